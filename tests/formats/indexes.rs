@@ -1,6 +1,8 @@
 //! An index changes nothing but the time, and a damaged file is never a smaller one.
 
-use std::io::Read;
+use std::io::{Read, Write};
+
+use noodles_csi::binning_index::index::reference_sequence::bin::Chunk;
 
 use crate::common::{Project, assert_close, number};
 use crate::study::{QUANTITATIVE, bayes_factor, bgzip, gzip, project, set_loci};
@@ -76,5 +78,43 @@ fn a_truncated_file_is_refused() {
     ] {
         let message = with_loci(cut).refuse("build analysis.yaml");
         assert!(message.contains("truncated"), "{name}: {message}");
+    }
+}
+
+/// A table in blocks that end anywhere, also at a line's end, and its index.
+fn in_small_blocks(random: &mut fastrand::Rng) -> (Vec<u8>, Vec<u8>) {
+    let mut writer = noodles_bgzf::io::Writer::new(Vec::new());
+    let mut indexer = noodles_tabix::index::Indexer::default();
+    let header = noodles_csi::binning_index::index::Header::builder();
+    indexer.set_header(header.set_start_position_index(1).set_end_position_index(None).build());
+    writer.write_all(b"chr\tpos\tbeta\tse\n").unwrap();
+    for (chromosome, row) in (1..=3).flat_map(|it| (1..=400).map(move |row| (it, row))) {
+        let line = format!("{chromosome}\t{}\t{}\t0.05\n", row * 4096, random.f64() / 8.0);
+        let (start, cut) =
+            (writer.virtual_position(), random.usize(..3 * line.len()).min(line.len()));
+        for part in [&line[..cut], &line[cut..]] {
+            writer.write_all(part.as_bytes()).unwrap();
+            if random.u8(..4) == 0 {
+                writer.flush().unwrap();
+            }
+        }
+        let position = noodles_core::Position::new(row * 4096).unwrap();
+        let span = Chunk::new(start, writer.virtual_position());
+        indexer.add_record(&chromosome.to_string(), position, position, span).unwrap();
+    }
+    let mut index = noodles_tabix::io::Writer::new(Vec::new());
+    index.write_index(&indexer.build()).unwrap();
+    (writer.finish().unwrap(), index.into_inner().finish().unwrap())
+}
+
+#[test]
+fn a_region_may_start_and_end_anywhere_in_a_block() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..10 {
+        let (table, index) = in_small_blocks(&mut random);
+        let project = with_loci(&table);
+        let streamed = project.results();
+        assert_eq!(project.write("gwas.tbi", index).results(), streamed);
+        assert!(!project.succeed("check analysis.yaml").contains("repeat"));
     }
 }

@@ -1,7 +1,7 @@
 //! Reads regions of a bgzip file through its tabix or CSI index, and refuses a stale one.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use noodles_bgzf::VirtualPosition;
@@ -12,7 +12,7 @@ use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
 use crate::source::format::Layout;
-use crate::source::text::ends_like_bgzf;
+use crate::source::text::{Members, Place, ends_like_bgzf};
 use crate::spec::Role;
 
 const END_BLOCK_BYTES: u64 = 28;
@@ -86,12 +86,12 @@ impl Index {
         let spans = noodles_csi::binning_index::merge_chunks(&chunks)
             .iter()
             .rev()
-            .map(|chunk| [chunk.start(), chunk.end()])
+            .map(|chunk| [chunk.start(), chunk.end()].map(place))
             .collect();
         Ok(Box::new(Spans {
             reader: open_blocks(data).map_err(|error| Diagnostic::io("read", data, &error))?,
             spans,
-            end: VirtualPosition::MIN,
+            end: Place::default(),
         }))
     }
 
@@ -122,7 +122,7 @@ fn covers_whole_file(data: &Path, end: VirtualPosition) -> io::Result<bool> {
         return Ok(end.compressed() == length || end.compressed() + END_BLOCK_BYTES == length);
     }
     let mut reader = open_blocks(data)?;
-    reader.seek(VirtualPosition::new(end.compressed(), 0).unwrap_or_default())?;
+    reader.seek(Place { member: end.compressed(), offset: 0 })?;
     let mut rest = Vec::new();
     reader.take(1 << 18).read_to_end(&mut rest)?;
     Ok(rest
@@ -130,7 +130,11 @@ fn covers_whole_file(data: &Path, end: VirtualPosition) -> io::Result<bool> {
         .is_some_and(|after| after.trim_ascii().is_empty()))
 }
 
-type Blocks = noodles_bgzf::io::Reader<BufReader<File>>;
+fn place(position: VirtualPosition) -> Place {
+    Place { member: position.compressed(), offset: position.uncompressed().into() }
+}
+
+type Blocks = Members<BufReader<File>>;
 
 fn open_blocks(data: &Path) -> io::Result<Blocks> {
     Ok(Blocks::new(BufReader::with_capacity(64 << 10, File::open(data)?)))
@@ -140,21 +144,30 @@ fn open_blocks(data: &Path) -> io::Result<Blocks> {
 struct Spans {
     reader: Blocks,
     /// The last is read first.
-    spans: Vec<[VirtualPosition; 2]>,
-    end: VirtualPosition,
+    spans: Vec<[Place; 2]>,
+    end: Place,
+}
+
+impl Spans {
+    fn has_ended(&mut self) -> io::Result<bool> {
+        if self.reader.place() < self.end {
+            self.reader.fill_buf()?;
+        }
+        Ok(self.reader.place() >= self.end)
+    }
 }
 
 impl Read for Spans {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.reader.virtual_position() >= self.end {
+        while self.has_ended()? {
             let Some([start, end]) = self.spans.pop() else { return Ok(0) };
             self.reader.seek(start)?;
             self.end = end;
         }
         // One read never crosses a block, so only the span's last block needs a limit.
-        let at = self.reader.virtual_position();
-        let left = if at.compressed() == self.end.compressed() {
-            usize::from(self.end.uncompressed() - at.uncompressed())
+        let at = self.reader.place();
+        let left = if at.member == self.end.member {
+            (self.end.offset - at.offset) as usize
         } else {
             usize::MAX
         };

@@ -2,6 +2,7 @@
 
 mod digits;
 mod fields;
+mod gzip;
 mod head;
 mod number;
 mod small_table;
@@ -9,6 +10,7 @@ mod stream;
 
 pub use digits::{plain_fraction, plain_integer};
 pub use fields::{Fields, Separator};
+pub use gzip::{Members, Place};
 pub use head::{Head, is_blank, is_comment};
 pub use number::{Cell, DecimalMark, is_missing};
 pub use small_table::{SmallRow, SmallTable};

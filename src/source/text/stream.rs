@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use super::Members;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Room for a row of an LD matrix, or of a VCF with a million samples.
 const LONGEST_LINE: usize = 64 << 20;
 /// Small enough to be parsed while it is still in the processor's cache.
-const CHUNK_BYTES: usize = 512 << 10;
+const CHUNK_BYTES: usize = 256 << 10;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
@@ -36,7 +37,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
             ));
         }
         Ok(if start.starts_with(GZIP_MAGIC) {
-            Box::new(flate2::bufread::MultiGzDecoder::new(file))
+            Box::new(Members::new(file))
         } else if start.starts_with(ZSTD_MAGIC) {
             Box::new(zstd::Decoder::with_buffer(file)?)
         } else {
