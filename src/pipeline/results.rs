@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::Findings;
 use crate::output::{StagedFile, Staging};
 use crate::report::tables::{
-    Row, association_files, json_closing, json_opening, json_rows, tsv_header, tsv_rows,
+    Row, association_files, encode_rows, json_closing, json_opening, tsv_header,
 };
 use crate::report::{self, FigureFormat, Format, Request};
 use crate::scan::{Digest, Digester, Fold, Run, Study};
@@ -81,20 +81,9 @@ pub(super) fn begin<'a>(
 
 impl Encoder<'_> {
     pub fn encode(&self, run: Run) -> Encoded {
-        let row = || Row::new(self.study.analysis, &self.study.loci);
-        Encoded {
-            tsv: if self.formats.contains(&Format::Tsv) {
-                tsv_rows(row(), &run.comparisons)
-            } else {
-                Vec::new()
-            },
-            json: if self.formats.contains(&Format::Json) {
-                json_rows(row(), &run.comparisons)
-            } else {
-                Vec::new()
-            },
-            digest: self.digester.digest(run),
-        }
+        let row = Row::new(self.study.analysis, &self.study.loci);
+        let [tsv, json] = encode_rows(row, &run.comparisons, self.formats);
+        Encoded { tsv, json, digest: self.digester.digest(run) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::findings::{Detail, SharedVariant};
 use crate::genome::Orientation;
-use crate::report::tables::{COLUMNS, Cell, Row, push_tsv_number, push_tsv_text};
+use crate::report::tables::{COLUMNS, Cell, Row, Tsv};
 use crate::report::{Request, grid};
 
 /// The columns of `results.tsv` that say which comparison a row is.
@@ -42,22 +42,9 @@ const VARIANTS: [&str; 11] = [
 pub type Sink<'s> = dyn FnMut(&mut dyn Iterator<Item = Cell<'_>>) + 's;
 
 pub fn tsv(request: &Request<'_>, table: fn(&Request<'_>, &mut Sink<'_>)) -> Vec<u8> {
-    let mut text = Vec::new();
-    table(request, &mut |cells| {
-        for cell in cells {
-            match cell {
-                Cell::Text(words) => push_tsv_text(&mut text, words),
-                Cell::Count(count) => {
-                    text.extend_from_slice(itoa::Buffer::new().format(count).as_bytes())
-                }
-                Cell::Number(number) => push_tsv_number(&mut text, number),
-            }
-            text.push(b'\t');
-        }
-        text.pop();
-        text.push(b'\n');
-    });
-    text
+    let mut text = Tsv::default();
+    table(request, &mut |cells| text.push(cells));
+    text.into_bytes()
 }
 
 /// The posterior at each step of the page's slider.
@@ -133,7 +120,7 @@ fn each_detail(
     sink(&mut COLUMNS[..KEYS].iter().chain(columns).map(|name| Cell::Text(name)));
     let mut row = Row::new(request.analysis, &request.findings.loci);
     for detail in &request.findings.details {
-        rows(detail, &row.cells(&detail.comparison)[..KEYS], sink);
+        rows(detail, &Vec::from_iter(row.cells(&detail.comparison).all().take(KEYS)), sink);
     }
 }
 

@@ -42,7 +42,7 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
         request
             .every_comparison()
             .iter()
-            .for_each(|comparison| sink(&mut row.cells(comparison).into_iter()));
+            .for_each(|comparison| sink(&mut row.cells(comparison).all()));
     })?);
     workbook.push_worksheet(sheet("Sensitivity", |sink| companions::sensitivity(request, sink))?);
     workbook.push_worksheet(sheet("Priors", |sink| {

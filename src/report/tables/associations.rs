@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::f64::consts::LN_10;
 
-use super::{push_tsv_number, push_tsv_text};
+use super::{Cell, Tsv};
 use crate::cohort::{Cohorts, Test};
 use crate::findings::CohortFindings;
 use crate::genome::Variant;
@@ -43,22 +43,15 @@ fn table(analysis: &Analysis, cohorts: &Cohorts, cohort: &CohortFindings) -> Vec
     let value = source.effect_sd_value();
     let effect_sd = (value, source.effect_sd.as_ref().map_or([value; 2], Prior::bounds));
     let prior = prior_of_association(analysis, cohort.source);
-    let mut text = HEADER.as_bytes().to_vec();
+    let mut rows = Tsv::default();
     for (variant, test) in cohorts.tested(cohort.source) {
         let counts = [cohort.samples.analysed, test.missing_calls].map(|count| count.to_string());
         let p = p_value(test.association.ln_p());
-        for words in identity(variant).iter().chain(&counts).chain([&p]) {
-            push_tsv_text(&mut text, words);
-            text.push(b'\t');
-        }
-        for number in statistics(test, effect_sd, prior) {
-            push_tsv_number(&mut text, number);
-            text.push(b'\t');
-        }
-        text.pop();
-        text.push(b'\n');
+        let identity = identity(variant);
+        let words = identity.iter().chain(&counts).chain([&p]).map(|words| Cell::Text(words));
+        rows.push(words.chain(statistics(test, effect_sd, prior).map(Cell::Number)));
     }
-    text
+    [HEADER.as_bytes(), &rows.into_bytes()].concat()
 }
 
 /// p1 or p2 of the source's first pair, within the widest range that any of its pairs declares.

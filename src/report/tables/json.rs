@@ -1,9 +1,15 @@
 //! The results as JSON: the columns of `results.tsv`, one comparison a line, with their context.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use serde_json::json;
 
-use super::{COLUMNS, Cell, Row};
-use crate::findings::{Comparison, Findings};
+use super::bytes::{Padded, Page, Pen, is_plain};
+use super::digits::Digits;
+use super::row::{BEFORE_NUMBERS, Cells, NUMBERS};
+use super::{COLUMNS, Cell};
+use crate::findings::Findings;
 use crate::spec::Analysis;
 
 /// Everything before the first comparison.
@@ -22,31 +28,61 @@ pub fn json_opening(analysis: &Analysis) -> Vec<u8> {
         .into_bytes()
 }
 
-/// Each row starts with a comma, which the caller drops from the very first.
-/// JSON has no infinity, so it is the text `Inf` or `-Inf`. `NA`, and what does not apply, is null.
-pub fn json_rows(mut row: Row<'_>, comparisons: &[Comparison]) -> Vec<u8> {
-    let mut text = Vec::with_capacity(comparisons.len() * 800);
-    for comparison in comparisons {
-        text.extend_from_slice(b",\n    {");
-        for (name, cell) in COLUMNS.iter().zip(row.cells(comparison)) {
-            for part in [b"\"", name.as_bytes(), b"\":"] {
-                text.extend_from_slice(part);
-            }
-            // Writing to memory cannot fail.
-            let _ = match cell {
-                Cell::Text("") if *name != "notes" => serde_json::to_writer(&mut text, &()),
-                Cell::Text(words) => serde_json::to_writer(&mut text, words),
-                Cell::Count(count) => serde_json::to_writer(&mut text, &count),
-                Cell::Number(f64::INFINITY) => serde_json::to_writer(&mut text, "Inf"),
-                Cell::Number(f64::NEG_INFINITY) => serde_json::to_writer(&mut text, "-Inf"),
-                Cell::Number(number) => serde_json::to_writer(&mut text, &number),
-            };
-            text.push(b',');
+/// What stands before each value. A row starts with a comma, which the caller drops from the very first.
+static KEYS: LazyLock<[Padded; COLUMNS.len()]> = LazyLock::new(|| {
+    let before = |name| if name == COLUMNS[0] { ",\n    {" } else { "," };
+    COLUMNS.map(|name| Padded::new(&format!("{}\"{name}\":", before(name))))
+});
+
+/// `digits` has spelled these cells' numbers. A feature or signal that does not apply is null.
+#[inline]
+pub(super) fn push_result(page: &mut Page, cells: &Cells<'_>, digits: &Digits) {
+    let (before, rest) = KEYS.split_at(BEFORE_NUMBERS);
+    let (of_numbers, after) = rest.split_at(NUMBERS);
+    page.write(cells.room(), |pen| {
+        for (key, &cell) in before.iter().zip(&cells.before) {
+            pen.padded(key);
+            if cell == Cell::Text("") { pen.text("null") } else { write_value(pen, cell) }
         }
-        text.pop();
-        text.push(b'}');
+        for (key, (number, text)) in of_numbers.iter().zip(&digits.columns) {
+            pen.padded(key);
+            if number.is_finite() {
+                pen.padded(text)
+            } else {
+                pen.text(&unusual(Cell::Number(*number)))
+            }
+        }
+        for (key, &cell) in after.iter().zip(&cells.after) {
+            pen.padded(key);
+            write_value(pen, cell);
+        }
+        pen.byte(b'}');
+    });
+}
+
+#[inline(always)]
+fn write_value(pen: &mut Pen<'_>, cell: Cell<'_>) {
+    match cell {
+        Cell::Text(words) if is_plain(words) => {
+            pen.byte(b'"');
+            pen.text(words);
+            pen.byte(b'"');
+        }
+        Cell::Count(count) => pen.text(itoa::Buffer::new().format(count)),
+        cell => pen.text(&unusual(cell)),
     }
-    text
+}
+
+/// JSON has no infinity, so it is the text `Inf` or `-Inf`. `NA` is null.
+fn unusual(cell: Cell<'_>) -> Cow<'static, str> {
+    match cell {
+        Cell::Number(f64::INFINITY) => "\"Inf\"".into(),
+        Cell::Number(f64::NEG_INFINITY) => "\"-Inf\"".into(),
+        Cell::Number(number) if number.is_nan() => "null".into(),
+        Cell::Number(number) => json!(number).to_string().into(),
+        Cell::Count(count) => count.to_string().into(),
+        Cell::Text(words) => json!(words).to_string().into(),
+    }
 }
 
 /// Everything after the last comparison.

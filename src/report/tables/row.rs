@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::findings::{Comparison, Locus, Outcome};
+use super::bytes::Padded;
+use crate::findings::{Comparison, Locus, Outcome, Side};
+use crate::sensitivity::{Ranged, Sensitivity};
 use crate::spec::Analysis;
 
 #[rustfmt::skip]
@@ -25,6 +27,37 @@ pub enum Cell<'a> {
     Number(f64),
 }
 
+/// How many of [`COLUMNS`] come before the run of numbers, and how long that is.
+pub(super) const BEFORE_NUMBERS: usize = 8;
+pub(super) const NUMBERS: usize = 22;
+
+/// One for each of [`COLUMNS`]. The numbers stand apart, because writing them is most of the work.
+pub struct Cells<'a> {
+    pub(super) before: [Cell<'a>; BEFORE_NUMBERS],
+    pub(super) numbers: [f64; NUMBERS],
+    pub(super) after: [Cell<'a>; COLUMNS.len() - BEFORE_NUMBERS - NUMBERS],
+}
+
+impl Cell<'_> {
+    /// Room for the cell in any format, with its name and punctuation. An escape takes up to six bytes.
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        2 * Padded::WIDTH + if let Self::Text(words) = self { 6 * words.len() } else { 0 }
+    }
+}
+
+impl<'a> Cells<'a> {
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        let others = self.before.iter().chain(&self.after).map(Cell::room).sum::<usize>();
+        others + NUMBERS * Cell::Number(0.0).room()
+    }
+
+    pub fn all(self) -> impl Iterator<Item = Cell<'a>> {
+        self.before.into_iter().chain(self.numbers.map(Cell::Number)).chain(self.after)
+    }
+}
+
 /// Turns comparisons into cells, reusing its buffer from one to the next.
 pub struct Row<'a> {
     analysis: &'a Analysis,
@@ -37,48 +70,42 @@ impl<'a> Row<'a> {
         Self { analysis, loci, notes: String::new() }
     }
 
-    /// One for each of [`COLUMNS`].
     #[inline]
-    pub fn cells<'b>(&'b mut self, comparison: &'b Comparison) -> [Cell<'b>; COLUMNS.len()] {
+    pub fn cells<'b>(&'b mut self, comparison: &'b Comparison) -> Cells<'b> {
         use Cell::{Count, Number, Text};
         self.write_notes(comparison);
         let [source1, source2] =
             self.analysis.traits(comparison.pair).map(|source| Text(&source.name));
         let [side1, side2] = &comparison.sides;
-        let [signal1, signal2] =
-            [side1, side2].map(|side| side.signal.map_or(Text(""), |signal| Count(signal.into())));
+        let signal = |side: &Side| side.signal.map_or(Text(""), |signal| Count(signal.into()));
         let priors = self.analysis.pairs[comparison.pair].choice.priors();
-        let [p12_min, p12_max] = priors.p12().bounds().map(Number);
-        let sensitivity = comparison.sensitivity();
-        let [l1, l2, l3, l4] =
-            sensitivity.map_or([f64::NAN; 4], |result| result.evidence().ln_sums()).map(Number);
-        let [h0, h1, h2, h3, h4] =
-            sensitivity.map_or([f64::NAN; 5], |result| result.declared()).map(Number);
-        let [odds, odds_min, odds_max, h4_min, h4_max, tipping] = sensitivity
-            .map_or([f64::NAN; 6], |result| {
-                let (odds, h4) = (result.log10_odds(), result.h4());
-                [
-                    odds.value,
-                    odds.min,
-                    odds.max,
-                    h4.min,
-                    h4.max,
-                    result.tipping_point().unwrap_or(f64::NAN),
-                ]
-            })
-            .map(Number);
-        let leading =
-            sensitivity.map_or(Number(f64::NAN), |result| Text(result.leading().symbol()));
+        let [p12_min, p12_max] = priors.p12().bounds();
+        let result = comparison.sensitivity();
+        let [l1, l2, l3, l4] = result.map_or([f64::NAN; 4], |result| result.evidence().ln_sums());
+        let [h0, h1, h2, h3, h4] = result.map_or([f64::NAN; 5], Sensitivity::declared);
+        let unknown = Ranged { value: f64::NAN, min: f64::NAN, max: f64::NAN };
+        let odds = result.map_or(unknown, Sensitivity::log10_odds);
+        let shared = result.map_or(unknown, Sensitivity::h4);
+        let tipping = result.and_then(Sensitivity::tipping_point).unwrap_or(f64::NAN);
+        let leading = result.map_or(Number(f64::NAN), |result| Text(result.leading().symbol()));
         #[rustfmt::skip]
-        let cells = [
-            Text(&self.loci[comparison.locus].name), source1, Text(&side1.feature), signal1, source2, Text(&side2.feature), signal2,
-            Count(comparison.variants), Number(side1.kept), Number(side2.kept),
-            l1, l2, l3, l4,
-            Number(priors.p1().value()), Number(priors.p2().value()), Number(priors.p12().value()), p12_min, p12_max,
-            h0, h1, h2, h3, h4, odds,
-            h4_min, h4_max, odds_min, odds_max,
-            tipping, Text(comparison.verdict_word()), leading, Text(&self.notes),
-        ];
+        let cells = Cells {
+            before: [
+                Text(&self.loci[comparison.locus].name),
+                source1, Text(&side1.feature), signal(side1),
+                source2, Text(&side2.feature), signal(side2),
+                Count(comparison.variants),
+            ],
+            numbers: [
+                side1.kept, side2.kept,
+                l1, l2, l3, l4,
+                priors.p1().value(), priors.p2().value(), priors.p12().value(), p12_min, p12_max,
+                h0, h1, h2, h3, h4, odds.value,
+                shared.min, shared.max, odds.min, odds.max,
+                tipping,
+            ],
+            after: [Text(comparison.verdict_word()), leading, Text(&self.notes)],
+        };
         cells
     }
 
