@@ -1,6 +1,8 @@
 //! Every track of trait 1 against every track of trait 2. Tracks that list the same
 //! variants form a block, whose L4 is one matrix product.
 
+use std::sync::Arc;
+
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
 use foldhash::HashMap;
@@ -10,11 +12,12 @@ use super::overlap::Cut;
 use super::{Matching, Overlap, Track};
 use crate::numeric::dot;
 use crate::source::LocusData;
-use crate::sums::Evidence;
-use crate::sums::sums_given_product;
+use crate::sums::{Evidence, ln_l3_and_l4};
 
 /// Tracks a side of a block. Tiles depend on the data alone, so that sums do too.
 const TILE: usize = 256;
+/// Variants in one product: few enough that its matrices stay in the cache.
+const PANEL: usize = 128;
 /// Below this many tracks on either side, plain dot products are faster.
 const FEWEST_FOR_MATMUL: usize = 4;
 
@@ -32,8 +35,24 @@ pub struct Cell {
 pub struct Grid {
     /// For each side and track: its tile, and its place in that tile.
     places: [Vec<(usize, usize)>; 2],
-    /// By row tile and then column tile, each with its number of rows.
-    blocks: Vec<Vec<(usize, Vec<Cell>)>>,
+    /// By row tile and then column tile.
+    blocks: Vec<Vec<Block>>,
+}
+
+/// Keeps once whatever a whole row or column of cells has in common.
+struct Block {
+    variants: usize,
+    sparser: usize,
+    margins: [Vec<Margin>; 2],
+    /// ln L3 and ln L4, row by row.
+    joint_sums: Vec<[f64; 2]>,
+}
+
+/// One track over a block's variants.
+struct Margin {
+    ln_sum: f64,
+    kept: f64,
+    lost_lead: Option<u32>,
 }
 
 impl Grid {
@@ -56,19 +75,26 @@ impl Grid {
         let row_of_blocks = |rows: &Vec<usize>| {
             let blocks = tiles[1].par_iter().with_min_len(worth_a_task.min(tiles[1].len()).max(1));
             blocks
-                .map(|columns| {
-                    (rows.len(), block(matching, data, [&members(0, rows), &members(1, columns)]))
-                })
+                .map(|columns| block(matching, data, [&members(0, rows), &members(1, columns)]))
                 .collect()
         };
         Self { blocks: tiles[0].par_iter().map(row_of_blocks).collect(), places }
     }
 
-    pub fn cell(&self, row: usize, column: usize) -> &Cell {
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
         let ((row_tile, row), (column_tile, column)) =
             (self.places[0][row], self.places[1][column]);
-        let (rows, cells) = &self.blocks[row_tile][column_tile];
-        &cells[row * (cells.len() / rows) + column]
+        let Block { variants, sparser, margins: [rows, columns], joint_sums } =
+            &self.blocks[row_tile][column_tile];
+        let (a, b) = (&rows[row], &columns[column]);
+        let [ln_l3, ln_l4] = joint_sums[row * columns.len() + column];
+        Cell {
+            evidence: Evidence::new(*variants, [a.ln_sum, b.ln_sum, ln_l3, ln_l4]),
+            kept: [a.kept, b.kept],
+            lost_leads: [a.lost_lead, b.lost_lead],
+            sparser: *sparser,
+        }
     }
 }
 
@@ -76,35 +102,42 @@ impl Grid {
 fn tiles(tracks: &[&Track]) -> Vec<Vec<usize>> {
     let mut tiles: Vec<Vec<usize>> = Vec::new();
     let mut open_tile: HashMap<&[u32], usize> = HashMap::default();
-    for (index, track) in tracks.iter().enumerate() {
-        let tile = open_tile.entry(&track.variants).or_insert(tiles.len());
-        if tiles.get(*tile).is_none_or(|members| members.len() == TILE) {
-            *tile = tiles.len();
-            tiles.push(Vec::new());
+    let mut indices = 0..;
+    for alike in tracks.chunk_by(|a, b| Arc::ptr_eq(&a.variants, &b.variants)) {
+        let tile = open_tile.entry(&alike[0].variants).or_insert(tiles.len());
+        for index in indices.by_ref().take(alike.len()) {
+            if tiles.get(*tile).is_none_or(|members| members.len() == TILE) {
+                *tile = tiles.len();
+                tiles.push(Vec::new());
+            }
+            tiles[*tile].push(index);
         }
-        tiles[*tile].push(index);
     }
     tiles
 }
 
-/// The cells of one block, row by row.
-fn block(matching: &Matching, data: [&LocusData; 2], tracks: [&[&Track]; 2]) -> Vec<Cell> {
+fn block(matching: &Matching, data: [&LocusData; 2], tracks: [&[&Track]; 2]) -> Block {
     let supports = tracks.map(|tracks| &tracks[0].variants[..]);
     let overlap = Overlap::new(matching, supports);
-    let sparser = overlap.sparser(matching, data, supports);
-    let [rows, columns] = [0, 1]
-        .map(|side| tracks[side].iter().map(|track| overlap.cut(side, track)).collect::<Vec<_>>());
-    let products = products(&rows, &columns, overlap.count());
-    let mut cells = Vec::with_capacity(products.len());
+    let cuts = [0, 1].map(|side| overlap.cuts(side, tracks[side]));
+    let [rows, columns] = &cuts;
+    let products = products(rows, columns, overlap.count());
+    let mut joint_sums = Vec::with_capacity(products.len());
     for (a, products) in rows.iter().zip(products.chunks_exact(columns.len())) {
-        cells.extend(columns.iter().zip(products).map(|(b, &product)| Cell {
-            evidence: sums_given_product([&a.factors, &b.factors], product),
-            kept: [a.kept, b.kept],
-            lost_leads: [a.lost_lead, b.lost_lead],
-            sparser,
-        }));
+        let sums = |(b, &product): (&Cut, _)| ln_l3_and_l4([&a.factors, &b.factors], product);
+        joint_sums.extend(columns.iter().zip(products).map(sums));
     }
-    cells
+    let margin = |cut: &Cut| Margin {
+        ln_sum: cut.factors.ln_sum(),
+        kept: cut.kept,
+        lost_lead: cut.lost_lead,
+    };
+    Block {
+        variants: overlap.count(),
+        sparser: overlap.sparser(matching, data, supports),
+        margins: cuts.each_ref().map(|cuts| cuts.iter().map(margin).collect()),
+        joint_sums,
+    }
 }
 
 fn products(rows: &[Cut], columns: &[Cut], variants: usize) -> Vec<f64> {
@@ -114,18 +147,23 @@ fn products(rows: &[Cut], columns: &[Cut], variants: usize) -> Vec<f64> {
             .flat_map(|a| columns.iter().map(|b| dot(a.factors.values(), b.factors.values())))
             .collect();
     }
-    let [left, right] = [rows, columns]
-        .map(|cuts| cuts.iter().map(|cut| cut.factors.values()).collect::<Vec<_>>().concat());
     let mut products = vec![0.0; rows.len() * columns.len()];
-    let product = MatMut::from_row_major_slice_mut(&mut products, rows.len(), columns.len());
-    let left = MatRef::from_row_major_slice(&left, rows.len(), variants);
-    matmul(
-        product,
-        Accum::Replace,
-        left,
-        MatRef::from_column_major_slice(&right, variants, columns.len()),
-        1.0,
-        Par::Seq,
-    );
+    let mut panels: [Vec<f64>; 2] =
+        [rows, columns].map(|cuts| Vec::with_capacity(cuts.len() * PANEL));
+    for start in (0..variants).step_by(PANEL) {
+        let width = PANEL.min(variants - start);
+        for (panel, cuts) in panels.iter_mut().zip([rows, columns]) {
+            panel.clear();
+            cuts.iter().for_each(|cut| panel.extend(&cut.factors.values()[start..][..width]));
+        }
+        matmul(
+            MatMut::from_row_major_slice_mut(&mut products, rows.len(), columns.len()),
+            Accum::Add,
+            MatRef::from_row_major_slice(&panels[0], rows.len(), width),
+            MatRef::from_column_major_slice(&panels[1], width, columns.len()),
+            1.0,
+            Par::Seq,
+        );
+    }
     products
 }

@@ -86,9 +86,15 @@ impl Overlap {
         within(0).min(within(1))
     }
 
-    pub(super) fn cut<'a>(&self, side: usize, track: &'a Track) -> Cut<'a> {
+    /// For tracks that all list the variants from which this side of the overlap was made.
+    pub(super) fn cuts<'a>(&self, side: usize, tracks: &[&'a Track]) -> Vec<Cut<'a>> {
         let rows = &self.rows[side];
-        let is_whole = rows.len() == track.variants.len() && rows.is_sorted();
+        let is_whole = rows.len() == tracks[0].variants.len() && rows.is_sorted();
+        tracks.iter().map(|track| self.cut(side, track, is_whole)).collect()
+    }
+
+    fn cut<'a>(&self, side: usize, track: &'a Track, is_whole: bool) -> Cut<'a> {
+        let rows = &self.rows[side];
         let mut factors = if is_whole {
             Cow::Borrowed(&track.factors)
         } else {

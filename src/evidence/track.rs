@@ -12,7 +12,7 @@ pub struct Track {
     pub feature: usize,
     pub signal: Option<u16>,
     /// Rising indices of the locus's variants, one for each factor.
-    pub variants: Vec<u32>,
+    pub variants: Arc<[u32]>,
     /// Unweighted, at the declared `effect_sd`.
     pub factors: Scaled,
     /// `None` when the factors do not depend on `effect_sd`.
@@ -36,8 +36,8 @@ pub struct Track {
 impl Track {
     pub fn new(
         feature: usize,
-        variants: Vec<u32>,
-        ln_factors: Vec<f64>,
+        variants: Arc<[u32]>,
+        ln_factors: Arc<[f64]>,
         method: Method,
         dropped: Dropped,
     ) -> Self {

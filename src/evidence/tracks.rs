@@ -40,7 +40,7 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    fn whole(&self, ln_factors: Vec<f64>, method: Method) -> Track {
+    fn whole(&self, ln_factors: Arc<[f64]>, method: Method) -> Track {
         let track = Track::new(
             self.index,
             self.feature.variants.clone(),
@@ -52,7 +52,8 @@ impl Maker<'_> {
     }
 
     fn modelled(&self, model: Arc<dyn EffectModel>, method: Method) -> Track {
-        let track = self.whole(model.ln_bayes_factors(self.source.effect_sd_value()), method);
+        let track =
+            self.whole(model.ln_bayes_factors(self.source.effect_sd_value()).into(), method);
         Track { model: Some(model), ..track }
     }
 
@@ -164,6 +165,6 @@ fn at(column: &Option<Vec<f64>>, row: usize) -> f64 {
     column.as_ref().map_or(f64::NAN, |column| column[row])
 }
 
-fn pick<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
+fn pick<T: Copy, List: FromIterator<T>>(column: &[T], rows: &[usize]) -> List {
     rows.iter().map(|&row| column[row]).collect()
 }

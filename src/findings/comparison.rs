@@ -1,7 +1,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{Note, Withholding};
+use super::{Notes, Withholding};
 use crate::sensitivity::{Sensitivity, Verdict};
 
 /// One row of the results: a locus, a pair, and a feature and signal on each side.
@@ -16,7 +16,7 @@ pub struct Comparison {
     pub variants: usize,
     pub outcome: Outcome,
     /// What a reader must know beside the verdict.
-    pub notes: Vec<Note>,
+    pub notes: Notes,
     /// The verdict under each earlier choice that the scan was given; `None` if withheld.
     pub earlier: Vec<Option<Verdict>>,
 }

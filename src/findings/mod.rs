@@ -17,7 +17,7 @@ pub use detail::{
     Accounting, Detail, Direction, EffectSdCurve, MatchedBy, Method, Point, SharedVariant,
     TraitDetail,
 };
-pub use note::{Note, Withholding};
+pub use note::{Note, Notes, Withholding};
 pub use signals::{CredibleSet, DIFFUSE, Fit, Flipped};
 pub use tally::{Counts, SWEEP_STEPS, Tally};
 

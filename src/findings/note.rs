@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::sensitivity::Verdict;
 
+/// Most comparisons of a large scan have one note, which this holds without allocating.
+pub type Notes = smallvec::SmallVec<[Note; 1]>;
+
 /// Something that a reader must know to take a verdict rightly.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Note {

@@ -101,8 +101,8 @@ impl Variant {
     }
 
     /// Equal for two rows of one source that describe the same variant, and ordered along the genome.
-    pub fn identity(&self) -> (Option<&Chromosome>, Option<u32>, &str, (&str, &str)) {
-        let id = if self.site().is_some() { "" } else { &self.id };
+    pub fn identity(&self) -> (Option<&Chromosome>, Option<u32>, Option<&str>, (&str, &str)) {
+        let id = self.site().is_none().then_some(self.id.as_str());
         (self.chromosome.as_ref(), self.position, id, self.alleles.identity())
     }
 }

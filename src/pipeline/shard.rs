@@ -16,12 +16,11 @@ use crate::checksum::{OutputChecksum, sha256};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::{Counts, Input};
 use crate::output::Staging;
-use crate::scan::{Coverage, Progress, Run, ScanOptions, Shard, Study};
+use crate::scan::{Coverage, Progress, Run, ScanOptions, Shard, Study, in_order};
 use crate::spec::Analysis;
 
 const RUNS: &str = "shard.runs";
 const LABEL: &str = "shard.json";
-const RUNS_AT_A_TIME: usize = 32;
 
 /// What a shard is a part of.
 #[derive(Serialize, Deserialize)]
@@ -172,28 +171,13 @@ fn replay(
     for (folder, label) in labels {
         let unreadable = |error: io::Error| Diagnostic::io("read", &folder.join(RUNS), &error);
         let mut file = BufReader::new(File::open(folder.join(RUNS)).map_err(unreadable)?);
-        let mut encoded = Vec::new();
-        loop {
-            let read_and_encode = || -> io::Result<Vec<_>> {
-                let frames = std::iter::from_fn(|| next_frame(&mut file).transpose())
-                    .take(RUNS_AT_A_TIME)
-                    .collect::<io::Result<Vec<_>>>()?;
-                frames
-                    .par_iter()
-                    .map(|frame| {
-                        Ok(encoder.encode(postcard::from_bytes(frame).map_err(io::Error::other)?))
-                    })
-                    .collect()
-            };
-            let (written, next) = rayon::join(
-                || encoded.into_iter().try_for_each(|run| writer.write(run)),
-                read_and_encode,
-            );
-            encoded = written.and(next.map_err(unreadable))?;
-            if encoded.is_empty() {
-                break;
-            }
-        }
+        let frames = std::iter::from_fn(|| next_frame(&mut file).transpose());
+        let encode = |frame: io::Result<Vec<u8>>| {
+            let run =
+                frame.and_then(|frame| postcard::from_bytes(&frame).map_err(io::Error::other));
+            run.map(|run| encoder.encode(run)).map_err(unreadable)
+        };
+        in_order(frames, encode, |encoded| writer.write(encoded))?;
         progress(label.shard.index.into(), label.shard.count.into());
         coverage.absorb(label.coverage);
     }

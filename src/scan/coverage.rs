@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Result;
 use crate::findings::{Locus, SourceSummary};
-use crate::source::{LocusData, is_wanted_feature};
+use crate::source::LocusData;
 use crate::spec::{Analysis, Data};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -26,12 +26,8 @@ impl Coverage {
             self.seen.insert((source.key.clone(), String::new()));
         }
         let Data::Table(table) = &source.data else { return };
-        let found = table.features.iter().filter(|wanted| {
-            data.features.iter().any(|feature| {
-                is_wanted_feature(wanted, feature.name.split(' ').next().unwrap_or("").as_bytes())
-                    || feature.name == **wanted
-            })
-        });
+        let is_found = |wanted: &&String| data.features.iter().any(|it| it.is_picked_by(wanted));
+        let found = table.features.iter().filter(is_found);
         self.seen.extend(found.map(|wanted| (source.key.clone(), wanted.clone())));
     }
 

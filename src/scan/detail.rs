@@ -146,7 +146,7 @@ impl Unit {
             .as_ref()
             .filter(|fit| is_fitted && fit.without_ld > 0 && !fit.purities.is_empty());
         dropped.extend(without_ld.map(|fit| ("no LD".to_owned(), fit.without_ld)));
-        for (point, &variant) in points.iter().zip(&track.variants) {
+        for (point, &variant) in points.iter().zip(track.variants.iter()) {
             let reason = match point.fate {
                 Fate::Paired => continue,
                 _ if point.variant.position.is_none()

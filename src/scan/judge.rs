@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use super::Stance;
 use super::unit::Unit;
 use crate::evidence::{Cell, Grid, Overlap, Track};
-use crate::findings::{Comparison, Method, Note, Outcome, Side, Withholding};
+use crate::findings::{Comparison, Method, Note, Notes, Outcome, Side, Withholding};
 use crate::sensitivity::{Sensitivity, Verdict};
 
 /// Of a trait's evidence, the matched variants must hold this share for an answer.
@@ -31,7 +31,7 @@ impl Unit {
             let passes_over = |single: &Track, other: &Track| {
                 single.is_superseded && other.method == Method::FineMapped
             };
-            !passes_over(first, second) && !passes_over(second, first)
+            !self.has_fits || !(passes_over(first, second) || passes_over(second, first))
         })
     }
 
@@ -52,13 +52,13 @@ impl Unit {
         first_row: usize,
         earlier: &[Vec<Stance>],
     ) -> Comparison {
-        let cell = grid.cell(entrants[0] - first_row, entrants[1]);
+        let cell = &grid.cell(entrants[0] - first_row, entrants[1]);
         let tracks = self.tracks(entrants);
         let has_signal = [0, 1].map(|side| self.entrants[side][entrants[side]].has_signal);
         let weigh = |stance: &Stance| {
             stance.weigh(&self.stance, cell.evidence, tracks, || self.overlap(tracks))
         };
-        let mut notes = Vec::new();
+        let mut notes = Notes::new();
         let (outcome, earlier) = match self.withholding(cell, tracks, has_signal) {
             Some(reason) => (Outcome::Withheld(reason), vec![None; earlier.len()]),
             None => {
@@ -69,13 +69,15 @@ impl Unit {
                     .collect();
                 let worst =
                     earlier.iter().flatten().min().filter(|&&worst| worst < sensitivity.verdict());
-                notes.extend(worst.map(|&earlier| Note::ImprovedByChange { earlier }));
+                if let Some(&earlier) = worst {
+                    notes.push(Note::ImprovedByChange { earlier });
+                }
                 self.add_cautions(&sensitivity, cell, has_signal, &mut notes);
                 (Outcome::Answered(sensitivity), earlier)
             }
         };
         for side in 0..2 {
-            notes.extend_from_slice(&self.entrants[side][entrants[side]].notes);
+            self.entrants[side][entrants[side]].notes.iter().for_each(|it| notes.push(it.clone()));
             if tracks[side].signal.is_none()
                 && tracks[1 - side].signal.is_some()
                 && !tracks[side].is_superseded
@@ -83,13 +85,9 @@ impl Unit {
                 notes.push(Note::OnlyStrongestSignal { side });
             }
         }
-        notes.extend_from_slice(&self.notes);
+        self.notes.iter().for_each(|note| notes.push(note.clone()));
         let side = |side: usize| Side {
-            feature: self.sides[side]
-                .data
-                .features
-                .get(tracks[side].feature)
-                .map_or_else(CompactString::default, |feature| feature.name.clone()),
+            feature: self.entrants[side][entrants[side]].feature.clone(),
             signal: tracks[side].signal,
             kept: cell.kept[side],
         };
@@ -149,7 +147,7 @@ impl Unit {
         sensitivity: &Sensitivity,
         cell: &Cell,
         has_signal: [bool; 2],
-        notes: &mut Vec<Note>,
+        notes: &mut Notes,
     ) {
         let [h0, h1, h2, ..] = sensitivity.declared();
         if !sensitivity.has_joint_signal() {

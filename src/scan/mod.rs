@@ -6,6 +6,7 @@ mod coverage;
 mod detail;
 mod fine_mapping;
 mod fold;
+mod in_order;
 mod inputs;
 mod judge;
 mod loci;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 
 pub use coverage::Coverage;
 pub use fold::{Digest, Digester, Fold};
+pub use in_order::in_order;
 pub use preview::{Preview, SidePreview};
 pub use stance::Stance;
 pub use study::Study;

@@ -10,13 +10,13 @@ use super::shortlist::Shortlist;
 use super::staging::{Staged, stage};
 use super::unit::Unit;
 use super::views::Views;
-use super::{Coverage, Run, ScanOptions, Study, fine_mapping};
+use super::{Coverage, Run, ScanOptions, Study, fine_mapping, in_order};
 use crate::diagnostic::Result;
 use crate::evidence::Grid;
 use crate::source::Store;
 
 /// Few enough that a run's text is still in the cache when it is written.
-const CELLS_A_RUN: usize = 2_000;
+const CELLS_A_RUN: usize = 1_000;
 /// How far the threads may get ahead of the writer.
 const TASKS_A_THREAD: usize = 8;
 /// Progress is counted in these parts of a pair at a locus.
@@ -166,15 +166,8 @@ impl<T: Send> Scheduler<'_, T> {
         for band in unit.bands() {
             let grid = outbox.while_emptying(|| unit.grid(band.clone()))?;
             let runs = unit.split(band.clone(), CELLS_A_RUN / unit.entrants[1].len());
-            for runs in runs.chunks(TASKS_A_THREAD * rayon::current_num_threads()) {
-                let finished: Vec<Result<T>> = outbox.while_emptying(|| {
-                    runs.par_iter()
-                        .with_max_len(1)
-                        .map(|rows| self.run(unit, &grid, band.start, rows.clone()))
-                        .collect()
-                })?;
-                outbox.finished = finished.into_iter().collect::<Result<_>>()?;
-            }
+            let run = |rows| self.run(unit, &grid, band.start, rows);
+            in_order(runs.into_iter(), run, &mut outbox.consume)?;
         }
         Ok(())
     }

@@ -122,8 +122,8 @@ fn prepare(
     for empty in prepared.iter_mut().filter(|prepared| prepared.tracks.is_empty()) {
         empty.tracks.push(Track::new(
             usize::MAX,
-            Vec::new(),
-            Vec::new(),
+            Arc::default(),
+            Arc::default(),
             Method::Given,
             Dropped::default(),
         ));

@@ -39,6 +39,21 @@ impl Stance {
         tracks: [&Track; 2],
         overlap: impl FnOnce() -> Overlap,
     ) -> Sensitivity {
+        let is_fixed = |(_, [low, high]): (f64, [f64; 2])| low == high;
+        if std::ptr::eq(self, declared) && self.effect_sds.into_iter().all(is_fixed) {
+            return self.choice.weigh(evidence);
+        }
+        self.reweigh(declared, evidence, tracks, overlap)
+    }
+
+    #[inline(never)]
+    fn reweigh(
+        &self,
+        declared: &Self,
+        evidence: Evidence,
+        tracks: [&Track; 2],
+        overlap: impl FnOnce() -> Overlap,
+    ) -> Sensitivity {
         let effect_sds = [0, 1].map(|side| {
             if tracks[side].model.is_some() { self.effect_sds[side] } else { (1.0, [1.0; 2]) }
         });

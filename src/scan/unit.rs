@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 use super::Stance;
 use crate::evidence::{Grid, Matching, Track, credible_set};
 use crate::findings::{DIFFUSE, MatchedBy, Method, Note, Withholding};
@@ -25,6 +27,8 @@ pub(super) struct Prepared {
 /// A track that takes part, with what this pair's priors make of it.
 pub(super) struct Entrant {
     track: usize,
+    /// Empty where the source has no features, or no rows here.
+    pub feature: CompactString,
     pub has_signal: bool,
     pub notes: Vec<Note>,
 }
@@ -36,6 +40,8 @@ pub(super) struct Unit {
     pub matching: Matching,
     pub entrants: [Vec<Entrant>; 2],
     pub stance: Stance,
+    /// Whether a feature of either side was fine-mapped here.
+    pub has_fits: bool,
     /// Said beside every verdict of this pair here.
     pub notes: Vec<Note>,
     /// Why none of them can be answered.
@@ -55,7 +61,8 @@ impl Unit {
             .map(|(side, prior)| entrants(side, &sides[side], prior.value()));
         let mut notes: Vec<Note> = sides.iter().flat_map(|side| side.data.notes.clone()).collect();
         notes.extend((matching.by == MatchedBy::IdAcrossBuilds).then_some(Note::BuildsDiffer));
-        Self { locus, pair, sides, matching, entrants, stance, notes, withheld: None }
+        let has_fits = sides.iter().flat_map(|side| &side.tracks).any(|track| track.fit.is_some());
+        Self { locus, pair, sides, matching, entrants, stance, has_fits, notes, withheld: None }
     }
 
     pub fn data(&self) -> [&LocusData; 2] {
@@ -108,10 +115,12 @@ fn entrants(side: usize, prepared: &Prepared, prior: f64) -> Vec<Entrant> {
     let mut entrants = Vec::new();
     let mut first = 0;
     for tracks in prepared.tracks.chunk_by(|a, b| a.feature == b.feature) {
+        let feature = prepared.data.features.get(tracks[0].feature);
         let enter = |(index, track): (usize, &Track)| {
             let has_signal = track.has_signal(prior);
             Entrant {
                 track: first + index,
+                feature: feature.map(|it| it.name.clone()).unwrap_or_default(),
                 has_signal,
                 notes: track_notes(side, track, has_signal, &prepared.data),
             }

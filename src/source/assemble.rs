@@ -21,6 +21,8 @@ const MOST_VARIANTS: usize = 1_000_000;
 type Placement = (u32, bool);
 /// A feature's rows in one batch, with the placements of that batch's variants.
 type Piece<'a> = (&'a FeatureRows, &'a [Placement]);
+/// A feature's name and fitted region, with its rows.
+type Group<'a> = ((&'a str, &'a str), Vec<Piece<'a>>);
 
 pub(super) fn assemble(
     batches: &[Arc<Batch>],
@@ -64,19 +66,15 @@ pub(super) fn assemble(
             || pieces.iter().flat_map(indices).any(|index| inside.contains(&(index as usize)))
     };
     let groups: Vec<_> = groups.into_iter().filter(|(_, pieces)| reaches_locus(pieces)).collect();
-    let features =
-        groups.par_iter().with_min_len(16).enumerate().map(|(nth, ((name, fitted), pieces))| {
-            let has_namesake = [nth.wrapping_sub(1), nth + 1]
-                .iter()
-                .any(|&beside| groups.get(beside).is_some_and(|((other, _), _)| other == name));
-            feature(
-                &if has_namesake { format!("{name} {fitted}") } else { name.to_string() },
-                pieces,
-                layout,
-                plan,
-            )
-        });
-    let features: Vec<Feature> = features.collect();
+    let one = |previous: &mut Arc<[u32]>, (nth, ((name, fitted), pieces)): (usize, &Group)| {
+        let has_namesake = [nth.wrapping_sub(1), nth + 1]
+            .iter()
+            .any(|&beside| groups.get(beside).is_some_and(|((other, _), _)| other == name));
+        let feature = feature(name, pieces, layout, plan, previous);
+        if has_namesake { feature.fitted_over(fitted) } else { feature }
+    };
+    let features: Vec<Feature> =
+        groups.par_iter().with_min_len(16).enumerate().map_init(Arc::default, one).collect();
     features.iter().try_for_each(check_conflicts)?;
     Ok(LocusData {
         variants,
@@ -161,7 +159,14 @@ fn is_one_trait<'a>(
     never_differ && rows < count * variants
 }
 
-fn feature(name: &str, pieces: &[Piece], layout: &Layout, plan: &Plan) -> Feature {
+/// `previous` is the last feature's list of variants, which this one shares or replaces.
+fn feature(
+    name: &str,
+    pieces: &[Piece],
+    layout: &Layout,
+    plan: &Plan,
+    previous: &mut Arc<[u32]>,
+) -> Feature {
     let mut dropped = Dropped::default();
     pieces.iter().for_each(|(rows, _)| dropped.absorb(&rows.dropped));
     let rows: usize = pieces.iter().map(|(rows, _)| rows.variants.len()).sum();
@@ -176,6 +181,9 @@ fn feature(name: &str, pieces: &[Piece], layout: &Layout, plan: &Plan) -> Featur
         columns =
             columns.iter().map(|column| kept.iter().map(|&row| column[row]).collect()).collect();
     }
+    if **previous != variants {
+        *previous = variants.into();
+    }
     let mut take = |wanted: Quantity| {
         plan.quantities
             .iter()
@@ -188,7 +196,7 @@ fn feature(name: &str, pieces: &[Piece], layout: &Layout, plan: &Plan) -> Featur
         }
         Route::Scores => Statistics::Scores,
         Route::BayesFactors(_) => {
-            Statistics::LnBayesFactors(take(Quantity::LnBf).unwrap_or_default())
+            Statistics::LnBayesFactors(take(Quantity::LnBf).unwrap_or_default().into())
         }
         Route::Signals(signals) => Statistics::Signals(
             signals
@@ -204,7 +212,7 @@ fn feature(name: &str, pieces: &[Piece], layout: &Layout, plan: &Plan) -> Featur
         cases: take(Quantity::Cases),
         weight: take(Quantity::Weight),
         dropped,
-        ..Feature::new(name, variants, statistics)
+        ..Feature::new(name, previous.clone(), statistics)
     }
 }
 

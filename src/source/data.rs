@@ -42,8 +42,10 @@ impl LocusData {
 #[derive(Debug)]
 pub struct Feature {
     pub name: CompactString,
-    /// Rising indices of the locus's variants.
-    pub variants: Vec<u32>,
+    /// How much of `name` is the file's own.
+    pub own_name_length: usize,
+    /// Rising indices of the locus's variants. Features with the same list mostly share it.
+    pub variants: Arc<[u32]>,
     pub statistics: Statistics,
     /// NaN where a row has none.
     pub z: Option<Vec<f64>>,
@@ -56,9 +58,10 @@ pub struct Feature {
 
 impl Feature {
     /// A feature with none of the optional lists.
-    pub fn new(name: &str, variants: Vec<u32>, statistics: Statistics) -> Self {
+    pub fn new(name: &str, variants: Arc<[u32]>, statistics: Statistics) -> Self {
         Self {
             name: name.into(),
+            own_name_length: name.len(),
             variants,
             statistics,
             z: None,
@@ -68,6 +71,17 @@ impl Feature {
             weight: None,
             dropped: Dropped::default(),
         }
+    }
+
+    /// Adds the fitted region to the name, to tell the feature from its namesakes.
+    pub(super) fn fitted_over(mut self, region: &str) -> Self {
+        self.name.extend([" ", region]);
+        self
+    }
+
+    /// Whether a name under `features` picks this one.
+    pub fn is_picked_by(&self, wanted: &str) -> bool {
+        is_wanted_feature(wanted, &self.name.as_bytes()[..self.own_name_length])
     }
 }
 
@@ -80,7 +94,7 @@ pub enum Statistics {
     },
     /// The feature's z alone.
     Scores,
-    LnBayesFactors(Vec<f64>),
+    LnBayesFactors(Arc<[f64]>),
     /// The number and the ln Bayes factors of each SuSiE effect; NaN where it has none.
     Signals(Vec<(u16, Vec<f64>)>),
     /// From individual-level data.

@@ -18,7 +18,7 @@ mod table;
 pub mod text;
 
 pub use bed::read_bed;
-pub use data::{Dropped, Feature, LocusData, Statistics, Unusable, is_wanted_feature};
+pub use data::{Dropped, Feature, LocusData, Statistics, Unusable};
 pub use file_source::{FileSource, Reading, SEVERAL_CHROMOSOMES, spans_chromosomes};
 pub use format::{Layout, Route, Scale};
 pub use inline::inline_data;

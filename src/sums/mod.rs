@@ -4,7 +4,7 @@ mod scaled;
 
 use serde::{Deserialize, Serialize};
 
-pub use scaled::{Scaled, sums_given_product, sums_of_one_pair};
+pub use scaled::{Scaled, ln_l3_and_l4, sums_of_one_pair};
 
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -43,10 +43,10 @@ impl Evidence {
             return Err(Diagnostic::new("a Bayes factor is negative, infinite or not a number")
                 .remedy("leave that variant out of both traits"));
         }
-        Ok(sums_of_one_pair([trait1, trait2].map(|ln| Scaled::new(ln.to_vec())).each_ref()))
+        Ok(sums_of_one_pair([trait1, trait2].map(|ln| Scaled::new(ln.into())).each_ref()))
     }
 
-    fn new(variants: usize, ln_sums: [f64; 4]) -> Self {
+    pub(crate) fn new(variants: usize, ln_sums: [f64; 4]) -> Self {
         Self { variants: variants as u32, ln_sums }
     }
 

@@ -1,6 +1,6 @@
 //! Bayes factors as plain doubles, so that their sums are dot products and stay exact.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Evidence;
 use crate::numeric::{dot, ln_add_exp, ln_sum_exp};
@@ -18,7 +18,7 @@ const SAFE_TO_SUBTRACT: f64 = 0.9;
 /// One trait's Bayes factors over a list of variants.
 #[derive(Clone, Debug)]
 pub struct Scaled {
-    ln: Vec<f64>,
+    ln: Arc<[f64]>,
     ln_peak: f64,
     values: Vec<f64>,
     /// As a multiple of the peak.
@@ -29,7 +29,7 @@ pub struct Scaled {
 }
 
 impl Scaled {
-    pub fn new(ln: Vec<f64>) -> Self {
+    pub fn new(ln: Arc<[f64]>) -> Self {
         let ln_peak = ln.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let scale =
             |&ln: &f64| if ln - ln_peak > -LN_SPAN { (ln - ln_peak).exp() * PEAK } else { 0.0 };
@@ -37,15 +37,16 @@ impl Scaled {
         Self::from_parts(ln, ln_peak, values)
     }
 
-    fn from_parts(ln: Vec<f64>, ln_peak: f64, values: Vec<f64>) -> Self {
+    fn from_parts(ln: Arc<[f64]>, ln_peak: f64, values: Vec<f64>) -> Self {
         let sum = crate::numeric::sum(&values) / PEAK;
         Self { ln_sum: ln_peak + sum.ln(), ln, ln_peak, values, sum, others: OnceLock::new() }
     }
 
     /// The factors at these indices, with no new exponential unless the peak is left far behind.
     pub fn subset(&self, indices: &[u32]) -> Self {
-        let gather = |all: &[f64]| indices.iter().map(|&index| all[index as usize]).collect();
-        let subset = Self::from_parts(gather(&self.ln), self.ln_peak, gather(&self.values));
+        let ln = indices.iter().map(|&index| self.ln[index as usize]).collect();
+        let values = indices.iter().map(|&index| self.values[index as usize]).collect();
+        let subset = Self::from_parts(ln, self.ln_peak, values);
         if subset.sum > 1e-3 { subset } else { Self::new(subset.ln) }
     }
 
@@ -73,13 +74,14 @@ impl Scaled {
     }
 }
 
-pub fn sums_of_one_pair(pair: [&Scaled; 2]) -> Evidence {
-    sums_given_product(pair, dot(&pair[0].values, &pair[1].values))
+pub fn sums_of_one_pair([a, b]: [&Scaled; 2]) -> Evidence {
+    let [ln_l3, ln_l4] = ln_l3_and_l4([a, b], dot(&a.values, &b.values));
+    Evidence::new(a.ln.len(), [a.ln_sum, b.ln_sum, ln_l3, ln_l4])
 }
 
-/// The evidence, given the dot product of the two traits' values.
+/// `product` is the dot product of the two traits' values.
 #[inline]
-pub fn sums_given_product([a, b]: [&Scaled; 2], product: f64) -> Evidence {
+pub fn ln_l3_and_l4([a, b]: [&Scaled; 2], product: f64) -> [f64; 2] {
     let as_multiple_of_peaks = |product: f64| product * (1.0 / PEAK / PEAK);
     let (same, all) = (as_multiple_of_peaks(product), a.sum * b.sum);
     let distinct = if same <= SAFE_TO_SUBTRACT * all {
@@ -95,7 +97,7 @@ pub fn sums_given_product([a, b]: [&Scaled; 2], product: f64) -> Evidence {
         in_logs(&sums_of_others(&b.ln, f64::NEG_INFINITY, ln_add_exp))
     };
     let ln_l4 = if same > LEAST_EXACT_SUM { ln_peaks + same.ln() } else { in_logs(&b.ln) };
-    Evidence::new(a.ln.len(), [a.ln_sum, b.ln_sum, ln_l3, ln_l4])
+    [ln_l3, ln_l4]
 }
 
 /// Prefix plus suffix sums, which need no subtraction and so cannot cancel.

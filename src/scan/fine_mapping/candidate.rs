@@ -134,7 +134,7 @@ impl<'a> Candidate<'a> {
         // A failed fit must show as a withheld row, and not pass for one that found nothing.
         if signals.is_empty() && fit.withheld.is_some() {
             let ln_factors = self.single.factors.ln().to_vec();
-            signals.push(self.signal(1, self.single.variants.clone(), ln_factors));
+            signals.push(self.signal(1, self.single.variants.clone(), ln_factors.into()));
         }
         for signal in &mut signals {
             (signal.fit, signal.withheld) = (Some(fit.clone()), fit.withheld.clone());
@@ -204,7 +204,7 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    fn signal(&self, number: u16, variants: Vec<u32>, ln_factors: Vec<f64>) -> Track {
+    fn signal(&self, number: u16, variants: Arc<[u32]>, ln_factors: Arc<[f64]>) -> Track {
         let track = Track::new(
             self.single.feature,
             variants,

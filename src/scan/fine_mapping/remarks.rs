@@ -13,7 +13,7 @@ pub(in crate::scan) fn remark_on(
     meetings: &[[usize; 2]],
     comparisons: &mut [Comparison],
 ) {
-    if (0..2).all(|side| unit.sides[side].tracks.iter().all(|track| track.fit.is_none())) {
+    if !unit.has_fits {
         return;
     }
     // A feature's single-signal track precedes its signals, so each family starts with that row.
