@@ -9,6 +9,7 @@ mod indexes;
 mod init;
 mod loci;
 mod messages;
+mod parquet_rows;
 mod samples;
 mod schema;
 mod spellings;

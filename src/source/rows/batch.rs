@@ -27,6 +27,14 @@ pub struct FeatureRows {
     pub dropped: Dropped,
 }
 
+impl FeatureRows {
+    #[inline]
+    pub(super) fn push(&mut self, variant: u32, values: &[f64]) {
+        self.variants.push(variant);
+        values.iter().for_each(|&value| self.values.push(value));
+    }
+}
+
 impl Batch {
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
@@ -63,13 +71,25 @@ impl BatchBuilder {
     }
 
     #[inline]
-    pub fn feature(&mut self, name: &[u8], fitted_region: &[u8]) -> &mut FeatureRows {
-        let index = self.features.index_of(0, [name, fitted_region].into_iter());
+    pub fn feature(&mut self, names: [&[u8]; 2]) -> &mut FeatureRows {
+        let index = self.features.index_of(0, names.into_iter());
         if index == self.batch.features.len() {
-            let [name, fitted_region] = [name, fitted_region].map(CompactString::from_utf8_lossy);
-            self.batch.features.push(FeatureRows { name, fitted_region, ..FeatureRows::default() });
+            self.add_feature(names);
         }
         &mut self.batch.features[index]
+    }
+
+    /// A feature mostly has about as many rows as the one before it.
+    fn add_feature(&mut self, names: [&[u8]; 2]) {
+        let [name, fitted_region] = names.map(CompactString::from_utf8_lossy);
+        let before = self.batch.features.last();
+        self.batch.features.push(FeatureRows {
+            name,
+            fitted_region,
+            variants: Vec::with_capacity(before.map_or(0, |rows| rows.variants.len())),
+            values: Vec::with_capacity(before.map_or(0, |rows| rows.values.len())),
+            dropped: Dropped::default(),
+        });
     }
 }
 
@@ -81,12 +101,15 @@ struct Recogniser {
     keys: Vec<(u64, usize)>,
     /// Every field, each followed by a line feed.
     text: Vec<u8>,
+    /// The keys before `hashed`. The others are hashed only once a key has to be looked up.
     by_hash: HashMap<u64, usize>,
+    hashed: usize,
+    highest_number: u64,
     last: usize,
 }
 
 impl Recogniser {
-    #[inline]
+    #[inline(always)]
     fn index_of<'a>(
         &mut self,
         number: u64,
@@ -95,56 +118,65 @@ impl Recogniser {
         if self.is_at(self.last, number, fields.clone()) {
             return self.last;
         }
-        self.last += 1;
+        self.last = if self.last + 1 < self.keys.len() { self.last + 1 } else { 0 };
         if !self.is_at(self.last, number, fields.clone()) {
             self.last = self.look_up(number, fields);
         }
         self.last
     }
 
-    fn look_up<'a>(
-        &mut self,
-        number: u64,
-        fields: impl Iterator<Item = &'a [u8]> + Clone,
-    ) -> usize {
-        let hash = fields
-            .clone()
-            .fold(number, |hash, field| self.by_hash.hasher().hash_one((hash, field)));
-        let index = *self.by_hash.entry(hash).or_insert(self.keys.len());
-        if self.is_at(index, number, fields.clone()) {
-            return index;
-        }
+    #[inline(never)]
+    fn look_up<'a>(&mut self, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> usize {
+        let new = self.keys.len();
         self.keys.push((number, self.text.len()));
         for field in fields {
             self.text.extend_from_slice(field);
             self.text.push(b'\n');
         }
-        self.keys.len() - 1
+        // In a sorted file, a new position is past all of the others.
+        if number > self.highest_number {
+            self.highest_number = number;
+            return new;
+        }
+        let mut earliest = new;
+        for index in self.hashed..=new {
+            let hash = self.by_hash.hasher().hash_one(self.key(index));
+            earliest = *self.by_hash.entry(hash).or_insert(index);
+        }
+        if earliest < new && self.key(earliest) == self.key(new) {
+            self.text.truncate(self.keys[new].1);
+            self.keys.pop();
+        } else {
+            earliest = new;
+        }
+        self.hashed = self.keys.len();
+        earliest
     }
 
-    #[inline]
-    fn is_at<'a>(
-        &self,
-        index: usize,
-        number: u64,
-        mut fields: impl Iterator<Item = &'a [u8]>,
-    ) -> bool {
+    fn key(&self, index: usize) -> (u64, &[u8]) {
+        let (number, start) = self.keys[index];
+        let end = self.keys.get(index + 1).map_or(self.text.len(), |(_, next)| *next);
+        (number, &self.text[start..end])
+    }
+
+    #[inline(always)]
+    fn is_at<'a>(&self, index: usize, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> bool {
         let Some(&(_, start)) = self.keys.get(index).filter(|(own, _)| *own == number) else {
             return false;
         };
         let mut rest = &self.text[start..];
-        fields.all(|field| match rest.split_at_checked(field.len()) {
-            Some((own, [b'\n', after @ ..])) if same_bytes(own, field) => {
-                rest = after;
-                true
+        for field in fields {
+            match rest.split_at_checked(field.len()) {
+                Some((own, [b'\n', after @ ..])) if same_bytes(own, field) => rest = after,
+                _ => return false,
             }
-            _ => false,
-        })
+        }
+        true
     }
 }
 
 /// `==` calls `memcmp`, which costs more than the whole comparison of a short field.
-#[inline]
+#[inline(always)]
 pub(super) fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len()
         && match a.len() {

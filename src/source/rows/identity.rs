@@ -71,20 +71,27 @@ fn locator<'r>(record: &'r impl Record, layout: &Layout) -> Option<Locator<'r>> 
     Locator::parse(str::from_utf8(record.text(layout.columns.get(Role::Locator)?)).ok()?)
 }
 
+/// A role's field, empty where it has no column.
+#[inline]
+pub(super) fn field<'r>(record: &'r impl Record, layout: &Layout, role: Role) -> &'r [u8] {
+    layout.columns.get(role).map_or(&[], |column| record.text(column))
+}
+
 /// A field as text, empty where it is missing or has no column.
+#[inline]
 pub(super) fn word<'r>(record: &'r impl Record, layout: &Layout, role: Role) -> Cow<'r, str> {
-    let field = layout
-        .columns
-        .get(role)
-        .map(|column| record.text(column))
-        .filter(|field| !is_missing(field));
-    String::from_utf8_lossy(field.unwrap_or_default())
+    match field(record, layout, role) {
+        field if is_missing(field) => Cow::Borrowed(""),
+        field => {
+            str::from_utf8(field).map_or_else(|_| String::from_utf8_lossy(field), Cow::Borrowed)
+        }
+    }
 }
 
 pub(super) fn alleles(record: &impl Record, layout: &Layout) -> Alleles {
-    let [effect, other, reference, alternative] =
-        [Role::EffectAllele, Role::OtherAllele, Role::ReferenceAllele, Role::AlternativeAllele]
-            .map(|role| word(record, layout, role));
+    let word = |role| word(record, layout, role);
+    let (effect, other) = (word(Role::EffectAllele), word(Role::OtherAllele));
+    let (reference, alternative) = (word(Role::ReferenceAllele), word(Role::AlternativeAllele));
     // R and Excel take a column of nothing but T for a logical.
     let spelled = |allele: &'_ str| {
         if allele.eq_ignore_ascii_case("TRUE") { "T".to_owned() } else { allele.to_owned() }

@@ -7,11 +7,13 @@ mod plausibility;
 mod reader;
 mod record;
 mod selection;
+mod task;
 mod values;
 
 pub use batch::{Batch, FeatureRows};
 pub use plan::{Needs, Plan, Quantity};
 pub use plausibility::check_plausibility;
-pub use reader::{Harvest, RowReader, Task};
+pub use reader::{Harvest, RowReader, Seat};
 pub use record::{BadValue, Record, TextRecord};
 pub use selection::{Extent, Selection};
+pub use task::Task;

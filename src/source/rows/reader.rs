@@ -5,29 +5,22 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::batch::{Batch, BatchBuilder, same_bytes};
-use super::identity::{self, NAMING_ROLES, word};
-use super::plan::Plan;
+use super::identity::{self, NAMING_ROLES, field, word};
 use super::record::{BadValue, Record};
-use super::selection::{Intervals, Selection};
-use super::values::{Rejection, Values};
+use super::selection::Intervals;
+use super::task::Task;
 use crate::genome::{Chromosome, Variant};
-use crate::source::data::{Unusable, is_wanted_feature};
-use crate::source::format::{Layout, Route};
-use crate::source::liftover::{Chain, Lifted};
+use crate::source::data::Unusable;
+use crate::source::format::Route;
+use crate::source::liftover::Lifted;
 use crate::source::text::is_missing;
 use crate::spec::Role;
 
-/// One pass over one file.
-#[derive(Clone, Copy)]
-pub struct Task<'a> {
-    pub layout: &'a Layout,
-    pub selection: &'a Selection,
-    pub plan: &'a Plan,
-    pub chain: Option<&'a Chain>,
-    /// Empty for all of them.
-    pub features: &'a [String],
-    /// The chromosome that a `{chr}` path gives to a file with no column for it.
-    pub chromosome: Option<&'a Chromosome>,
+/// Which locus took a row, and as which of its variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Seat {
+    builder: u32,
+    variant: u32,
 }
 
 /// What one stretch of a file gave.
@@ -191,29 +184,20 @@ impl<'a> RowReader<'a> {
 
     /// Keeps the row that [`Self::locate`] last accepted.
     #[inline]
-    pub fn keep(&mut self, record: &impl Record) -> Result<(), BadValue> {
-        let Task { layout, plan, features, .. } = self.task;
-        let text = |role| layout.columns.get(role).map_or(&[][..], |column| record.text(column));
-        let (feature, fitted_region) = (text(Role::Feature), text(Role::FittedRegion));
-        if !features.is_empty() && !features.iter().any(|wanted| is_wanted_feature(wanted, feature))
-        {
-            return Ok(());
-        }
+    pub fn keep(&mut self, record: &impl Record) -> Result<Option<Seat>, BadValue> {
+        let layout = self.task.layout;
+        let Some(feature) = self.task.wanted_feature(record) else { return Ok(None) };
         let has_identity = match self.has_sites() {
             true => self.position.is_some() && self.chromosome.parsed.is_some(),
-            false => self.position.is_some() || !is_missing(text(Role::Id)),
+            false => self.position.is_some() || !is_missing(field(record, layout, Role::Id)),
         };
-        let unusable = match (Values { record, layout }).read(plan, &mut self.values) {
-            Err(Rejection::Impossible(bad)) => return Err(bad),
-            Err(Rejection::Unusable(reason)) => Some(reason),
-            Ok(()) => (!has_identity).then_some(Unusable::NoIdentity),
-        };
-        if plan
-            .ln_p_threshold
-            .is_some_and(|threshold| unusable.is_some() || self.values[0] >= threshold)
-        {
-            return Ok(());
+        let unusable = self.task.read(record, &mut self.values)?;
+        let unusable = unusable.or((!has_identity).then_some(Unusable::NoIdentity));
+        let threshold = self.task.plan.ln_p_threshold;
+        if threshold.is_some_and(|threshold| unusable.is_some() || self.values[0] >= threshold) {
+            return Ok(None);
         }
+        let mut seat = None;
         for nth in 0..self.extents.len() {
             let slot = self.builder_for(self.extents[nth]);
             let Self {
@@ -221,7 +205,7 @@ impl<'a> RowReader<'a> {
             } = self;
             let builder = &mut builders[slot].1;
             if let Some(reason) = unusable {
-                builder.feature(feature, fitted_region).dropped.add(reason, 1);
+                builder.feature(feature).dropped.add(reason, 1);
                 continue;
             }
             let place = u64::from(chromosome.run) << 32 | u64::from(position.unwrap_or(0));
@@ -238,9 +222,40 @@ impl<'a> RowReader<'a> {
                     if task.chain.is_some() { Lifted::apply(*lifted, variant) } else { variant }
                 },
             );
-            let rows = builder.feature(feature, fitted_region);
-            rows.variants.push(variant);
-            rows.values.extend(values.iter().copied());
+            builder.feature(feature).push(variant, values);
+            seat = Some(Seat { builder: slot as u32, variant });
+        }
+        // Otherwise a later row of this variant has more to do than to take the seat.
+        let is_simple = self.extents.len() == 1 && self.task.chain.is_none() && threshold.is_none();
+        Ok(seat.filter(|_| is_simple))
+    }
+
+    /// The columns that decide a row's [`Seat`].
+    pub fn seating_columns(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let roles = [Role::Position].into_iter().chain(NAMING_ROLES);
+        let columns = &self.task.layout.columns;
+        roles.chain([Role::Chromosome, Role::FittedRegion]).filter_map(|role| columns.get(role))
+    }
+
+    /// Keeps rows of one feature, each of which equals in [`Self::seating_columns`] the row that
+    /// was given its seat. An error comes with its row's number among them.
+    #[inline]
+    pub fn keep_seated<R: Record>(
+        &mut self,
+        record: impl Fn(usize) -> R,
+        seats: &[Seat],
+    ) -> Result<(), (usize, BadValue)> {
+        let first = record(0);
+        let Some(feature) = self.task.wanted_feature(&first) else { return Ok(()) };
+        let mut numbers = 0..;
+        for seats in seats.chunk_by(|a, b| a.builder == b.builder) {
+            let rows = self.builders[seats[0].builder as usize].1.feature(feature);
+            for (seat, nth) in seats.iter().zip(&mut numbers) {
+                match self.task.read(&record(nth), &mut self.values).map_err(|bad| (nth, bad))? {
+                    Some(reason) => rows.dropped.add(reason, 1),
+                    None => rows.push(seat.variant, &self.values),
+                }
+            }
         }
         Ok(())
     }

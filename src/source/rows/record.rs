@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::format::Layout;
-use crate::source::text::{Cell, DecimalMark, plain_fraction, plain_integer};
+use crate::source::text::{Cell, DecimalMark, is_plain_fraction, plain_integer};
 
 pub trait Record {
     /// A field without padding or quotes. Out of range, it is empty.
@@ -65,7 +65,7 @@ impl<'a, F: Fn(usize) -> &'a [u8]> Record for TextRecord<'a, F> {
 
     #[inline]
     fn is_plain_fraction(&self, column: usize) -> bool {
-        plain_fraction(self.text(column)).is_some_and(f64::is_sign_positive)
+        is_plain_fraction(self.text(column))
     }
 }
 

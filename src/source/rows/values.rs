@@ -48,7 +48,11 @@ impl<R: Record> Values<'_, R> {
         }
         match (&self.layout.route, plan.quantities.first()) {
             (_, None | Some(Quantity::LnP)) => {}
-            (Route::Estimates { se_from }, _) => out.extend(self.estimate(se_from)?),
+            (Route::Estimates { se_from }, _) => {
+                let [z, se] = self.estimate(se_from)?;
+                out.push(z);
+                out.push(se);
+            }
             (Route::Scores, _) => out.push(self.score()?.ok_or(MISSING)?),
             (Route::BayesFactors(role), _) => {
                 out.push(self.ln_bayes_factor(*role)?.ok_or(MISSING)?)

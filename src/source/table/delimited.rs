@@ -128,12 +128,13 @@ impl Delimited {
         match &self.vcf {
             None => reader
                 .keep(&TextRecord { field: |column| fields.get(column), decimal_mark })
+                .map(drop)
                 .map_err(|bad| point_at(bad, fields, layout))?,
             Some(vcf) => vcf.for_each_record(
                 |column| fields.get(column),
                 |values| {
                     let record = TextRecord { field: |column: usize| values[column], decimal_mark };
-                    reader.keep(&record).map_err(|bad| {
+                    reader.keep(&record).map(drop).map_err(|bad| {
                         bad.describe(layout, &String::from_utf8_lossy(values[bad.column]))
                     })
                 },

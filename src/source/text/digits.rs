@@ -1,5 +1,7 @@
 //! The two shapes that nearly all numbers in summary statistics have, read eight digits at a time.
 
+use std::hint::select_unpredictable;
+
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// A position such as `160201709`.
@@ -14,15 +16,26 @@ pub fn plain_integer(field: &[u8]) -> Option<u32> {
 pub fn plain_fraction(field: &[u8]) -> Option<f64> {
     const POWERS: [f64; 16] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let opening = u32::from_le_bytes(*field.first_chunk()?);
     // Half of all effects are negative, so a branch on the sign would be missed half of the time.
-    let is_negative = *field.first()? == b'-';
-    let decimals = field[usize::from(is_negative)..].strip_prefix(b"0.")?.len();
+    let is_negative = opening as u8 == b'-';
+    if select_unpredictable(is_negative, opening >> 8, opening) as u16 != u16::from_le_bytes(*b"0.")
+    {
+        return None;
+    }
+    let decimals = field.len() - 2 - usize::from(is_negative);
     let magnitude = last_digits(field, decimals)? as i64 as f64 / POWERS[decimals];
     Some(f64::from_bits(magnitude.to_bits() | u64::from(is_negative) << 63))
 }
 
-/// The value of the field's last `count` bytes, if they are from 1 to 15 digits.
+/// Whether a field is `0.` and then digits, which takes no arithmetic to tell.
 #[inline]
+pub fn is_plain_fraction(field: &[u8]) -> bool {
+    field.strip_prefix(b"0.").is_some_and(|decimals| last_digits(field, decimals.len()).is_some())
+}
+
+/// The value of the field's last `count` bytes, if they are from 1 to 15 digits.
+#[inline(always)]
 fn last_digits(field: &[u8], count: usize) -> Option<u64> {
     if !(1..=15).contains(&count) {
         return None;
@@ -33,7 +46,7 @@ fn last_digits(field: &[u8], count: usize) -> Option<u64> {
             byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0'))
         });
     };
-    let [first, last] = [first, last].map(|bytes| u64::from_le_bytes(*bytes) ^ ZEROS);
+    let (first, last) = (u64::from_le_bytes(*first) ^ ZEROS, u64::from_le_bytes(*last) ^ ZEROS);
     let low = last & u64::MAX << (8 * 8_usize.saturating_sub(count));
     // What comes before the last eight, moved to the end of a word with zeros in front.
     let before = count.saturating_sub(8) as u32;
@@ -42,8 +55,10 @@ fn last_digits(field: &[u8], count: usize) -> Option<u64> {
     let has_other_byte =
         |word: u64| (word | word.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 != 0;
     let is_covered = field.len() <= 16;
-    (is_covered && !has_other_byte(low) && !has_other_byte(high))
-        .then(|| eight_digits(high) * 100_000_000 + eight_digits(low))
+    if !is_covered || has_other_byte(low) || has_other_byte(high) {
+        return None;
+    }
+    Some(eight_digits(high) * 100_000_000 + eight_digits(low))
 }
 
 /// Joins neighbours into numbers of two, four and then eight digits.
@@ -79,6 +94,8 @@ mod tests {
                 "{text}"
             );
             assert!(integer == text.parse().ok() || text.len() > 15, "{text}");
+            let is_below_one = text.parse().is_ok_and(|number| (0.0..1.0).contains(&number));
+            assert!(!is_plain_fraction(text.as_bytes()) || is_below_one, "{text}");
             read += usize::from(fraction.is_some());
         }
         assert!(read > 30_000);

@@ -8,7 +8,7 @@ mod number;
 mod small_table;
 mod stream;
 
-pub use digits::{plain_fraction, plain_integer};
+pub use digits::{is_plain_fraction, plain_fraction, plain_integer};
 pub use fields::{Fields, Separator};
 pub use gzip::{Members, Place};
 pub use head::{Head, is_blank, is_comment};

@@ -1,26 +1,28 @@
 //! Parquet, a row group at a time and only the columns in use.
 
+mod column;
+mod rows;
+
 use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Float32Type, Float64Type};
-use arrow_array::{Array, ArrayRef, RecordBatch, StringViewArray, downcast_integer_array};
+use arrow_array::RecordBatch;
 use arrow_schema::{DataType, Field, Schema};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
 
+use self::column::{Column, Row};
 use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Route};
-use crate::source::rows::{Harvest, Record, RowReader, Task};
-use crate::source::text::{Cell, DecimalMark};
+use crate::source::rows::{Harvest, RowReader, Task};
 
-const ROWS_AT_A_TIME: usize = 4096;
+/// Several features' worth, since only within a batch is a repeated variant known at a glance.
+const ROWS_AT_A_TIME: usize = 32_768;
 const SAMPLE_ROWS: usize = 200;
 
 pub(super) struct Parquet {
@@ -94,16 +96,12 @@ impl Parquet {
         for batch in self.batches(path, vec![group], &used, ROWS_AT_A_TIME)? {
             let batch = batch?;
             let columns = Column::all(&batch, &used, task.layout.header.names.len());
-            for row in 0..batch.num_rows() {
-                let record = Row { columns: &columns, row };
-                let kept = reader
-                    .locate(&record)
-                    .and_then(|is_wanted| if is_wanted { reader.keep(&record) } else { Ok(()) });
-                kept.map_err(|bad| {
-                    bad.describe(task.layout, &record.shown(bad.column))
+            rows::read(&mut reader, task.layout, &columns, batch.num_rows()).map_err(
+                |(row, bad)| {
+                    bad.describe(task.layout, &Row { columns: &columns, row }.shown(bad.column))
                         .about(&format!("row {}", rows_before + row as i64 + 1))
-                })?;
-            }
+                },
+            )?;
             rows_before += batch.num_rows() as i64;
         }
         Ok(reader.finish())
@@ -127,83 +125,4 @@ impl Parquet {
         let mut next = move || guarded(|| reader.next().transpose()).map_err(unreadable);
         Ok(std::iter::from_fn(move || next().transpose()))
     }
-}
-
-enum Column {
-    Text(StringViewArray),
-    /// NaN where null. Their text is made only if asked for, as for a numeric chromosome.
-    Numbers(Vec<f64>, OnceLock<StringViewArray>),
-    Unused,
-}
-
-impl Column {
-    /// The batch's columns, each at its place in the whole file.
-    fn all(batch: &RecordBatch, places: &[usize], width: usize) -> Vec<Self> {
-        let mut columns: Vec<Self> = (0..width).map(|_| Self::Unused).collect();
-        places
-            .iter()
-            .zip(batch.columns())
-            .for_each(|(&place, array)| columns[place] = Self::new(array));
-        columns
-    }
-
-    fn new(array: &ArrayRef) -> Self {
-        let mut numbers: Vec<f64> = downcast_integer_array!(
-            array => array.values().iter().map(|&number| number as f64).collect(),
-            DataType::Float32 => array.as_primitive::<Float32Type>().values().iter().map(|&number| number.into()).collect(),
-            DataType::Float64 => array.as_primitive::<Float64Type>().values().to_vec(),
-            DataType::Utf8View => return Self::Text(array.as_string_view().clone()),
-            _ => return Self::Unused,
-        );
-        for (number, is_valid) in numbers.iter_mut().zip(array.nulls().into_iter().flatten()) {
-            *number = if is_valid { *number } else { f64::NAN };
-        }
-        Self::Numbers(numbers, OnceLock::new())
-    }
-}
-
-struct Row<'a> {
-    columns: &'a [Column],
-    row: usize,
-}
-
-impl Row<'_> {
-    fn shown(&self, column: usize) -> String {
-        String::from_utf8_lossy(self.text(column)).into_owned()
-    }
-}
-
-impl Record for Row<'_> {
-    #[inline]
-    fn text(&self, column: usize) -> &[u8] {
-        let text = match &self.columns[column] {
-            Column::Text(text) => text,
-            Column::Numbers(numbers, text) => text.get_or_init(|| spelled(numbers)),
-            Column::Unused => return &[],
-        };
-        if text.is_null(self.row) { &[] } else { text.value(self.row).as_bytes() }
-    }
-
-    #[inline]
-    fn number(&self, column: usize) -> Cell {
-        match &self.columns[column] {
-            Column::Numbers(numbers, _) => numbers[self.row].into(),
-            _ => DecimalMark::Point.parse(self.text(column)),
-        }
-    }
-
-    fn ln_of_tiny(&self, column: usize) -> Option<f64> {
-        DecimalMark::Point.parse_ln(self.text(column))
-    }
-}
-
-#[cold]
-fn spelled(numbers: &[f64]) -> StringViewArray {
-    let mut buffer = zmij::Buffer::new();
-    let mut text = arrow_array::builder::StringViewBuilder::with_capacity(numbers.len());
-    for &number in numbers {
-        let digits = buffer.format(number);
-        text.append_value(digits.strip_suffix(".0").unwrap_or(digits));
-    }
-    text.finish()
 }

@@ -1,0 +1,49 @@
+//! What one pass over one file is to keep.
+
+use super::identity::field;
+use super::plan::Plan;
+use super::record::{BadValue, Record};
+use super::selection::Selection;
+use super::values::{Rejection, Values};
+use crate::genome::Chromosome;
+use crate::source::data::{Unusable, is_wanted_feature};
+use crate::source::format::Layout;
+use crate::source::liftover::Chain;
+use crate::spec::Role;
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub layout: &'a Layout,
+    pub selection: &'a Selection,
+    pub plan: &'a Plan,
+    pub chain: Option<&'a Chain>,
+    /// Empty for all of them.
+    pub features: &'a [String],
+    /// The chromosome that a `{chr}` path gives to a file with no column for it.
+    pub chromosome: Option<&'a Chromosome>,
+}
+
+impl Task<'_> {
+    /// The row's feature and fitted region, unless the spec leaves that feature out.
+    #[inline]
+    pub(super) fn wanted_feature<'r>(&self, record: &'r impl Record) -> Option<[&'r [u8]; 2]> {
+        let name = field(record, self.layout, Role::Feature);
+        let is_wanted = self.features.is_empty()
+            || self.features.iter().any(|wanted| is_wanted_feature(wanted, name));
+        is_wanted.then(|| [name, field(record, self.layout, Role::FittedRegion)])
+    }
+
+    /// Fills `values` with the plan's quantities, or tells why the row has none.
+    #[inline]
+    pub(super) fn read(
+        &self,
+        record: &impl Record,
+        values: &mut Vec<f64>,
+    ) -> Result<Option<Unusable>, BadValue> {
+        match (Values { record, layout: self.layout }).read(self.plan, values) {
+            Ok(()) => Ok(None),
+            Err(Rejection::Unusable(reason)) => Ok(Some(reason)),
+            Err(Rejection::Impossible(bad)) => Err(bad),
+        }
+    }
+}
