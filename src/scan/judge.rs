@@ -8,7 +8,7 @@ use super::Stance;
 use super::unit::Unit;
 use crate::evidence::{Cell, Grid, Overlap, Track};
 use crate::findings::{Comparison, Method, Note, Notes, Outcome, Side, Withholding};
-use crate::sensitivity::{Sensitivity, Verdict};
+use crate::sensitivity::Sensitivity;
 
 /// Of a trait's evidence, the matched variants must hold this share for an answer.
 pub(super) const LEAST_KEPT: f64 = 0.1;
@@ -35,8 +35,9 @@ impl Unit {
         })
     }
 
+    #[inline]
     pub fn tracks(&self, entrants: [usize; 2]) -> [&Track; 2] {
-        [0, 1].map(|side| self.track(side, entrants[side]))
+        [self.track(0, entrants[0]), self.track(1, entrants[1])]
     }
 
     pub fn overlap(&self, tracks: [&Track; 2]) -> Overlap {
@@ -44,48 +45,31 @@ impl Unit {
     }
 
     /// `grid` holds the band of rows that starts at `first_row`.
-    #[inline]
     pub fn compare(
         &self,
-        entrants: [usize; 2],
+        meetings: &[[usize; 2]],
         grid: &Grid,
         first_row: usize,
         earlier: &[Vec<Stance>],
-    ) -> Comparison {
-        let cell = &grid.cell(entrants[0] - first_row, entrants[1]);
-        let tracks = self.tracks(entrants);
-        let has_signal = [0, 1].map(|side| self.entrants[side][entrants[side]].has_signal);
-        let weigh = |stance: &Stance| {
-            stance.weigh(&self.stance, cell.evidence, tracks, || self.overlap(tracks))
-        };
-        let mut notes = Notes::new();
-        let (outcome, earlier) = match self.withholding(cell, tracks, has_signal) {
-            Some(reason) => (Outcome::Withheld(reason), vec![None; earlier.len()]),
-            None => {
-                let sensitivity = weigh(&self.stance);
-                let earlier: Vec<Option<Verdict>> = earlier
-                    .iter()
-                    .map(|stances| Some(weigh(&stances[self.pair]).verdict()))
-                    .collect();
-                let worst =
-                    earlier.iter().flatten().min().filter(|&&worst| worst < sensitivity.verdict());
-                if let Some(&earlier) = worst {
-                    notes.push(Note::ImprovedByChange { earlier });
-                }
-                self.add_cautions(&sensitivity, cell, has_signal, &mut notes);
-                (Outcome::Answered(sensitivity), earlier)
-            }
-        };
-        for side in 0..2 {
-            self.entrants[side][entrants[side]].notes.iter().for_each(|it| notes.push(it.clone()));
-            if tracks[side].signal.is_none()
-                && tracks[1 - side].signal.is_some()
-                && !tracks[side].is_superseded
-            {
-                notes.push(Note::OnlyStrongestSignal { side });
-            }
+    ) -> Vec<Comparison> {
+        let cell = |[row, column]: [usize; 2]| grid.cell(row - first_row, column);
+        // A comparison is large, so it is made where it will stay and gets its notes there.
+        let mut comparisons: Vec<Comparison> =
+            meetings.iter().map(|&entrants| self.judge(entrants, &cell(entrants))).collect();
+        for (comparison, &entrants) in comparisons.iter_mut().zip(meetings) {
+            self.annotate(comparison, entrants, &cell(entrants), earlier);
         }
-        self.notes.iter().for_each(|note| notes.push(note.clone()));
+        comparisons
+    }
+
+    #[inline(always)]
+    fn has_signal(&self, entrants: [usize; 2]) -> [bool; 2] {
+        [self.entrants[0][entrants[0]].has_signal, self.entrants[1][entrants[1]].has_signal]
+    }
+
+    #[inline(always)]
+    fn judge(&self, entrants: [usize; 2], cell: &Cell) -> Comparison {
+        let tracks = self.tracks(entrants);
         let side = |side: usize| Side {
             feature: self.entrants[side][entrants[side]].feature.clone(),
             signal: tracks[side].signal,
@@ -96,10 +80,64 @@ impl Unit {
             pair: self.pair,
             sides: [side(0), side(1)],
             variants: cell.evidence.variants(),
-            outcome,
-            notes,
-            earlier,
+            outcome: match self.withholding(cell, tracks, self.has_signal(entrants)) {
+                Some(reason) => Outcome::Withheld(reason),
+                None => Outcome::Answered(self.weigh(&self.stance, cell, tracks)),
+            },
+            notes: Notes::new(),
+            earlier: Vec::new(),
         }
+    }
+
+    #[inline(always)]
+    fn annotate(
+        &self,
+        comparison: &mut Comparison,
+        entrants: [usize; 2],
+        cell: &Cell,
+        earlier: &[Vec<Stance>],
+    ) {
+        let tracks = self.tracks(entrants);
+        if !earlier.is_empty() {
+            self.add_earlier(comparison, earlier, cell, tracks);
+        }
+        let notes = &mut comparison.notes;
+        if let Outcome::Answered(sensitivity) = &comparison.outcome {
+            self.add_cautions(sensitivity, cell, self.has_signal(entrants), notes);
+        }
+        for side in 0..2 {
+            self.entrants[side][entrants[side]].notes.iter().for_each(|it| notes.push(it.clone()));
+            if tracks[side].signal.is_none()
+                && tracks[1 - side].signal.is_some()
+                && !tracks[side].is_superseded
+            {
+                notes.push(Note::OnlyStrongestSignal { side });
+            }
+        }
+        self.notes.iter().for_each(|note| notes.push(note.clone()));
+    }
+
+    #[inline(always)]
+    fn weigh(&self, stance: &Stance, cell: &Cell, tracks: [&Track; 2]) -> Sensitivity {
+        stance.weigh(&self.stance, cell.evidence, tracks, || self.overlap(tracks))
+    }
+
+    /// The verdict under each earlier choice, with a note if one was worse.
+    fn add_earlier(
+        &self,
+        comparison: &mut Comparison,
+        earlier: &[Vec<Stance>],
+        cell: &Cell,
+        tracks: [&Track; 2],
+    ) {
+        let verdict = comparison.sensitivity().map(Sensitivity::verdict);
+        let under = |stances: &Vec<Stance>| {
+            verdict.map(|_| self.weigh(&stances[self.pair], cell, tracks).verdict())
+        };
+        comparison.earlier = earlier.iter().map(under).collect();
+        let worst = comparison.earlier.iter().copied().flatten().min();
+        let worse = worst.filter(|&worst| Some(worst) < verdict);
+        comparison.notes.extend(worse.map(|earlier| Note::ImprovedByChange { earlier }));
     }
 
     #[inline]

@@ -91,8 +91,11 @@ fn preview(unit: &Unit, has_priors: bool) -> Preview {
     };
     for band in unit.bands() {
         let grid = unit.grid(band.clone());
-        for entrants in unit.meetings(band.clone()) {
-            let comparison = unit.compare(entrants, &grid, band.start, &[]);
+        let of_row = |row: usize| {
+            let meetings: Vec<[usize; 2]> = unit.meetings(row..row + 1).collect();
+            unit.compare(&meetings, &grid, band.start, &[]).into_iter().zip(meetings)
+        };
+        for (comparison, entrants) in band.clone().flat_map(of_row) {
             let reason = match &comparison.outcome {
                 Outcome::Withheld(Withholding::SignalLost { .. }) if !has_priors => None,
                 Outcome::Withheld(reason) => Some(reason),

@@ -174,9 +174,7 @@ impl<T: Send> Scheduler<'_, T> {
 
     fn run(&self, unit: &Unit, grid: &Grid, band_start: usize, rows: Range<usize>) -> Result<T> {
         let meetings: Vec<[usize; 2]> = unit.meetings(rows.clone()).collect();
-        let compare =
-            |&entrants: &[usize; 2]| unit.compare(entrants, grid, band_start, self.options.earlier);
-        let mut comparisons: Vec<_> = meetings.iter().map(compare).collect();
+        let mut comparisons = unit.compare(&meetings, grid, band_start, self.options.earlier);
         fine_mapping::remark_on(unit, &meetings, &mut comparisons);
         let first_row = rows.start * unit.entrants[1].len();
         let detail = |index: usize| Ok((index, unit.detail(meetings[index], &comparisons[index])));

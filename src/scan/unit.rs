@@ -69,6 +69,7 @@ impl Unit {
         [0, 1].map(|side| &*self.sides[side].data)
     }
 
+    #[inline]
     pub fn track(&self, side: usize, entrant: usize) -> &Track {
         &self.sides[side].tracks[self.entrants[side][entrant].track]
     }

@@ -11,7 +11,7 @@ mod window;
 use serde::{Deserialize, Serialize};
 
 pub use choice::Choice;
-use choice::PriorBox;
+use choice::{LnPriors, PriorBox};
 pub use posterior::{Hypothesis, Posterior};
 pub use rule::Rule;
 pub use verdict::Verdict;
@@ -81,17 +81,18 @@ impl Sensitivity {
     fn in_box(evidence: Evidence, priors: PriorBox, rule: &Rule) -> Self {
         let declared = Posterior::new(&evidence, priors.values());
         // H4 and the odds rise with p12 and fall with p1 and p2, so two corners bound them.
-        let ends =
-            priors.least_and_most_sharing().map(|corner| match priors.has_only_p12_range() {
-                true => declared.with_ln_p12(&evidence, corner[2]),
-                false => Posterior::new(&evidence, corner),
-            });
+        let at = |corner: LnPriors| match priors.has_only_p12_range() {
+            true => declared.with_ln_p12(&evidence, corner[2]),
+            false => Posterior::new(&evidence, corner),
+        };
+        let [least, most] = priors.least_and_most_sharing();
+        let (least, most) = (at(least), at(most));
         let window = rule.window(&evidence, &declared);
-        let [.., most_h3, most_h4] = ends[1].probabilities();
+        let [.., most_h3, most_h4] = most.probabilities();
         Self {
             declared: declared.probabilities(),
-            h4: [ends[0].h4(), most_h4],
-            log10_odds: Ranged::new(declared.log10_odds(), ends.map(|end| end.log10_odds())),
+            h4: [least.h4(), most_h4],
+            log10_odds: Ranged::new(declared.log10_odds(), [least.log10_odds(), most.log10_odds()]),
             searched: None,
             window,
             verdict: verdict::decide(&evidence, &priors, rule, window),
@@ -115,7 +116,7 @@ impl Sensitivity {
     pub fn posterior(&self, hypothesis: Hypothesis) -> Ranged {
         let k = hypothesis as usize;
         let extremes = match (hypothesis, &self.searched) {
-            (Hypothesis::H4, _) => self.h4,
+            (Hypothesis::H4, _) => return self.h4(),
             (_, Some(searched)) => searched[k],
             (_, None) => {
                 self.priors.extremes(&self.evidence, |posterior| posterior.probabilities()[k])
@@ -125,8 +126,9 @@ impl Sensitivity {
     }
 
     /// The posterior probability of one shared causal variant.
+    #[inline]
     pub fn h4(&self) -> Ranged {
-        self.posterior(Hypothesis::H4)
+        Ranged::new(self.declared[Hypothesis::H4 as usize], self.h4)
     }
 
     /// log₁₀ of H4/H3: infinite when only H3 is impossible, and NaN when both are.
@@ -141,10 +143,8 @@ impl Sensitivity {
 
     /// The most probable hypothesis at the declared values.
     pub fn leading(&self) -> Hypothesis {
-        let likelier = |a: Hypothesis, b: Hypothesis| {
-            if self.declared[b as usize] > self.declared[a as usize] { b } else { a }
-        };
-        Hypothesis::ALL.into_iter().fold(Hypothesis::H0, likelier)
+        let likelier = |a: (Hypothesis, f64), b: (Hypothesis, f64)| if b.1 > a.1 { b } else { a };
+        Hypothesis::ALL.into_iter().zip(self.declared).fold((Hypothesis::H0, 0.0), likelier).0
     }
 
     /// The lowest p12 at which the rule's truth changes, even outside the declared range.

@@ -29,6 +29,7 @@ impl Hypothesis {
     pub const ALL: [Self; 5] = [Self::H0, Self::H1, Self::H2, Self::H3, Self::H4];
 
     /// `H0` to `H4`.
+    #[inline]
     pub fn symbol(self) -> &'static str {
         ["H0", "H1", "H2", "H3", "H4"][self as usize]
     }
@@ -84,6 +85,7 @@ impl Posterior {
         }
     }
 
+    #[inline]
     pub(super) fn with_ln_p12(mut self, evidence: &Evidence, ln_p12: f64) -> Self {
         self.ln_weights[4] = ln_p12 + evidence.ln_sums()[3];
         self
@@ -93,12 +95,14 @@ impl Posterior {
         self.ln_weights
     }
 
+    #[inline]
     pub fn probabilities(&self) -> [f64; 5] {
         let [not_shared, shared] = self.not_shared_and_shared();
         let [h0, h1, h2, h3] = self.given_not_shared.map(|share| share * not_shared);
         [h0, h1, h2, h3, shared]
     }
 
+    #[inline]
     pub fn h4(&self) -> f64 {
         self.not_shared_and_shared()[1]
     }
@@ -132,12 +136,14 @@ impl Posterior {
         ln_sum(true) - ln_sum(false)
     }
 
+    #[inline]
     fn not_shared_and_shared(&self) -> [f64; 2] {
         from_logit(self.ln_weights[4] - self.ln_not_shared)
     }
 }
 
 /// 1 − p and p, each to full relative precision.
+#[inline]
 pub(super) fn from_logit(logit: f64) -> [f64; 2] {
     let ratio = (-logit.abs()).exp();
     let larger = 1.0 / (1.0 + ratio);

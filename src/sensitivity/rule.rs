@@ -98,7 +98,7 @@ impl Condition {
     }
 
     /// Solves for p12, at the posterior's p1 and p2. The window has at most one finite edge.
-    #[inline]
+    #[inline(always)]
     pub fn window(&self, evidence: &Evidence, posterior: &Posterior) -> Window {
         let mut ln_w = posterior.ln_weights();
         ln_w[4] = evidence.ln_sums()[3];

@@ -26,6 +26,14 @@ impl Page {
         self.length = pen.at;
     }
 
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.bytes.truncate(self.length);
         self.bytes
@@ -46,8 +54,13 @@ impl Pen<'_> {
 
     #[inline(always)]
     pub fn text(&mut self, text: &str) {
-        copy_short(&mut self.room[self.at..], text.as_bytes());
-        self.at += text.len();
+        self.bytes(text.as_bytes());
+    }
+
+    #[inline(always)]
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        copy_short(&mut self.room[self.at..], bytes);
+        self.at += bytes.len();
     }
 
     /// Needs room for the padding too.
@@ -55,6 +68,15 @@ impl Pen<'_> {
     pub fn padded(&mut self, text: &Padded) {
         self.room[self.at..][..Padded::WIDTH].copy_from_slice(&text.bytes);
         self.at += text.length;
+    }
+
+    /// As [`Self::padded`] and then [`Self::byte`], with one check for room.
+    #[inline(always)]
+    pub fn padded_then(&mut self, text: &Padded, byte: u8) {
+        let room = &mut self.room[self.at..self.at + Padded::WIDTH];
+        room.copy_from_slice(&text.bytes);
+        room[text.length % Padded::WIDTH] = byte;
+        self.at += text.length + 1;
     }
 
     #[inline(always)]

@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use super::bytes::{Padded, Page, Pen, is_plain};
+use super::bytes::{Padded, Pen, is_plain};
 use super::digits::Digits;
-use super::row::{BEFORE_NUMBERS, Cells, NUMBERS};
+use super::row::{Cells, MIDDLE, NUMBERS, OPENING};
+use super::stream::Syntax;
 use super::{COLUMNS, Cell};
 use crate::findings::Findings;
+use crate::report::Format;
 use crate::spec::Analysis;
 
 /// Everything before the first comparison.
@@ -34,16 +36,21 @@ static KEYS: LazyLock<[Padded; COLUMNS.len()]> = LazyLock::new(|| {
     COLUMNS.map(|name| Padded::new(&format!("{}\"{name}\":", before(name))))
 });
 
-/// `digits` has spelled these cells' numbers. A feature or signal that does not apply is null.
-#[inline]
-pub(super) fn push_result(page: &mut Page, cells: &Cells<'_>, digits: &Digits) {
-    let (before, rest) = KEYS.split_at(BEFORE_NUMBERS);
-    let (of_numbers, after) = rest.split_at(NUMBERS);
-    page.write(cells.room(), |pen| {
-        for (key, &cell) in before.iter().zip(&cells.before) {
-            pen.padded(key);
-            if cell == Cell::Text("") { pen.text("null") } else { write_value(pen, cell) }
-        }
+pub(super) struct Json;
+
+impl Syntax for Json {
+    const FORMAT: Format = Format::Json;
+    const ROW_BYTES: usize = 896;
+
+    fn opening(pen: &mut Pen<'_>, cells: &[Cell<'_>; OPENING]) {
+        write_names(pen, &KEYS[..OPENING], cells);
+    }
+
+    #[inline(always)]
+    fn rest(pen: &mut Pen<'_>, cells: &Cells<'_>, digits: &Digits) {
+        let (of_middle, keys) = KEYS[OPENING..].split_at(MIDDLE);
+        let (of_numbers, of_closing) = keys.split_at(NUMBERS);
+        write_names(pen, of_middle, &cells.middle);
         for (key, (number, text)) in of_numbers.iter().zip(&digits.columns) {
             pen.padded(key);
             if number.is_finite() {
@@ -52,12 +59,24 @@ pub(super) fn push_result(page: &mut Page, cells: &Cells<'_>, digits: &Digits) {
                 pen.text(&unusual(Cell::Number(*number)))
             }
         }
-        for (key, &cell) in after.iter().zip(&cells.after) {
+        for (key, &cell) in of_closing.iter().zip(&cells.closing) {
             pen.padded(key);
             write_value(pen, cell);
         }
         pen.byte(b'}');
-    });
+    }
+}
+
+/// A feature or signal that does not apply is null.
+#[inline(always)]
+fn write_names(pen: &mut Pen<'_>, keys: &[Padded], cells: &[Cell<'_>]) {
+    for (key, &cell) in keys.iter().zip(cells) {
+        pen.padded(key);
+        match cell {
+            Cell::Text("") => pen.text("null"),
+            cell => write_value(pen, cell),
+        }
+    }
 }
 
 #[inline(always)]

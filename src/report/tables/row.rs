@@ -27,15 +27,22 @@ pub enum Cell<'a> {
     Number(f64),
 }
 
-/// How many of [`COLUMNS`] come before the run of numbers, and how long that is.
-pub(super) const BEFORE_NUMBERS: usize = 8;
+pub(super) const OPENING: usize = 5;
+pub(super) const MIDDLE: usize = 3;
 pub(super) const NUMBERS: usize = 22;
 
-/// One for each of [`COLUMNS`]. The numbers stand apart, because writing them is most of the work.
+/// One for each of [`COLUMNS`], in the parts that are written in different ways.
 pub struct Cells<'a> {
-    pub(super) before: [Cell<'a>; BEFORE_NUMBERS],
+    /// The same for all comparisons that [`open_alike`].
+    pub(super) opening: [Cell<'a>; OPENING],
+    pub(super) middle: [Cell<'a>; MIDDLE],
     pub(super) numbers: [f64; NUMBERS],
-    pub(super) after: [Cell<'a>; COLUMNS.len() - BEFORE_NUMBERS - NUMBERS],
+    pub(super) closing: [Cell<'a>; COLUMNS.len() - OPENING - MIDDLE - NUMBERS],
+}
+
+pub(super) fn open_alike(a: &Comparison, b: &Comparison) -> bool {
+    (a.locus, a.pair, a.sides[0].signal) == (b.locus, b.pair, b.sides[0].signal)
+        && a.sides[0].feature == b.sides[0].feature
 }
 
 impl Cell<'_> {
@@ -47,14 +54,16 @@ impl Cell<'_> {
 }
 
 impl<'a> Cells<'a> {
+    /// Room for all but the opening.
     #[inline]
     pub(super) fn room(&self) -> usize {
-        let others = self.before.iter().chain(&self.after).map(Cell::room).sum::<usize>();
+        let others = self.middle.iter().chain(&self.closing).map(Cell::room).sum::<usize>();
         others + NUMBERS * Cell::Number(0.0).room()
     }
 
     pub fn all(self) -> impl Iterator<Item = Cell<'a>> {
-        self.before.into_iter().chain(self.numbers.map(Cell::Number)).chain(self.after)
+        let numbers = self.numbers.map(Cell::Number);
+        self.opening.into_iter().chain(self.middle).chain(numbers).chain(self.closing)
     }
 }
 
@@ -70,7 +79,7 @@ impl<'a> Row<'a> {
         Self { analysis, loci, notes: String::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cells<'b>(&'b mut self, comparison: &'b Comparison) -> Cells<'b> {
         use Cell::{Count, Number, Text};
         self.write_notes(comparison);
@@ -90,12 +99,11 @@ impl<'a> Row<'a> {
         let leading = result.map_or(Number(f64::NAN), |result| Text(result.leading().symbol()));
         #[rustfmt::skip]
         let cells = Cells {
-            before: [
+            opening: [
                 Text(&self.loci[comparison.locus].name),
-                source1, Text(&side1.feature), signal(side1),
-                source2, Text(&side2.feature), signal(side2),
-                Count(comparison.variants),
+                source1, Text(&side1.feature), signal(side1), source2,
             ],
+            middle: [Text(&side2.feature), signal(side2), Count(comparison.variants)],
             numbers: [
                 side1.kept, side2.kept,
                 l1, l2, l3, l4,
@@ -104,7 +112,7 @@ impl<'a> Row<'a> {
                 shared.min, shared.max, odds.min, odds.max,
                 tipping,
             ],
-            after: [Text(comparison.verdict_word()), leading, Text(&self.notes)],
+            closing: [Text(comparison.verdict_word()), leading, Text(&self.notes)],
         };
         cells
     }
@@ -116,7 +124,9 @@ impl<'a> Row<'a> {
             let _ = write!(self.notes, "{reason} (remedy: {})", reason.remedy());
         }
         for note in &comparison.notes {
-            self.notes.push_str(if self.notes.is_empty() { "" } else { "; " });
+            if !self.notes.is_empty() {
+                self.notes.push_str("; ");
+            }
             let _ = write!(self.notes, "{note}");
         }
     }

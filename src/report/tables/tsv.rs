@@ -2,8 +2,10 @@
 
 use super::bytes::{Page, Pen, is_plain};
 use super::digits::{Digits, spelled};
-use super::row::Cells;
+use super::row::{Cells, OPENING};
+use super::stream::Syntax;
 use super::{COLUMNS, Cell};
+use crate::report::Format;
 
 pub fn tsv_header() -> Vec<u8> {
     (COLUMNS.join("\t") + "\n").into_bytes()
@@ -11,7 +13,7 @@ pub fn tsv_header() -> Vec<u8> {
 
 /// A table that is written a row at a time.
 #[derive(Default)]
-pub struct Tsv(pub(super) Page);
+pub struct Tsv(Page);
 
 impl Tsv {
     pub fn push<'a>(&mut self, cells: impl Iterator<Item = Cell<'a>>) {
@@ -19,26 +21,31 @@ impl Tsv {
         self.0.write(0, |pen| pen.replace_last(b'\n'));
     }
 
-    /// `digits` has spelled these cells' numbers.
-    #[inline]
-    pub(super) fn push_result(&mut self, cells: &Cells<'_>, digits: &Digits) {
-        self.0.write(cells.room(), |pen| {
-            for &cell in &cells.before {
-                write_cell(pen, cell);
-            }
-            for (_, text) in &digits.columns {
-                pen.padded(text);
-                pen.byte(b'\t');
-            }
-            for &cell in &cells.after {
-                write_cell(pen, cell);
-            }
-            pen.replace_last(b'\n');
-        });
-    }
-
     pub fn into_bytes(self) -> Vec<u8> {
         self.0.into_bytes()
+    }
+}
+
+impl Syntax for Tsv {
+    const FORMAT: Format = Format::Tsv;
+    const ROW_BYTES: usize = 512;
+
+    fn opening(pen: &mut Pen<'_>, cells: &[Cell<'_>; OPENING]) {
+        cells.iter().for_each(|&cell| write_cell(pen, cell));
+    }
+
+    #[inline(always)]
+    fn rest(pen: &mut Pen<'_>, cells: &Cells<'_>, digits: &Digits) {
+        for &cell in &cells.middle {
+            write_cell(pen, cell);
+        }
+        for (_, text) in &digits.columns {
+            pen.padded_then(text, b'\t');
+        }
+        for &cell in &cells.closing {
+            write_cell(pen, cell);
+        }
+        pen.replace_last(b'\n');
     }
 }
 

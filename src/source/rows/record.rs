@@ -40,12 +40,12 @@ pub struct TextRecord<'a, F: Fn(usize) -> &'a [u8]> {
 }
 
 impl<'a, F: Fn(usize) -> &'a [u8]> Record for TextRecord<'a, F> {
-    #[inline]
+    #[inline(always)]
     fn text(&self, column: usize) -> &[u8] {
         (self.field)(column)
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&self, column: usize) -> Cell {
         self.decimal_mark.parse(self.text(column))
     }
@@ -54,7 +54,7 @@ impl<'a, F: Fn(usize) -> &'a [u8]> Record for TextRecord<'a, F> {
         self.decimal_mark.parse_ln(self.text(column))
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_digits(&self, column: usize) -> Option<u32> {
         plain_integer(self.text(column))
     }
@@ -63,7 +63,7 @@ impl<'a, F: Fn(usize) -> &'a [u8]> Record for TextRecord<'a, F> {
         self.decimal_mark.parse_count(self.text(column))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_plain_fraction(&self, column: usize) -> bool {
         is_plain_fraction(self.text(column))
     }

@@ -336,7 +336,8 @@ impl<R: Record> Values<'_, R> {
 
     #[inline(always)]
     fn number(&self, role: Role) -> Found {
-        self.layout.columns.get(role).map_or(Ok(None), |column| self.number_in(column))
+        let Some(column) = self.layout.columns.get(role) else { return Ok(None) };
+        self.number_in(column)
     }
 
     #[inline(always)]

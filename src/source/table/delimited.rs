@@ -82,15 +82,20 @@ impl Delimited {
         let to_locate = if self.vcf.is_some() { 3 } else { reader.fields_to_locate() };
         let mut wanted = to_locate;
         let mut last_line = 0;
-        for (number, line) in chunk.lines() {
+        let (mut rest, mut last_row) = (&chunk.bytes[..], &[][..]);
+        for number in chunk.first_line.. {
+            if rest.is_empty() {
+                break;
+            }
+            rest = fields.split(rest, wanted);
+            let line = fields.line();
             if (number < first_row && self.is_preamble(chunk, line))
                 || is_comment(line)
                 || is_blank(line)
             {
                 continue;
             }
-            last_line = number;
-            fields.split(line, wanted);
+            (last_line, last_row) = (number, line);
             match self.parse_row(&mut fields, wanted, &mut reader, task.layout) {
                 // Wanted rows come in runs, and splitting one twice would be a waste.
                 Ok(is_wanted) => wanted = if is_wanted { usize::MAX } else { to_locate },
@@ -98,8 +103,8 @@ impl Delimited {
                 Err(error) => return Err(error.at_line(number)),
             }
         }
-        if last_line > 0 && !chunk.bytes.ends_with(b"\n") && !self.is_aside(fields.line()) {
-            fields.split(fields.line(), usize::MAX);
+        if last_line > 0 && !chunk.bytes.ends_with(b"\n") && !self.is_aside(last_row) {
+            fields.split(last_row, usize::MAX);
             self.head.check_width(fields.iter()).map_err(|error| error.at_line(last_line))?;
         }
         Ok(reader.finish())

@@ -12,7 +12,7 @@ pub fn plain_integer(field: &[u8]) -> Option<u32> {
 
 /// A number such as `-0.0511802`. The result is the nearest double, since both the digits and
 /// the power of ten are exact.
-#[inline]
+#[inline(always)]
 pub fn plain_fraction(field: &[u8]) -> Option<f64> {
     const POWERS: [f64; 16] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
@@ -37,25 +37,30 @@ pub fn is_plain_fraction(field: &[u8]) -> bool {
 /// The value of the field's last `count` bytes, if they are from 1 to 15 digits.
 #[inline(always)]
 fn last_digits(field: &[u8], count: usize) -> Option<u64> {
-    if !(1..=15).contains(&count) {
+    /// For each count, ones in that many of the last bytes of sixteen.
+    static MASKS: [[u64; 2]; 16] = {
+        let (mut masks, mut count) = ([[0; 2]; 16], 1);
+        while count < 16 {
+            let mask = u128::MAX << (8 * (16 - count));
+            masks[count] = [mask as u64, (mask >> 64) as u64];
+            count += 1;
+        }
+        masks
+    };
+    if count == 0 || field.len() > 16 {
         return None;
     }
-    let start = field.len() - count;
+    let [high_mask, low_mask] = *MASKS.get(count)?;
     let (Some(first), Some(last)) = (field.first_chunk(), field.last_chunk()) else {
-        return field[start..].iter().try_fold(0, |sum, byte| {
+        return field[field.len() - count..].iter().try_fold(0, |sum, byte| {
             byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0'))
         });
     };
-    let (first, last) = (u64::from_le_bytes(*first) ^ ZEROS, u64::from_le_bytes(*last) ^ ZEROS);
-    let low = last & u64::MAX << (8 * 8_usize.saturating_sub(count));
-    // What comes before the last eight, moved to the end of a word with zeros in front.
-    let before = count.saturating_sub(8) as u32;
-    let high =
-        first.checked_shr(8 * start as u32).unwrap_or(0).checked_shl(64 - 8 * before).unwrap_or(0);
-    let has_other_byte =
-        |word: u64| (word | word.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 != 0;
-    let is_covered = field.len() <= 16;
-    if !is_covered || has_other_byte(low) || has_other_byte(high) {
+    let before_last = u64::from_le_bytes(*first).wrapping_shl(8 * (16 - field.len() as u32));
+    let (high, low) =
+        ((before_last ^ ZEROS) & high_mask, (u64::from_le_bytes(*last) ^ ZEROS) & low_mask);
+    let over_nine = |word: u64| word | word.wrapping_add(0x7676_7676_7676_7676);
+    if (over_nine(high) | over_nine(low)) & 0x8080_8080_8080_8080 != 0 {
         return None;
     }
     Some(eight_digits(high) * 100_000_000 + eight_digits(low))
@@ -64,9 +69,9 @@ fn last_digits(field: &[u8], count: usize) -> Option<u64> {
 /// Joins neighbours into numbers of two, four and then eight digits.
 #[inline]
 fn eight_digits(word: u64) -> u64 {
-    let pairs = (word * 10 + (word >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff
+    let pairs = word.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
 #[cfg(test)]

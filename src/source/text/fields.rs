@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use wide::u8x16;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 /// What stands between two fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +30,19 @@ impl Separator {
     }
 }
 
+/// Separators are noted this many at a time, needed or not, since a branch for each would be missed.
+const GROUP: usize = 4;
+const BLOCK: usize = 64;
+
 /// The fields of one line after another, with no allocation for each.
 pub struct Fields<'a> {
     separator: Separator,
     may_be_quoted: bool,
+    level: Level,
     line: &'a [u8],
-    /// Where each field ends. It starts one byte after the one before.
+    /// Where each of the first `count` fields ends. It starts one byte after the one before.
     ends: Vec<u32>,
+    count: usize,
 }
 
 impl<'a> Fields<'a> {
@@ -44,79 +51,92 @@ impl<'a> Fields<'a> {
         Self {
             separator,
             may_be_quoted: memchr::memchr(b'"', text).is_some(),
+            level: Level::new(),
             line: &[],
             ends: Vec::new(),
+            count: 0,
         }
     }
 
-    /// Finds at least the first `wanted` fields of `line`, if it has that many.
+    /// Finds the first `wanted` fields of the first line of `text`, and returns the other lines.
     #[inline]
-    pub fn split(&mut self, line: &'a [u8], wanted: usize) {
-        self.line = line;
-        self.ends.clear();
-        match self.separator {
-            _ if self.may_be_quoted => self.split_with_quotes(wanted),
-            Separator::Byte(byte) => {
-                self.split_by(wanted, |block| block.simd_eq(u8x16::splat(byte)), |found| found)
-            }
-            Separator::Whitespace => {
-                self.line = line.trim_ascii();
-                let is_blank = |block: u8x16| {
-                    block.simd_eq(u8x16::splat(b' ')) | block.simd_eq(u8x16::splat(b'\t'))
-                };
-                let mut follows_blank = 0;
-                self.split_by(wanted, is_blank, |blanks| {
-                    blanks & !(blanks << 1 | std::mem::replace(&mut follows_blank, blanks >> 63))
-                });
-            }
-        }
-    }
-
-    /// Takes 64 bytes at a time as a bit mask. `first_of_runs` drops the bits that end no field.
-    #[inline]
-    fn split_by(
-        &mut self,
-        wanted: usize,
-        is_separator: impl Fn(u8x16) -> u8x16,
-        mut first_of_runs: impl FnMut(u64) -> u64,
-    ) {
-        let mask_of = |block: &[u8; 64]| {
-            let parts = block.as_chunks::<16>().0.iter().rev();
-            parts.fold(0, |mask, part| {
-                mask << 16 | u64::from(is_separator(u8x16::from_array(*part)).to_bitmask())
-            })
+    pub fn split(&mut self, text: &'a [u8], wanted: usize) -> &'a [u8] {
+        let length = match self.may_be_quoted {
+            true => self.find_separators_outside_quotes(text, wanted),
+            false => dispatch!(self.level, simd => self.find_separators(simd, text, wanted)),
         };
-        let line = self.line;
-        for offset in (0..line.len()).step_by(64) {
-            let found = match (line[offset..].first_chunk(), line.last_chunk()) {
-                (Some(block), _) => mask_of(block),
-                (None, Some(last)) => mask_of(last) >> (offset + 64 - line.len()),
-                (None, None) => {
-                    let mut padded = [0; 64];
-                    padded[..line.len()].copy_from_slice(line);
-                    mask_of(&padded)
+        let line = &text[..length];
+        self.line = line.strip_suffix(b"\r").unwrap_or(line);
+        if self.separator == Separator::Whitespace {
+            self.line = line.trim_ascii_end();
+            while self.count > 0 && self.ends[self.count - 1] as usize >= self.line.len() {
+                self.count -= 1;
+            }
+        }
+        if self.count < wanted {
+            self.ends[self.count] = self.line.len() as u32;
+        }
+        self.count = wanted.min(self.count + 1);
+        text.get(length + 1..).unwrap_or_default()
+    }
+
+    /// Takes a block at a time as a bit mask. Returns the line's length.
+    #[inline(always)]
+    fn find_separators<S: Simd>(&mut self, simd: S, text: &[u8], wanted: usize) -> usize {
+        let (mut offset, mut count, mut follows_blank) = (0, 0, 1);
+        loop {
+            let block = match text[offset..].first_chunk() {
+                Some(block) => u8x64::load_array_ref(simd, block),
+                None => {
+                    let mut padded = [b'\n'; BLOCK];
+                    padded[..text.len() - offset].copy_from_slice(&text[offset..]);
+                    u8x64::load_array_ref(simd, &padded)
                 }
             };
-            let mut mask = first_of_runs(found);
-            let count = (mask.count_ones() as usize).min(wanted - self.ends.len());
-            self.ends.extend((0..count).map(|_| {
-                let end = offset as u32 + mask.trailing_zeros();
-                mask &= mask - 1;
-                end
-            }));
-            if self.ends.len() == wanted {
-                return;
+            let line_feeds = block.simd_eq(b'\n').to_bitmask();
+            if count < wanted {
+                let separators = match self.separator {
+                    Separator::Byte(byte) => block.simd_eq(byte).to_bitmask(),
+                    Separator::Whitespace => {
+                        let blanks = (block.simd_eq(b' ') | block.simd_eq(b'\t')).to_bitmask();
+                        blanks
+                            & !(blanks << 1 | std::mem::replace(&mut follows_blank, blanks >> 63))
+                    }
+                };
+                let in_line = separators & line_feeds.wrapping_sub(1) & !line_feeds;
+                self.note(count, offset as u32, in_line);
+                count += in_line.count_ones() as usize;
             }
+            if line_feeds != 0 {
+                self.count = count;
+                return offset + line_feeds.trailing_zeros() as usize;
+            }
+            offset += BLOCK;
         }
-        self.ends.push(line.len() as u32);
     }
 
-    fn split_with_quotes(&mut self, wanted: usize) {
-        if self.separator == Separator::Whitespace {
-            self.line = self.line.trim_ascii();
+    /// Writes the place of each bit of `mask` from the end numbered `first` on.
+    #[inline(always)]
+    fn note(&mut self, first: usize, offset: u32, mut mask: u64) {
+        if self.ends.len() < first + BLOCK {
+            self.ends.resize(first + BLOCK, 0);
         }
+        for group in self.ends[first..][..BLOCK].as_chunks_mut::<GROUP>().0 {
+            for end in group {
+                *end = offset + mask.trailing_zeros();
+                mask &= mask.wrapping_sub(1);
+            }
+            if mask == 0 {
+                break;
+            }
+        }
+    }
+
+    fn find_separators_outside_quotes(&mut self, text: &[u8], wanted: usize) -> usize {
+        let length = memchr::memchr(b'\n', text).unwrap_or(text.len());
+        self.ends.clear();
         let (mut is_quoted, mut is_inside, mut is_blank) = (false, false, true);
-        for (&byte, index) in self.line.iter().zip(0..) {
+        for (&byte, index) in text[..length].iter().zip(0..) {
             let separates = match self.separator {
                 Separator::Byte(separator) => byte == separator,
                 Separator::Whitespace => byte.is_ascii_whitespace() && !is_blank,
@@ -125,7 +145,7 @@ impl<'a> Fields<'a> {
                 self.ends.push(index);
                 (is_quoted, is_blank) = (false, true);
                 if self.ends.len() >= wanted {
-                    return;
+                    break;
                 }
             } else if !byte.is_ascii_whitespace() {
                 // A quote opens only at the start of a field, so 5" and 3' stay text.
@@ -134,34 +154,35 @@ impl<'a> Fields<'a> {
                 is_blank = false;
             }
         }
-        self.ends.push(self.line.len() as u32);
+        self.count = self.ends.len();
+        self.ends.push(0);
+        length
     }
 
     /// How many fields were found.
     pub fn count(&self) -> usize {
-        self.ends.len()
+        self.count
     }
 
     /// Where a field lies in [`Self::line`]. A field that is not there is empty, at the end.
-    #[inline]
+    #[inline(always)]
     pub fn span(&self, index: usize) -> Range<usize> {
-        let Some(&end) = self.ends.get(index) else { return self.line.len()..self.line.len() };
+        let Some(&end) = self.ends.get(index).filter(|_| index < self.count) else {
+            return self.line.len()..self.line.len();
+        };
         let start = if index == 0 { 0 } else { self.ends[index - 1] + 1 };
         start as usize..end as usize
     }
 
     /// A field without its padding and quotes.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> &'a [u8] {
         let field = &self.line[self.span(index)];
         // Padding and the quote all come before `#`.
         if field.first() > Some(&b'"') && field.last() > Some(&b'"') {
             return field;
         }
-        match field.trim_ascii() {
-            [b'"', inner @ .., b'"'] => inner.trim_ascii(),
-            field => field,
-        }
+        unwrapped(field)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'a [u8]> {
@@ -171,6 +192,13 @@ impl<'a> Fields<'a> {
     /// The line that was last split.
     pub fn line(&self) -> &'a [u8] {
         self.line
+    }
+}
+
+fn unwrapped(field: &[u8]) -> &[u8] {
+    match field.trim_ascii() {
+        [b'"', inner @ .., b'"'] => inner.trim_ascii(),
+        field => field,
     }
 }
 
@@ -190,6 +218,31 @@ mod tests {
                 Separator::Whitespace.split(format!("  a{long}  \t b ").as_bytes()),
                 [format!("a{long}"), "b".into()]
             );
+        }
+    }
+
+    #[test]
+    fn lines_are_split_as_the_standard_library_splits_them() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3_000 {
+            let piece = |_| ["a", "bcdefg", ",", ",,,,,,,,,,,,,,,", " ", "\t"][random.usize(..6)];
+            let line: String = (0..60).map(piece).collect();
+            let line = &line[..random.usize(..line.len())];
+            let text = format!("{line}{}", ["", "\nx, y", "\r\nx, y"][random.usize(..3)]);
+            let by_blanks = Vec::from_iter(line.split_ascii_whitespace());
+            for (separator, mut expected) in [
+                (Separator::Byte(b','), Vec::from_iter(line.split(',').map(str::trim))),
+                (Separator::Whitespace, if by_blanks.is_empty() { vec![""] } else { by_blanks }),
+            ] {
+                let wanted = [1, 3, 40, usize::MAX][random.usize(..4)];
+                expected.truncate(wanted);
+                for quote in [b"'", b"\""] {
+                    let mut fields = Fields::new(separator, quote);
+                    let rest = fields.split(text.as_bytes(), wanted);
+                    assert!(fields.iter().eq(expected.iter().map(|it| it.as_bytes())), "{text:?}");
+                    assert_eq!(rest, text.split_once('\n').unwrap_or_default().1.as_bytes());
+                }
+            }
         }
     }
 

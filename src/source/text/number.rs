@@ -58,9 +58,12 @@ impl DecimalMark {
         if fields.into_iter().map(vote).sum::<i64>() > 0 { Self::Comma } else { Self::Point }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parse(self, field: &[u8]) -> Cell {
-        plain_fraction(field).map_or_else(|| self.parse_any(field), Cell::Number)
+        match plain_fraction(field) {
+            Some(number) => Cell::Number(number),
+            None => self.parse_any(field),
+        }
     }
 
     #[inline(never)]

@@ -74,6 +74,11 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
+    #[inline(never)]
+    fn parsed(&self, column: usize) -> Cell {
+        DecimalMark::Point.parse(self.text(column))
+    }
+
     pub fn shown(&self, column: usize) -> String {
         String::from_utf8_lossy(self.text(column)).into_owned()
     }
@@ -90,11 +95,11 @@ impl Record for Row<'_> {
         if text.is_null(self.row) { &[] } else { text.value(self.row).as_bytes() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&self, column: usize) -> Cell {
         match &self.columns[column] {
             Column::Numbers(numbers, _) => numbers[self.row].into(),
-            _ => DecimalMark::Point.parse(self.text(column)),
+            _ => self.parsed(column),
         }
     }
 
