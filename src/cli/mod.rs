@@ -65,6 +65,7 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let Arguments { command, threads } = Arguments::parse();
+    keep_freed_memory();
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.map_or(0, |threads| threads.get().min(1024)))
         .build();
@@ -79,6 +80,12 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// glibc returns free memory to the system once it is twice the largest block freed so far
+/// (`M_MMAP_THRESHOLD` in `man mallopt`). A scan would soon ask for it again, a page at a time.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }
 
 impl Command {

@@ -159,7 +159,7 @@ fn significant(
         for batch in file.find(&[Extent::Everything], &Plan::significant(p))?.into_iter().flatten()
         {
             let rows =
-                batch.features.iter().flat_map(|rows| rows.values.iter().zip(&rows.variants));
+                batch.features.iter().flat_map(|rows| rows.values.iter().zip(&*rows.variants));
             found.extend(
                 rows.map(|(&ln_p, &variant)| (ln_p, batch.variants[variant as usize].clone())),
             );

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::data::{Dropped, Feature, LocusData, Statistics, Unusable};
 use super::format::{Layout, Route};
-use super::rows::{Batch, FeatureRows, Plan, Quantity};
+use super::rows::{Batch, FeatureRows, Plan, Quantity, SharedLists};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::Note;
 use crate::genome::{Region, Variant};
@@ -66,15 +66,19 @@ pub(super) fn assemble(
             || pieces.iter().flat_map(indices).any(|index| inside.contains(&(index as usize)))
     };
     let groups: Vec<_> = groups.into_iter().filter(|(_, pieces)| reaches_locus(pieces)).collect();
-    let one = |previous: &mut Arc<[u32]>, (nth, ((name, fitted), pieces)): (usize, &Group)| {
+    let one = |lists: &mut SharedLists, (nth, ((name, fitted), pieces)): (usize, &Group)| {
         let has_namesake = [nth.wrapping_sub(1), nth + 1]
             .iter()
             .any(|&beside| groups.get(beside).is_some_and(|((other, _), _)| other == name));
-        let feature = feature(name, pieces, layout, plan, previous);
+        let feature = feature(name, pieces, layout, plan, lists);
         if has_namesake { feature.fitted_over(fitted) } else { feature }
     };
-    let features: Vec<Feature> =
-        groups.par_iter().with_min_len(16).enumerate().map_init(Arc::default, one).collect();
+    let features: Vec<Feature> = groups
+        .par_iter()
+        .with_min_len(16)
+        .enumerate()
+        .map_init(SharedLists::default, one)
+        .collect();
     features.iter().try_for_each(check_conflicts)?;
     Ok(LocusData {
         variants,
@@ -159,30 +163,31 @@ fn is_one_trait<'a>(
     never_differ && rows < count * variants
 }
 
-/// `previous` is the last feature's list of variants, which this one shares or replaces.
 fn feature(
     name: &str,
     pieces: &[Piece],
     layout: &Layout,
     plan: &Plan,
-    previous: &mut Arc<[u32]>,
+    lists: &mut SharedLists,
 ) -> Feature {
     let mut dropped = Dropped::default();
     pieces.iter().for_each(|(rows, _)| dropped.absorb(&rows.dropped));
     let rows: usize = pieces.iter().map(|(rows, _)| rows.variants.len()).sum();
     let mut variants = Vec::with_capacity(rows);
     pieces.iter().for_each(|piece| variants.extend(indices(piece)));
+    let is_in_order = variants.is_sorted_by(|a, b| a < b);
+    if let ([(rows, _)], [Quantity::LnBf], true) = (pieces, &plan.quantities[..], is_in_order) {
+        let statistics = Statistics::LnBayesFactors(rows.values.clone());
+        return Feature { dropped, ..Feature::new(name, lists.share(variants), statistics) };
+    }
     let mut columns: Vec<Vec<f64>> = (0..plan.quantities.len())
         .map(|nth| column(pieces, plan, nth, layout.is_signed, rows))
         .collect();
-    if !variants.is_sorted_by(|a, b| a < b) {
+    if !is_in_order {
         let kept = without_repeats(&variants, &columns, plan, &mut dropped);
         variants = kept.iter().map(|&row| variants[row]).collect();
         columns =
             columns.iter().map(|column| kept.iter().map(|&row| column[row]).collect()).collect();
-    }
-    if **previous != variants {
-        *previous = variants.into();
     }
     let mut take = |wanted: Quantity| {
         plan.quantities
@@ -212,7 +217,7 @@ fn feature(
         cases: take(Quantity::Cases),
         weight: take(Quantity::Weight),
         dropped,
-        ..Feature::new(name, previous.clone(), statistics)
+        ..Feature::new(name, lists.share(variants), statistics)
     }
 }
 
@@ -223,7 +228,7 @@ fn column(pieces: &[Piece], plan: &Plan, nth: usize, is_signed: bool, rows: usiz
         if plan.quantities[nth] == Quantity::Z && is_signed {
             column.extend(
                 values
-                    .zip(&rows.variants)
+                    .zip(&*rows.variants)
                     .map(|(z, &variant)| if placements[variant as usize].1 { -z } else { z }),
             );
         } else {

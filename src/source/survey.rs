@@ -73,7 +73,7 @@ impl Survey {
     }
 
     fn add(&mut self, batch: &Batch) {
-        let rows = batch.features.iter().flat_map(|rows| rows.values.iter().zip(&rows.variants));
+        let rows = batch.features.iter().flat_map(|rows| rows.values.iter().zip(&*rows.variants));
         for (&ln_p, &variant) in rows {
             let variant = &batch.variants[variant as usize];
             let is_stronger = |(held, rival): &(f64, Variant)| {

@@ -1,11 +1,11 @@
 //! The rows that one stretch of a file gives one locus.
 
-use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use compact_str::CompactString;
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::recogniser::Recogniser;
 use crate::genome::Variant;
 use crate::source::data::Dropped;
 
@@ -16,18 +16,21 @@ pub struct Batch {
     pub features: Vec<FeatureRows>,
 }
 
+/// The lists are shared once they are complete.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct FeatureRows {
+pub struct FeatureRows<Variants = Arc<[u32]>, Values = Arc<[f64]>> {
     pub name: CompactString,
     pub fitted_region: CompactString,
     /// For each row, an index of the batch's variants.
-    pub variants: Vec<u32>,
+    pub variants: Variants,
     /// For each row, the plan's quantities.
-    pub values: Vec<f64>,
+    pub values: Values,
     pub dropped: Dropped,
 }
 
-impl FeatureRows {
+type GrowingRows = FeatureRows<Vec<u32>, Vec<f64>>;
+
+impl GrowingRows {
     #[inline]
     pub(super) fn push(&mut self, variant: u32, values: &[f64]) {
         self.variants.push(variant);
@@ -39,9 +42,9 @@ impl Batch {
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
         let rows = self.features.iter().map(|rows| {
-            size_of::<FeatureRows>() + 4 * rows.variants.capacity() + 8 * rows.values.capacity()
+            size_of::<FeatureRows>() + size_of_val(&*rows.variants) + size_of_val(&*rows.values)
         });
-        self.variants.capacity() * size_of::<Variant>() + rows.sum::<usize>()
+        size_of_val(&*self.variants) + rows.sum::<usize>()
     }
 }
 
@@ -49,9 +52,10 @@ impl Batch {
 /// is most of what makes reading one fast.
 #[derive(Default)]
 pub(super) struct BatchBuilder {
-    pub batch: Batch,
-    variants: Recogniser,
-    features: Recogniser,
+    variants: Vec<Variant>,
+    features: Vec<GrowingRows>,
+    known_variants: Recogniser,
+    known_features: Recogniser,
 }
 
 impl BatchBuilder {
@@ -63,27 +67,29 @@ impl BatchBuilder {
         fields: impl Iterator<Item = &'a [u8]> + Clone,
         build: impl FnOnce() -> Variant,
     ) -> u32 {
-        let index = self.variants.index_of(place, fields);
-        if index == self.batch.variants.len() {
-            self.batch.variants.push(build());
+        let index = self.known_variants.index_of(place, fields);
+        if index == self.variants.len() {
+            self.variants.push(build());
         }
         index as u32
     }
 
-    #[inline]
-    pub fn feature(&mut self, names: [&[u8]; 2]) -> &mut FeatureRows {
-        let index = self.features.index_of(0, names.into_iter());
-        if index == self.batch.features.len() {
+    /// By its name and its fitted region.
+    #[inline(always)]
+    pub fn feature(&mut self, names: [&[u8]; 2]) -> &mut GrowingRows {
+        let index = self.known_features.index_of(0, names.iter().copied());
+        if index == self.features.len() {
             self.add_feature(names);
         }
-        &mut self.batch.features[index]
+        &mut self.features[index]
     }
 
     /// A feature mostly has about as many rows as the one before it.
+    #[inline(never)]
     fn add_feature(&mut self, names: [&[u8]; 2]) {
         let [name, fitted_region] = names.map(CompactString::from_utf8_lossy);
-        let before = self.batch.features.last();
-        self.batch.features.push(FeatureRows {
+        let before = self.features.last();
+        self.features.push(FeatureRows {
             name,
             fitted_region,
             variants: Vec::with_capacity(before.map_or(0, |rows| rows.variants.len())),
@@ -91,100 +97,33 @@ impl BatchBuilder {
             dropped: Dropped::default(),
         });
     }
-}
 
-/// Numbers keys in order of first sight. Whether a file runs by variant or by feature,
-/// a key is nearly always the last one or the one after it, which needs no hashing.
-#[derive(Default)]
-struct Recogniser {
-    /// Each key's number part, and where its fields start in `text`.
-    keys: Vec<(u64, usize)>,
-    /// Every field, each followed by a line feed.
-    text: Vec<u8>,
-    /// The keys before `hashed`. The others are hashed only once a key has to be looked up.
-    by_hash: HashMap<u64, usize>,
-    hashed: usize,
-    highest_number: u64,
-    last: usize,
-}
-
-impl Recogniser {
-    #[inline(always)]
-    fn index_of<'a>(
-        &mut self,
-        number: u64,
-        fields: impl Iterator<Item = &'a [u8]> + Clone,
-    ) -> usize {
-        if self.is_at(self.last, number, fields.clone()) {
-            return self.last;
-        }
-        self.last = if self.last + 1 < self.keys.len() { self.last + 1 } else { 0 };
-        if !self.is_at(self.last, number, fields.clone()) {
-            self.last = self.look_up(number, fields);
-        }
-        self.last
-    }
-
-    #[inline(never)]
-    fn look_up<'a>(&mut self, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> usize {
-        let new = self.keys.len();
-        self.keys.push((number, self.text.len()));
-        for field in fields {
-            self.text.extend_from_slice(field);
-            self.text.push(b'\n');
-        }
-        // In a sorted file, a new position is past all of the others.
-        if number > self.highest_number {
-            self.highest_number = number;
-            return new;
-        }
-        let mut earliest = new;
-        for index in self.hashed..=new {
-            let hash = self.by_hash.hasher().hash_one(self.key(index));
-            earliest = *self.by_hash.entry(hash).or_insert(index);
-        }
-        if earliest < new && self.key(earliest) == self.key(new) {
-            self.text.truncate(self.keys[new].1);
-            self.keys.pop();
-        } else {
-            earliest = new;
-        }
-        self.hashed = self.keys.len();
-        earliest
-    }
-
-    fn key(&self, index: usize) -> (u64, &[u8]) {
-        let (number, start) = self.keys[index];
-        let end = self.keys.get(index + 1).map_or(self.text.len(), |(_, next)| *next);
-        (number, &self.text[start..end])
-    }
-
-    #[inline(always)]
-    fn is_at<'a>(&self, index: usize, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> bool {
-        let Some(&(_, start)) = self.keys.get(index).filter(|(own, _)| *own == number) else {
-            return false;
+    pub fn finish(mut self) -> Batch {
+        self.variants.shrink_to_fit();
+        let mut lists = SharedLists::default();
+        let complete = |rows: GrowingRows| FeatureRows {
+            name: rows.name,
+            fitted_region: rows.fitted_region,
+            variants: lists.share(rows.variants),
+            values: rows.values.into(),
+            dropped: rows.dropped,
         };
-        let mut rest = &self.text[start..];
-        for field in fields {
-            match rest.split_at_checked(field.len()) {
-                Some((own, [b'\n', after @ ..])) if same_bytes(own, field) => rest = after,
-                _ => return false,
-            }
+        Batch {
+            variants: self.variants,
+            features: self.features.into_iter().map(complete).collect(),
         }
-        true
     }
 }
 
-/// `==` calls `memcmp`, which costs more than the whole comparison of a short field.
-#[inline(always)]
-pub(super) fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len()
-        && match a.len() {
-            0..8 => a.iter().zip(b).all(|(a, b)| a == b),
-            8..=16 => {
-                a.first_chunk::<8>() == b.first_chunk::<8>()
-                    && a.last_chunk::<8>() == b.last_chunk::<8>()
-            }
-            _ => a == b,
+/// Lets one feature after another share a list of variants, for as long as it is the same.
+#[derive(Default)]
+pub struct SharedLists(Arc<[u32]>);
+
+impl SharedLists {
+    pub fn share(&mut self, variants: Vec<u32>) -> Arc<[u32]> {
+        if *self.0 != variants {
+            self.0 = variants.into();
         }
+        self.0.clone()
+    }
 }

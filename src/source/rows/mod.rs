@@ -5,12 +5,13 @@ mod identity;
 mod plan;
 mod plausibility;
 mod reader;
+mod recogniser;
 mod record;
 mod selection;
 mod task;
 mod values;
 
-pub use batch::{Batch, FeatureRows};
+pub use batch::{Batch, FeatureRows, SharedLists};
 pub use plan::{Needs, Plan, Quantity};
 pub use plausibility::check_plausibility;
 pub use reader::{Harvest, RowReader, Seat};

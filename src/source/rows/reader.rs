@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::batch::{Batch, BatchBuilder, same_bytes};
+use super::batch::{Batch, BatchBuilder};
 use super::identity::{self, NAMING_ROLES, field, word};
+use super::recogniser::same_bytes;
 use super::record::{BadValue, Record};
 use super::selection::Intervals;
 use super::task::Task;
@@ -262,7 +263,7 @@ impl<'a> RowReader<'a> {
 
     pub fn finish(mut self) -> Harvest {
         self.harvest.batches =
-            self.builders.into_iter().map(|(extent, builder)| (extent, builder.batch)).collect();
+            self.builders.into_iter().map(|(extent, builder)| (extent, builder.finish())).collect();
         self.harvest
     }
 
