@@ -98,6 +98,9 @@ impl Writer<'_> {
         self.tsv.iter_mut().try_for_each(|file| file.write(&encoded.tsv))?;
         self.json.iter_mut().try_for_each(|file| file.write(json))?;
         self.fold.add(encoded.digest);
+        if self.outputs.formats.contains(&Format::Xlsx) {
+            report::check_workbook_room(self.fold.count())?;
+        }
         Ok(())
     }
 

@@ -20,6 +20,7 @@ use crate::prior::Priors;
 use crate::spec::Analysis;
 use document::Text;
 use files::companions;
+pub use files::workbook::check_room as check_workbook_room;
 use narrative::Narratives;
 pub use narrative::{check as check_narratives, images as narrative_images};
 use pages::Pages;

@@ -71,6 +71,11 @@ impl Fold {
         keep_best(&mut so_far.details, self.details);
     }
 
+    /// How many comparisons have been added.
+    pub fn count(&self) -> u64 {
+        self.so_far.tally.verdicts.total()
+    }
+
     /// Fills in what depends on the comparisons.
     pub fn finish(self, findings: Findings) -> Findings {
         let Digest { tally, mut listed, details, all } = self.so_far;

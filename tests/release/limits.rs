@@ -5,11 +5,16 @@ use std::process::Command;
 
 use crate::common::{PRIORS, Project};
 
-/// Standard error of a build that may use 1 GB and 60 seconds of processor time.
 fn refusal(project: &Project) -> String {
-    let script = "ulimit -d 1000000 -t 60; exec \"$0\" build analysis.yaml --threads 2";
+    refusal_of(project, "")
+}
+
+/// Standard error of a build that may use 1 GB and 60 seconds of processor time.
+fn refusal_of(project: &Project, options: &str) -> String {
+    let script =
+        format!("ulimit -d 1000000 -t 60; exec \"$0\" build analysis.yaml --threads 2 {options}");
     let output = Command::new("bash")
-        .args(["-c", script, env!("CARGO_BIN_EXE_coloc-report")])
+        .args(["-c", &script, env!("CARGO_BIN_EXE_coloc-report")])
         .current_dir(project.path(""))
         .output()
         .unwrap();
@@ -72,4 +77,12 @@ fn a_narrative_that_loops_for_ever() {
         "{% for i in range(end=9000) %}".repeat(3) + "word " + &"{% endfor %}".repeat(3),
     );
     assert!(refusal(&project).contains("loops.md"));
+}
+
+#[test]
+fn a_workbook_too_long_stops_the_scan() {
+    let project = with_table("", "");
+    let rows = (0..20_000).map(|gene| format!("g{gene}\trs1\t0.{gene}1\t0.1\n"));
+    project.write("a.tsv", format!("feature\tid\tbeta\tse\n{}", rows.collect::<String>()));
+    assert!(refusal_of(&project, "--format xlsx").contains("250,000"));
 }

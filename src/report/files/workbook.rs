@@ -15,17 +15,20 @@ const MOST_COMPARISONS: usize = 250_000;
 /// Excel's own limit, in UTF-16 units, is twice this.
 const LONGEST_CELL: usize = 16_000;
 
-pub fn bytes(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>> {
-    let comparisons = request.every_comparison().len();
-    if comparisons > MOST_COMPARISONS {
-        let cause = format!(
-            "{} comparisons are past a workbook's limit of {}",
-            count(comparisons),
-            count(MOST_COMPARISONS)
-        );
-        return Err(Diagnostic::new(cause)
-            .remedy("leave xlsx out of --format; results.tsv has the same columns"));
+/// Called as comparisons arrive, so that a scan which cannot fit stops early.
+pub fn check_room(comparisons: u64) -> Result<()> {
+    if comparisons <= MOST_COMPARISONS as u64 {
+        return Ok(());
     }
+    let cause = format!(
+        "there are more comparisons than a workbook's limit of {}",
+        count(MOST_COMPARISONS)
+    );
+    Err(Diagnostic::new(cause)
+        .remedy("leave xlsx out of --format; results.tsv has the same columns"))
+}
+
+pub fn bytes(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>> {
     build(request, inputs)
         .map_err(|error| Diagnostic::new(format!("cannot make results.xlsx: {error}")))
 }
