@@ -1,16 +1,44 @@
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-/// A chromosome, however it was spelled: `chr1` is `1`, and `23` is `X`.
+/// A chromosome, however it was spelled: `chr1` is `1`, and `23` equals `X`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Chromosome(Name);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 enum Name {
-    Number(u16),
+    Number(u16, Lettered),
     Other(CompactString),
+}
+
+/// Whether 23 or 24 was written as X or Y. It counts in no comparison.
+#[derive(Clone, Copy, Debug, Eq, Serialize, Deserialize)]
+struct Lettered(bool);
+
+impl PartialEq for Lettered {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Ord for Lettered {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl PartialOrd for Lettered {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Lettered {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 const X: u16 = 23;
@@ -28,23 +56,28 @@ impl Chromosome {
         };
         let name = match (bare, bare.parse().ok().or_else(as_float)) {
             ("", _) | (_, Some(0)) => return None,
-            (_, Some(number)) => Name::Number(number),
+            (_, Some(number)) => Name::Number(number, Lettered(false)),
             // PLINK sets the pseudo-autosomal regions apart, but gives them X's positions.
-            ("X" | "XY" | "PAR1" | "PAR2", _) => Name::Number(X),
-            ("Y", _) => Name::Number(Y),
+            ("X" | "XY" | "PAR1" | "PAR2", _) => Name::Number(X, Lettered(true)),
+            ("Y", _) => Name::Number(Y, Lettered(true)),
             ("M", _) => Name::Other("MT".into()),
             _ => Name::Other(bare.into()),
         };
         Some(Self(name))
+    }
+
+    /// Whether it was written as X or Y. A source that also has it by number is not human.
+    pub fn is_lettered(&self) -> bool {
+        matches!(self.0, Name::Number(_, Lettered(true)))
     }
 }
 
 impl fmt::Display for Chromosome {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Name::Number(X) => out.write_str("X"),
-            Name::Number(Y) => out.write_str("Y"),
-            Name::Number(number) => number.fmt(out),
+            Name::Number(X, Lettered(true)) => out.write_str("X"),
+            Name::Number(Y, Lettered(true)) => out.write_str("Y"),
+            Name::Number(number, _) => number.fmt(out),
             Name::Other(name) => name.fmt(out),
         }
     }
@@ -61,13 +94,14 @@ mod tests {
             ("07", "7"),
             ("7.0", "7"),
             ("1.7e+01", "17"),
-            ("23", "X"),
+            ("23", "23"),
             ("Chrx", "X"),
             ("PAR1", "X"),
             ("chrM", "MT"),
         ] {
             assert_eq!(Chromosome::parse(typed).unwrap().to_string(), shown);
         }
+        assert_eq!(Chromosome::parse("23"), Chromosome::parse("X"));
         assert!(Chromosome::parse("2") < Chromosome::parse("10"));
     }
 }

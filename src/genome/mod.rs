@@ -3,6 +3,7 @@
 mod alleles;
 mod build;
 mod chromosome;
+mod intervals;
 mod pairing;
 mod region;
 mod variant;
@@ -10,6 +11,7 @@ mod variant;
 pub use alleles::{Alleles, Orientation, Reference};
 pub use build::Build;
 pub use chromosome::Chromosome;
+pub use intervals::{Interval, Intervals};
 pub use pairing::{Fate, Link, MatchBy, Pairing};
 pub use region::{Region, parse_length};
 pub use variant::{Locator, Variant, is_rsid};

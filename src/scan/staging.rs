@@ -49,6 +49,7 @@ pub(super) fn stage(
     {
         return Err(several_chromosomes(study, locus));
     }
+    direct.iter().try_for_each(|(&source, data)| check_spelling(study, source, locus, data))?;
 
     let mut staged = Staged::default();
     let mut ingredients: Vec<Ingredients> = Vec::new();
@@ -97,6 +98,25 @@ pub(super) fn stage(
             .collect();
     }
     Ok(staged)
+}
+
+/// Cattle, dogs and horses have a chromosome 23 beside X, and the two must not run together.
+fn check_spelling(study: &Study<'_>, source: usize, locus: usize, data: &LocusData) -> Result<()> {
+    let mut chromosomes = data.variants.iter().filter_map(|variant| variant.chromosome.as_ref());
+    let Some(first) = chromosomes.next() else { return Ok(()) };
+    let Some(twin) = chromosomes.find(|it| it.is_lettered() != first.is_lettered() && *it == first)
+    else {
+        return Ok(());
+    };
+    let (number, letter) = if first.is_lettered() { (twin, first) } else { (first, twin) };
+    let source = &study.analysis.sources[source];
+    let cause = format!(
+        "`{}` has both chromosome {number} and {letter} in the locus `{}`, which in human data are one",
+        source.name, study.loci[locus].name
+    );
+    Err(source.place.error(cause).remedy(format!(
+        "if they differ, rename {number} to {number}a in the data and the loci; otherwise write it one way"
+    )))
 }
 
 fn prepare(

@@ -49,12 +49,7 @@ impl<'a> FileSource<'a> {
                 .in_file(odd.path())
                 .remedy("the files of one `{chr}` source must have the same columns"));
         }
-        let source = Self {
-            spec,
-            table,
-            files,
-            chain: spec.liftover.as_ref().map(|chain| Chain::read(&chain.full)).transpose()?,
-        };
+        let source = Self { spec, table, files, chain: Chain::of(spec)? };
         if source.chain.is_some() && !source.has_sites() {
             return Err(spec
                 .place
@@ -119,6 +114,8 @@ impl<'a> FileSource<'a> {
             return Ok(Reading { source: self, extents, plan, store, streamed: None });
         }
         let first_chromosome = OnceLock::new();
+        // A locus is needed whole, so the disk would spare nothing.
+        let is_one_locus = extents.iter().filter(|it| !matches!(it, Extent::Nothing)).count() == 1;
         let streamed = self.pass(&extents, &plan, |extent, batch| {
             // Stop at the second chromosome, and not at the end of a genome.
             if matches!(extents[extent], Extent::Everything)
@@ -126,7 +123,7 @@ impl<'a> FileSource<'a> {
             {
                 return Err(Diagnostic::new(SEVERAL_CHROMOSOMES));
             }
-            store.put(batch)
+            if is_one_locus { Ok(Held::InMemory(Arc::new(batch))) } else { store.put(batch) }
         })?;
         Ok(Reading { source: self, extents, plan, store, streamed: Some(streamed) })
     }
@@ -272,12 +269,8 @@ impl Reading<'_> {
                     pass.unplaced
                 )
             }));
-            remarks.extend(self.source.spec.liftover.as_ref().map(|chain| {
-                format!(
-                    "Positions were lifted with {}. Rows that did not map: {}.",
-                    chain.shown, pass.unlifted
-                )
-            }));
+            let chain = self.source.spec.liftover.as_ref();
+            remarks.extend(chain.map(|chain| Chain::remark(chain, pass.unlifted)));
         }
         SourceSummary {
             format: layout.format.to_owned(),

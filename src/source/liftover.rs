@@ -6,27 +6,28 @@ use foldhash::HashMap;
 
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::genome::{Chromosome, Variant};
+use crate::genome::{Chromosome, Interval, Intervals, Variant};
+use crate::spec::{InputPath, Source};
 
 /// A variant this close to a mapped block is taken to belong to the same locus.
 const NEARBY: u32 = 100_000;
 
 #[derive(Debug, Default)]
 pub struct Chain {
-    /// Sorted by start.
-    blocks: HashMap<Chromosome, Vec<Block>>,
+    /// Chromosome 23 is kept apart from X, and 24 from Y, in case the chain has both.
+    blocks: HashMap<(Chromosome, bool), Intervals<Placement>>,
     targets: Vec<Target>,
 }
 
-/// An ungapped stretch: 0-based and half-open, as in the file.
+/// An ungapped stretch, in positions from 1.
+type Block = Interval<Placement>;
+type Blocks = HashMap<(Chromosome, bool), Vec<Block>>;
+
 #[derive(Debug)]
-struct Block {
-    start: u32,
-    end: u32,
-    /// The furthest end of this block and all before it.
-    reach: u32,
-    target_start: u32,
+struct Placement {
     target: usize,
+    /// From 0, along the target's strand.
+    start: u32,
 }
 
 #[derive(Debug)]
@@ -65,9 +66,19 @@ impl Lifted<'_> {
 }
 
 impl Chain {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// The chain that a source's `liftover` names.
+    pub fn of(source: &Source) -> Result<Option<Self>> {
+        source.liftover.as_ref().map(|chain| Self::read(&chain.full)).transpose()
+    }
+
+    /// What a report says of a source's liftover.
+    pub fn remark(chain: &InputPath, unmapped: u64) -> String {
+        format!("Positions were lifted with {}. Rows that did not map: {unmapped}.", chain.shown)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
         let mut chain = Self::default();
-        let mut open = None;
+        let (mut open, mut blocks) = (None, Blocks::default());
         let refuse = |cause: &str| {
             Diagnostic::new(cause).in_file(path).remedy(
                 "give a whole chain file from UCSC or Ensembl, from this source's build to the \
@@ -79,20 +90,14 @@ impl Chain {
                 let line = String::from_utf8_lossy(line);
                 let fields: Vec<&str> = line.split_ascii_whitespace().collect();
                 chain
-                    .add_line(&fields, &mut open)
+                    .add_line(&fields, &mut open, &mut blocks)
                     .ok_or_else(|| refuse("this is not a line of a chain file").at_line(number))?;
             }
         }
         if open.is_some() || chain.targets.is_empty() {
             return Err(refuse("the chain file is empty or truncated"));
         }
-        for blocks in chain.blocks.values_mut() {
-            blocks.sort_by_key(|block| block.start);
-            blocks.iter_mut().fold(0, |reach, block| {
-                block.reach = block.end.max(reach);
-                block.reach
-            });
-        }
+        chain.blocks.extend(blocks.into_iter().map(|(on, blocks)| (on, Intervals::new(blocks))));
         Ok(chain)
     }
 
@@ -101,6 +106,7 @@ impl Chain {
         &mut self,
         fields: &[&str],
         open: &mut Option<(Chromosome, u32, u32)>,
+        blocks: &mut Blocks,
     ) -> Option<()> {
         match *fields {
             [] => {}
@@ -136,9 +142,12 @@ impl Chain {
                 let (chromosome, start, target_start) = open.take()?;
                 let size: u32 = size.parse().ok()?;
                 let (end, target_end) = (start.checked_add(size)?, target_start.checked_add(size)?);
-                let block =
-                    Block { start, end, reach: 0, target_start, target: self.targets.len() - 1 };
-                self.blocks.entry(chromosome.clone()).or_default().push(block);
+                let value = Placement { target: self.targets.len() - 1, start: target_start };
+                let block = (size > 0).then(|| Block { start: start + 1, end, value });
+                blocks
+                    .entry((chromosome.clone(), chromosome.is_lettered()))
+                    .or_default()
+                    .extend(block);
                 match gaps {
                     [] => {}
                     [gap, target_gap] => {
@@ -155,25 +164,27 @@ impl Chain {
         Some(())
     }
 
+    /// A variant on the other build, with the site that decides which loci hold it.
+    pub fn carry(&self, variant: Variant) -> (Variant, Option<(Chromosome, u32)>) {
+        let lifted =
+            variant.site().and_then(|(chromosome, position)| self.lift(chromosome, position));
+        (Lifted::apply(lifted, variant), lifted.map(|it| (it.chromosome.clone(), it.position)))
+    }
+
     /// Where chains overlap, the one with the best score decides.
     pub fn lift(&self, chromosome: &Chromosome, position: u32) -> Option<Lifted<'_>> {
-        let (blocks, offset) = (self.blocks.get(chromosome)?, position.checked_sub(1)?);
-        let begun = blocks.partition_point(|block| block.start <= offset);
-        let holding = blocks[..begun]
-            .iter()
-            .rev()
-            .take_while(|block| block.reach > offset)
-            .filter(|block| block.end > offset);
-        let exact = holding
-            .max_by(|a, b| self.targets[a.target].score.total_cmp(&self.targets[b.target].score));
-        let nearest_in = |block: &Block| offset.min(block.end.saturating_sub(1)).max(block.start);
-        let beside = blocks[begun.saturating_sub(1)..]
-            .iter()
-            .take(2)
-            .min_by_key(|block| nearest_in(block).abs_diff(offset));
-        let block = exact.or(beside.filter(|block| nearest_in(block).abs_diff(offset) <= NEARBY))?;
-        let target = &self.targets[block.target];
-        let along = block.target_start + (nearest_in(block) - block.start);
+        let spelled = |is_lettered| self.blocks.get(&(chromosome.clone(), is_lettered));
+        let blocks =
+            spelled(chromosome.is_lettered()).or_else(|| spelled(!chromosome.is_lettered()))?;
+        let score = |block: &Block| self.targets[block.value.target].score;
+        let exact = blocks.overlapping([position; 2]).max_by(|a, b| score(a).total_cmp(&score(b)));
+        let nearest_in = |block: &Block| position.clamp(block.start, block.end);
+        let distance = |block: &&Block| nearest_in(block).abs_diff(position);
+        let beside =
+            || blocks.beside(position).min_by_key(distance).filter(|it| distance(it) <= NEARBY);
+        let block = exact.or_else(beside)?;
+        let target = &self.targets[block.value.target];
+        let along = block.value.start + (nearest_in(block) - block.start);
         // On the reverse strand, the file counts from the chromosome's other end.
         let position = if target.is_reverse {
             target.length.checked_sub(along)?

@@ -22,6 +22,7 @@ pub use data::{Dropped, Feature, LocusData, Statistics, Unusable};
 pub use file_source::{FileSource, Reading, SEVERAL_CHROMOSOMES, spans_chromosomes};
 pub use format::{Layout, Route, Scale};
 pub use inline::inline_data;
+pub use liftover::Chain;
 pub use rows::{Extent, Needs, Plan};
 pub use store::Store;
 pub use survey::Survey;

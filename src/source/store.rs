@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::rows::Batch;
 use crate::diagnostic::{Diagnostic, Result};
 
-const MEMORY_BUDGET: usize = 128 << 20;
+const MEMORY_BUDGET: usize = 32 << 20;
 
 /// The budget and the overflow file that all of a build's sources share.
 #[derive(Debug)]

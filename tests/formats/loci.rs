@@ -98,3 +98,14 @@ fn a_pair_may_have_its_own_priors() {
     }
     assert_eq!(rows.len(), 2);
 }
+
+#[test]
+fn chromosome_23_is_x_unless_a_source_has_both() {
+    let project = project(table().replace("\t1\t", "\t23\t"), QUANTITATIVE);
+    project.write("qtl", table().replace("\t1\t", "\tchrX\t"));
+    set_loci(&project, &["region: '23:1-200000'"]);
+    assert_is(&project.results()[0], 0..6);
+    project.edit("gwas", "rs6\t23", "rs6\tX");
+    let message = project.refuse("build analysis.yaml");
+    assert!(message.contains("both chromosome 23 and X") && message.contains("23a"), "{message}");
+}

@@ -8,7 +8,7 @@ use super::batch::{Batch, BatchBuilder};
 use super::identity::{self, NAMING_ROLES, field, word};
 use super::recogniser::same_bytes;
 use super::record::{BadValue, Record};
-use super::selection::Intervals;
+use super::selection::Regions;
 use super::task::Task;
 use crate::genome::{Chromosome, Variant};
 use crate::source::data::Unusable;
@@ -55,7 +55,7 @@ pub struct RowReader<'a> {
 struct LastChromosome<'a> {
     spelled: Vec<u8>,
     parsed: Option<Chromosome>,
-    intervals: Option<&'a Intervals>,
+    intervals: Option<&'a Regions>,
     /// Differs between runs.
     run: u32,
     /// Positions that belong to the same loci as the last row.
@@ -138,7 +138,7 @@ impl<'a> RowReader<'a> {
             (Some(_), Some(position), None) => {
                 self.select(self.chromosome.intervals, position, record);
                 if !selection.uses_ids() && !matches!(layout.route, Route::Signals(_)) {
-                    let onward = |intervals: &Intervals| intervals.unchanged_from(position);
+                    let onward = |intervals: &Regions| intervals.unchanged_from(position);
                     self.chromosome.unchanged_over =
                         self.chromosome.intervals.map_or(0..u32::MAX, onward);
                 }
@@ -165,7 +165,7 @@ impl<'a> RowReader<'a> {
 
     /// A SuSiE column is judged over its whole fitted region, so all of that is read.
     #[inline]
-    fn select(&mut self, intervals: Option<&Intervals>, position: u32, record: &impl Record) {
+    fn select(&mut self, intervals: Option<&Regions>, position: u32, record: &impl Record) {
         let Some(intervals) = intervals else { return };
         let mut span = [position; 2];
         if matches!(self.task.layout.route, Route::Signals(_)) {
@@ -180,7 +180,7 @@ impl<'a> RowReader<'a> {
                 .unwrap_or([0, u32::MAX]);
             span = [start.min(position), end.max(position)];
         }
-        intervals.overlapping(span, &mut self.extents);
+        self.extents.extend(intervals.overlapping(span).map(|region| region.value));
     }
 
     /// Keeps the row that [`Self::locate`] last accepted.

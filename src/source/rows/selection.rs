@@ -1,11 +1,9 @@
 //! Which rows each locus wants.
 
-use std::ops::Range;
-
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use crate::genome::{Chromosome, Region};
+use crate::genome::{Chromosome, Interval, Intervals, Region};
 
 /// The rows of one source that make up one locus.
 #[derive(Clone, Debug)]
@@ -21,29 +19,20 @@ pub enum Extent {
 #[derive(Debug, Default)]
 pub struct Selection {
     everything: Vec<usize>,
-    by_chromosome: HashMap<Chromosome, Intervals>,
+    by_chromosome: HashMap<Chromosome, Regions>,
     by_id: HashMap<CompactString, Vec<usize>>,
     /// Regions outside which no row is wanted, if there are such.
     bounds: Option<Vec<Region>>,
 }
 
-/// Sorted by start.
-#[derive(Debug, Default)]
-pub(super) struct Intervals(Vec<Interval>);
-
-#[derive(Debug)]
-struct Interval {
-    start: u32,
-    end: u32,
-    /// The furthest end of this interval and all before it.
-    reach: u32,
-    extent: usize,
-}
+/// The regions on one chromosome, each with the number of its extent.
+pub(super) type Regions = Intervals<usize>;
 
 impl Selection {
     pub fn new(extents: &[Extent]) -> Self {
         let mut selection = Self::default();
         let mut bounds: Vec<Option<Region>> = Vec::new();
+        let mut regions: HashMap<&Chromosome, Vec<_>> = HashMap::default();
         for (number, extent) in extents.iter().enumerate() {
             match extent {
                 Extent::Everything => {
@@ -51,18 +40,9 @@ impl Selection {
                     bounds.push(None);
                 }
                 Extent::Region(region) => {
-                    let interval = Interval {
-                        start: region.start(),
-                        end: region.end(),
-                        reach: 0,
-                        extent: number,
-                    };
-                    selection
-                        .by_chromosome
-                        .entry(region.chromosome().clone())
-                        .or_default()
-                        .0
-                        .push(interval);
+                    let interval =
+                        Interval { start: region.start(), end: region.end(), value: number };
+                    regions.entry(region.chromosome()).or_default().push(interval);
                     bounds.push(Some(region.clone()));
                 }
                 Extent::Ids(ids, chromosome) => {
@@ -73,13 +53,8 @@ impl Selection {
                 Extent::Nothing => {}
             }
         }
-        for Intervals(intervals) in selection.by_chromosome.values_mut() {
-            intervals.sort_by_key(|interval| interval.start);
-            intervals.iter_mut().fold(0, |reach, interval| {
-                interval.reach = interval.end.max(reach);
-                interval.reach
-            });
-        }
+        let sorted = regions.into_iter().map(|(on, regions)| (on.clone(), Regions::new(regions)));
+        selection.by_chromosome.extend(sorted);
         bounds.sort();
         bounds.dedup();
         selection.bounds = bounds.into_iter().collect();
@@ -95,7 +70,7 @@ impl Selection {
         &self.everything
     }
 
-    pub(super) fn on(&self, chromosome: &Chromosome) -> Option<&Intervals> {
+    pub(super) fn on(&self, chromosome: &Chromosome) -> Option<&Regions> {
         self.by_chromosome.get(chromosome)
     }
 
@@ -105,33 +80,5 @@ impl Selection {
 
     pub(super) fn with_id(&self, id: &str) -> &[usize] {
         self.by_id.get(id).map_or(&[], Vec::as_slice)
-    }
-}
-
-impl Intervals {
-    /// Positions from this one on that lie in just the same extents.
-    pub fn unchanged_from(&self, position: u32) -> Range<u32> {
-        let (begun, ahead) =
-            self.0.split_at(self.0.partition_point(|interval| interval.start <= position));
-        let open = begun
-            .iter()
-            .rev()
-            .take_while(|interval| interval.reach >= position)
-            .filter(|interval| interval.end >= position);
-        let edges = open
-            .map(|interval| interval.end.saturating_add(1))
-            .chain(ahead.first().map(|interval| interval.start));
-        position..edges.min().unwrap_or(u32::MAX)
-    }
-
-    /// Adds the extents that share a position with `[start, end]`.
-    #[inline]
-    pub fn overlapping(&self, [start, end]: [u32; 2], extents: &mut Vec<usize>) {
-        let begun = &self.0[..self.0.partition_point(|interval| interval.start <= end)];
-        for interval in begun.iter().rev().take_while(|interval| interval.reach >= start) {
-            if interval.end >= start {
-                extents.push(interval.extent);
-            }
-        }
     }
 }
