@@ -8,7 +8,8 @@ use super::markers::{Group, dosages, for_each_block, group_name};
 use super::study::{Member, Study};
 use crate::bayes::cohort::{Folds, LocusData, ModelCheck, Whitener};
 use crate::diagnostic::Result;
-use crate::findings::{Locus, LocusCheck};
+use crate::findings::LocusCheck;
+use crate::source::Extent;
 use crate::source::genotypes::Marker;
 
 /// A larger locus is checked on this many variants around its lead.
@@ -25,7 +26,7 @@ struct Window {
 type Markers = BTreeMap<Group, BTreeMap<usize, Marker>>;
 
 impl Study {
-    pub fn check(&mut self, loci: &[Locus]) -> Result<()> {
+    pub fn check(&mut self, loci: &[Extent]) -> Result<()> {
         let mut windows: BTreeMap<(Group, usize), Vec<Window>> = BTreeMap::new();
         let mut needed: BTreeMap<Group, BTreeSet<usize>> = BTreeMap::new();
         for (index, member) in self.members.iter().enumerate() {
@@ -62,14 +63,14 @@ impl Study {
         Ok(())
     }
 
-    fn window(&self, member: &Member, loci: &[Locus], locus: usize) -> Option<(Group, Window)> {
-        let mut tested: Vec<_> = (self.rows(member, loci[locus].region.as_ref()))
+    fn window(&self, member: &Member, loci: &[Extent], locus: usize) -> Option<(Group, Window)> {
+        let mut tested: Vec<_> = (self.rows(member, &loci[locus]))
             .filter_map(|row| Some((row.test?.association.ln_bayes_factor(member.effect_sd), row)))
             .collect();
         let (_, lead) = *tested.iter().min_by(|a, b| b.0.total_cmp(&a.0))?;
-        let group = &lead.variant.chromosome;
+        let group = lead.group;
         let variants = tested.len();
-        tested.retain(|(_, row)| row.variant.chromosome == *group);
+        tested.retain(|(_, row)| row.group == group);
         tested.sort_by_key(|(_, row)| {
             let distance =
                 row.variant.position.zip(lead.variant.position).map(|(a, b)| a.abs_diff(b));

@@ -8,6 +8,7 @@ use crate::bayes::cohort::impute;
 use crate::diagnostic::Result;
 use crate::findings::MarkerCounts;
 use crate::genome::{Chromosome, Variant};
+use crate::source::Chain;
 use crate::source::genotypes::{Genotypes, Marker};
 
 const BLOCK: usize = 2_048;
@@ -37,8 +38,29 @@ impl Scope {
     }
 }
 
-/// The variants of the scanned chromosomes in the file's order, each with whether it is used.
-pub type Catalogue = BTreeMap<Group, Vec<(Variant, bool)>>;
+/// The variants of the scanned chromosomes, by the file's own chromosomes and in its order.
+pub type Catalogue = BTreeMap<Group, Vec<Listed>>;
+
+pub struct Listed {
+    /// After any liftover.
+    pub variant: Variant,
+    /// Decides which loci hold it. A variant that does not map has one near its neighbours'.
+    pub site: Option<(Chromosome, u32)>,
+    pub is_used: bool,
+}
+
+impl Listed {
+    pub fn new(variant: Variant, chain: Option<&Chain>, is_used: bool) -> Self {
+        let (variant, site) = match chain {
+            Some(chain) => chain.carry(variant),
+            None => {
+                let site = variant.chromosome.clone().zip(variant.position);
+                (variant, site)
+            }
+        };
+        Self { variant, site, is_used }
+    }
+}
 
 /// Hands over each block with its chromosome and the place there of its first marker.
 /// The blocks of a chromosome are the same whichever others are wanted.

@@ -20,11 +20,12 @@ pub use markers::Scope;
 pub use study::Test;
 
 use crate::diagnostic::Result;
-use crate::findings::{CohortFindings, Locus};
+use crate::findings::CohortFindings;
 use crate::genome::Variant;
-use crate::source::Extent;
 use crate::source::genotypes::Genotypes;
+use crate::source::{Chain, Extent};
 use crate::spec::{Analysis, CohortModel, Data, InputPath, Source};
+use markers::Listed;
 use study::{Declared, Member, Study};
 
 /// Every genotype source of an analysis.
@@ -33,6 +34,8 @@ pub struct Cohorts {
     studies: Vec<Study>,
     /// From the index of a source to its study and its place there.
     places: BTreeMap<usize, (usize, usize)>,
+    /// For each study and locus.
+    checked: Vec<Vec<Extent>>,
 }
 
 impl Cohorts {
@@ -47,8 +50,9 @@ impl Cohorts {
             analysis.sources.iter().enumerate().filter(|(index, _)| is_used(*index))
         {
             if let Data::Cohort(cohort) = &source.data {
-                let kinship = cohort.kinship.as_ref().map(|path| &path.full);
-                let shared = (&cohort.genotypes.full, kinship, cohort.model == CohortModel::Mixed);
+                let paths = [&cohort.kinship, &source.liftover]
+                    .map(|path| path.as_ref().map(|it| &it.full));
+                let shared = (&cohort.genotypes.full, paths, cohort.model == CohortModel::Mixed);
                 groups.entry(shared).or_default().push((index, source, cohort));
             }
         }
@@ -63,9 +67,11 @@ impl Cohorts {
         Ok(cohorts)
     }
 
-    /// Runs the model checks, and the partitions that the spec asks for.
-    pub fn check(&mut self, analysis: &Analysis, loci: &[Locus]) -> Result<()> {
-        self.studies.iter_mut().try_for_each(|study| study.check(loci))?;
+    /// Runs the model checks, and the partitions that the spec asks for. `extents` has, for each
+    /// of [`Self::groups`], which of its variants make up each locus.
+    pub fn check(&mut self, analysis: &Analysis, extents: Vec<Vec<Extent>>) -> Result<()> {
+        self.studies.iter_mut().zip(&extents).try_for_each(|(study, loci)| study.check(loci))?;
+        self.checked = extents;
         for (&index, &(study, place)) in &self.places {
             let (source, study) = (&analysis.sources[index], &mut self.studies[study]);
             if matches!(&source.data, Data::Cohort(cohort) if cohort.partition) {
@@ -75,6 +81,16 @@ impl Cohorts {
             }
         }
         Ok(())
+    }
+
+    /// The sources, in groups that have the same genotypes on the same build.
+    pub fn groups(&self) -> impl Iterator<Item = Vec<usize>> {
+        self.studies.iter().map(|study| study.members.iter().map(|it| it.findings.source).collect())
+    }
+
+    /// The variants that a source's model check took for a locus.
+    pub fn checked(&self, source: usize, locus: usize) -> Option<&Extent> {
+        self.places.get(&source).map(|&(study, _)| &self.checked[study][locus])
     }
 
     /// Every genotype, phenotype and kinship file.
@@ -103,11 +119,15 @@ pub fn variants_in(source: &Source, extents: &[Extent]) -> Result<Vec<Vec<Varian
     let is_needed = extents.iter().any(|extent| !matches!(extent, Extent::Nothing));
     if let (Data::Cohort(cohort), true) = (&source.data, is_needed) {
         let tests: Vec<_> = extents.iter().map(rows::holds).collect();
+        let chain = Chain::of(source)?;
+        let list = |variant: &Variant| Listed::new(variant.clone(), chain.as_ref(), true);
+        let is_wanted = |listed: Listed| tests.iter().any(|holds| holds(&listed));
         let markers = Genotypes::open(&cohort.genotypes.full)
-            .and_then(|own| own.read(|variant| tests.iter().any(|holds| holds(variant))))
+            .and_then(|own| own.read(|variant| is_wanted(list(variant))))
             .map_err(|error| source.place.at("genotypes").locate(error))?;
+        let listed: Vec<Listed> = markers.iter().map(|marker| list(&marker.variant)).collect();
         for (found, holds) in found.iter_mut().zip(&tests) {
-            found.extend(markers.iter().map(|own| &own.variant).filter(|own| holds(own)).cloned());
+            found.extend(listed.iter().filter(|own| holds(own)).map(|own| own.variant.clone()));
         }
     }
     Ok(found)

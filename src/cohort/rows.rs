@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use super::Cohorts;
+use super::markers::{Group, Listed};
 use super::study::{Member, Study, Test};
 use crate::bayes::EffectModel;
 use crate::bayes::cohort::Association;
 use crate::findings::{Method, SourceSummary};
-use crate::genome::{Region, Variant};
-use crate::source::{Dropped, Extent, Feature, LocusData, Statistics, Unusable};
+use crate::genome::Variant;
+use crate::source::{Chain, Dropped, Extent, Feature, LocusData, Statistics, Unusable};
 
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
     pub variant: &'a Variant,
     pub test: Option<&'a Test>,
-    /// Among its chromosome's variants.
+    /// Its chromosome in the file, and its place among that chromosome's variants.
+    pub group: &'a Group,
     pub place: usize,
 }
 
@@ -22,25 +24,38 @@ impl Study {
     pub(super) fn rows<'a>(
         &'a self,
         member: &'a Member,
-        region: Option<&'a Region>,
+        extent: &'a Extent,
     ) -> impl Iterator<Item = Row<'a>> {
-        let is_inside = move |row: &Row| {
-            region.is_none_or(|own| row.variant.site().is_some_and(|(on, at)| own.contains(on, at)))
+        let may_hold = move |group: &Group| match extent {
+            Extent::Nothing => false,
+            Extent::Region(region) if self.liftover.is_none() => {
+                group.as_ref() == Some(region.chromosome())
+            }
+            _ => true,
         };
+        let holds = holds(extent);
         (member.tests.iter())
-            .filter(move |(group, _)| {
-                region.is_none_or(|own| group.as_ref() == Some(own.chromosome()))
+            .filter(move |(group, _)| may_hold(group))
+            .flat_map(|(group, tests)| {
+                self.catalogue[group].iter().zip(tests).enumerate().map(move |row| (group, row))
             })
-            .flat_map(|(group, tests)| self.catalogue[group].iter().zip(tests).enumerate())
-            .map(|(place, ((variant, _), test))| Row { variant, test: test.as_ref(), place })
-            .filter(is_inside)
+            .filter(move |(_, (_, (listed, _)))| holds(listed))
+            .map(|(group, (place, (listed, test)))| Row {
+                variant: &listed.variant,
+                test: test.as_ref(),
+                group,
+                place,
+            })
     }
 }
 
 impl Cohorts {
     /// Every variant that a source was tested on, by chromosome and then in the file's order.
     pub fn tested(&self, source: usize) -> impl Iterator<Item = (&Variant, &Test)> {
-        let rows = self.get(source).into_iter().flat_map(|(study, own)| study.rows(own, None));
+        let rows = self
+            .get(source)
+            .into_iter()
+            .flat_map(|(study, own)| study.rows(own, &Extent::Everything));
         rows.filter_map(|row| Some((row.variant, row.test?)))
     }
 
@@ -56,8 +71,7 @@ impl Cohorts {
     pub fn fetch(&self, source: usize, extent: &Extent) -> LocusData {
         let Some((study, member)) = self.get(source) else { return LocusData::default() };
         let region = if let Extent::Region(region) = extent { Some(region) } else { None };
-        let holds = holds(extent);
-        let rows: Vec<Row> = study.rows(member, region).filter(|row| holds(row.variant)).collect();
+        let rows: Vec<Row> = study.rows(member, extent).collect();
         if rows.is_empty() {
             return LocusData { region: region.cloned(), ..LocusData::default() };
         }
@@ -85,8 +99,15 @@ impl Cohorts {
     }
 
     pub fn summary(&self, source: usize) -> SourceSummary {
-        let format = self.get(source).map_or("", |(study, _)| study.genotypes.format());
-        SourceSummary { format: format!("{format} genotypes"), ..SourceSummary::default() }
+        let Some((study, _)) = self.get(source) else { return SourceSummary::default() };
+        let unmapped = study.catalogue.values().flatten().filter(|it| it.variant.site().is_none());
+        SourceSummary {
+            format: format!("{} genotypes", study.genotypes.format()),
+            remarks: Vec::from_iter(
+                study.liftover.as_ref().map(|chain| Chain::remark(chain, unmapped.count() as u64)),
+            ),
+            ..SourceSummary::default()
+        }
     }
 }
 
@@ -97,15 +118,15 @@ impl EffectModel for Vec<Association> {
 }
 
 /// A test of whether a variant lies in an extent.
-pub fn holds(extent: &Extent) -> impl Fn(&Variant) -> bool + Sync {
+pub fn holds(extent: &Extent) -> impl Fn(&Listed) -> bool + Sync {
     let ids: foldhash::HashSet<&str> = match extent {
         Extent::Ids(ids, _) => ids.iter().map(|id| id.as_str()).collect(),
         _ => Default::default(),
     };
-    move |variant| match extent {
+    move |Listed { variant, site, .. }| match extent {
         Extent::Everything => true,
         Extent::Nothing => false,
-        Extent::Region(region) => variant.site().is_some_and(|(on, at)| region.contains(on, at)),
+        Extent::Region(region) => site.as_ref().is_some_and(|(on, at)| region.contains(on, *at)),
         Extent::Ids(_, chromosome) => {
             (chromosome.is_none() || *chromosome == variant.chromosome)
                 && variant.ids().any(|id| ids.contains(id))

@@ -64,7 +64,8 @@ impl Study {
         let tests = |task: &Task, group: &Group| task.tested.binary_search(group).is_ok();
         let wanted = |group: &Group| batch.iter().any(|task| tests(task, group));
         for_each_block(&self.genotypes, wanted, |group, start, block| {
-            let flags = self.catalogue[group].iter().skip(start).take(block.len()).map(|own| own.1);
+            let flags =
+                self.catalogue[group].iter().skip(start).take(block.len()).map(|own| own.is_used);
             let used = used(&block, flags.clone());
             for (task, fitted) in batch.iter().zip(&fitted).filter(|(task, _)| tests(task, group)) {
                 let samples = &self.members[task.members[0]].samples;

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::markers::{Catalogue, Group, Scope, for_each_block, screen, used};
+use super::markers::{Catalogue, Group, Listed, Scope, for_each_block, screen, used};
 use super::relatedness::{Genomic, Relatedness};
 use crate::bayes::cohort::{Association, Outcome};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::{CohortFindings, KinshipOrigin, MarkerCounts};
-use crate::source::genotypes::Genotypes;
+use crate::source::Chain;
+use crate::source::genotypes::{Genotypes, Marker};
 use crate::source::phenotypes::{KinshipMatrix, Phenotypes, Request};
 use crate::spec::{Cohort, CohortModel, InputPath, Source};
 
@@ -17,6 +18,7 @@ pub struct Study {
     pub members: Vec<Member>,
     pub relatedness: Relatedness,
     pub catalogue: Catalogue,
+    pub liftover: Option<InputPath>,
     pub files: Vec<InputPath>,
 }
 
@@ -64,15 +66,28 @@ impl Study {
             members,
             relatedness: Relatedness::Ignored,
             catalogue: Catalogue::new(),
+            liftover: first.liftover.clone(),
         };
+        study.files.extend(first.liftover.clone());
+        let chain = Chain::of(first)?;
+        // A chain may lead to a locus from any chromosome.
+        let scope = if chain.is_some() { &Scope::Genome } else { scope };
         let wants_every_chromosome = sources.iter().any(|(.., cohort)| cohort.partition);
         let kinship_scope = if wants_every_chromosome { Scope::Genome } else { scope.clone() };
         let key = if cohort.kinship.is_some() { "kinship" } else { "genotypes" };
-        study.survey(cohort, scope, kinship_scope).map_err(|e| first.place.at(key).locate(e))?;
+        study
+            .survey(cohort, chain.as_ref(), scope, kinship_scope)
+            .map_err(|e| first.place.at(key).locate(e))?;
         Ok(study)
     }
 
-    fn survey(&mut self, cohort: &Cohort, scope: &Scope, kinship_scope: Scope) -> Result<()> {
+    fn survey(
+        &mut self,
+        cohort: &Cohort,
+        chain: Option<&Chain>,
+        scope: &Scope,
+        kinship_scope: Scope,
+    ) -> Result<()> {
         let analysed: BTreeSet<usize> =
             self.members.iter().flat_map(|member| member.samples.iter().copied()).collect();
         let (analysed, samples) = (Vec::from_iter(analysed), self.genotypes.samples());
@@ -104,8 +119,11 @@ impl Study {
                     own.add(group, &used(&block, flags.iter().copied()));
                 }
                 if scope.includes(group) {
-                    let variants = block.into_iter().map(|marker| marker.variant);
-                    self.catalogue.entry(group.clone()).or_default().extend(variants.zip(flags));
+                    let list = |(marker, is_used): (Marker, _)| {
+                        Listed::new(marker.variant, chain, is_used)
+                    };
+                    let listed = block.into_iter().zip(flags).map(list);
+                    self.catalogue.entry(group.clone()).or_default().extend(listed);
                 }
             },
         )?;

@@ -1,12 +1,16 @@
 //! Fits the sources with individual-level data, on no more of the genome than the loci need.
 
+use super::builds::Settled;
 use super::loci;
 use super::study::{Opened, Study};
 use super::unit::Unit;
+use super::views::Views;
 use crate::cohort::{Cohorts, Scope};
 use crate::diagnostic::Result;
-use crate::findings::{MatchedBy, Note};
-use crate::spec::LocusForm;
+use crate::findings::Note;
+use crate::genome::Region;
+use crate::source::{Extent, Store};
+use crate::spec::{LocusForm, Pair};
 
 impl Study<'_> {
     /// Places the loci and fits the cohorts, in whichever order they depend on each other.
@@ -25,7 +29,51 @@ impl Study<'_> {
             let scope = chromosomes.collect::<Option<_>>().map_or(Scope::Genome, Scope::Only);
             self.cohorts = Cohorts::scan(self.analysis, is_cohort, &scope)?;
         }
-        self.cohorts.check(self.analysis, &self.loci)
+        let extents = self.cohorts.groups().map(|group| self.loci_on_own_build(&group));
+        let extents = extents.collect::<Result<_>>()?;
+        self.cohorts.check(self.analysis, extents)
+    }
+
+    /// Where each locus lies for sources with the same genotypes. Across builds only the other
+    /// trait's rsIDs tell, so one of their pairs is matched beforehand.
+    fn loci_on_own_build(&self, group: &[usize]) -> Result<Vec<Extent>> {
+        let extent = |region: &Option<Region>| region.clone().map(Extent::Region);
+        let mut extents: Vec<Extent> =
+            self.loci.iter().map(|it| extent(&it.region).unwrap_or(Extent::Everything)).collect();
+        let Some((pair, side)) = self.pair_that_may_move(group) else { return Ok(extents) };
+        let store = Store::new(std::env::temp_dir());
+        let mut views = Views::open(self, &store, 0..self.loci.len(), pair..pair + 1)?;
+        let [first, second] = self.analysis.pairs[pair].sources;
+        for (locus, own) in extents.iter_mut().enumerate() {
+            let direct = [views.fetch(first, locus)?, views.fetch(second, locus)?];
+            let (replaced, confirms_build) = loop {
+                match views.settle(pair, locus, [&direct[0], &direct[1]])? {
+                    Settled::Yes { replaced, confirms_build, .. } => {
+                        break (replaced, confirms_build);
+                    }
+                    Settled::No { is_certain } => views.look_up_by_rsid(pair, is_certain)?,
+                }
+            };
+            if confirms_build {
+                views.confirm(pair);
+            }
+            if let Some(found) = &replaced[side] {
+                *own = extent(&found.region).unwrap_or(Extent::Nothing);
+            }
+        }
+        Ok(extents)
+    }
+
+    /// A pair, and the group's side in it, in which the other side may be the one that placed the loci.
+    fn pair_that_may_move(&self, group: &[usize]) -> Option<(usize, usize)> {
+        let is_in_group = |source: usize| group.contains(&source);
+        let sides: &[usize] = if self.has_loci_from_data() { &[1, 0] } else { &[1] };
+        sides.iter().find_map(|&side| {
+            let meets_another = |pair: &Pair| {
+                is_in_group(pair.sources[side]) && !is_in_group(pair.sources[1 - side])
+            };
+            Some((self.analysis.pairs.iter().position(meets_another)?, side))
+        })
     }
 }
 
@@ -35,10 +83,17 @@ impl Cohorts {
         let (notes, withheld) = self.remarks(sources, unit.locus);
         unit.notes.extend(notes);
         unit.withheld = unit.withheld.take().or(withheld);
-        if unit.matching.by == MatchedBy::IdAcrossBuilds && self.findings_of(sources[1]).is_some() {
-            let caveat =
-                "trait 2's model check takes the locus's ends as positions on its own build";
-            unit.notes.push(Note::Remark(caveat.to_owned()));
+        for (side, source) in sources.into_iter().enumerate() {
+            // One check serves all of a source's pairs, which on several builds see other ends.
+            if let Some(Extent::Region(checked)) = self.checked(source, unit.locus)
+                && unit.sides[side].data.region.as_ref().is_some_and(|own| own != checked)
+            {
+                let caveat = format!(
+                    "trait {}'s model check covers {checked}, as in another of its pairs",
+                    side + 1
+                );
+                unit.notes.push(Note::Remark(caveat));
+            }
         }
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn check_keys_fit(key: &str, raw: &RawSource, place: &Place) -> Resul
         ("sheet", raw.sheet.is_some(), file),
         ("features", raw.features.is_some(), file),
         ("sha256", raw.sha256.is_some(), file),
-        ("liftover", raw.liftover.is_some(), file),
+        ("liftover", raw.liftover.is_some(), data),
         ("effect_sd", raw.effect_sd.is_some(), data),
         ("ld", raw.ld.is_some(), data),
         ("phenotypes", raw.phenotypes.is_some(), cohort),

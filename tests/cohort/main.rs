@@ -1,5 +1,6 @@
 //! From genotypes and phenotypes to a report, through the command.
 
+mod builds;
 #[path = "../common/mod.rs"]
 mod common;
 mod example;
