@@ -1,0 +1,124 @@
+//! The numbers that a plan wants of a row, each checked.
+
+mod effects;
+mod factors;
+mod sample;
+
+use super::plan::{Plan, Quantity};
+use super::record::{BadValue, Record};
+use crate::source::data::Unusable;
+use crate::source::format::{Layout, Route};
+use crate::source::text::Cell;
+use crate::spec::Role;
+
+/// Far past any real statistic, and small enough that its square is an ordinary number.
+const LARGEST_Z: f64 = 1e7;
+
+/// Why a row gave no values.
+pub(super) enum Rejection {
+    Unusable(Unusable),
+    Impossible(BadValue),
+}
+
+impl From<BadValue> for Rejection {
+    fn from(bad: BadValue) -> Self {
+        Self::Impossible(bad)
+    }
+}
+
+const MISSING: Rejection = Rejection::Unusable(Unusable::MissingValue);
+
+/// One row's numbers. A missing one is `None`.
+pub(super) struct Values<'a, R> {
+    pub record: &'a R,
+    pub layout: &'a Layout,
+}
+
+type Found = Result<Option<f64>, BadValue>;
+
+impl<R: Record> Values<'_, R> {
+    #[inline]
+    pub fn read(&self, plan: &Plan, out: &mut Vec<f64>) -> Result<(), Rejection> {
+        out.clear();
+        if let Some(column) = self.layout.columns.get(Role::Test)
+            && !self.record.text(column).eq_ignore_ascii_case(self.layout.additive_test.as_bytes())
+        {
+            return Err(Rejection::Unusable(Unusable::OtherTest));
+        }
+        match (&self.layout.route, plan.quantities.first()) {
+            (_, None | Some(Quantity::LnP)) => {}
+            (Route::Estimates { se_from }, _) => {
+                let [z, se] = self.estimate(se_from)?;
+                out.push(z);
+                out.push(se);
+            }
+            (Route::Scores, _) => out.push(self.score()?.ok_or(MISSING)?),
+            (Route::BayesFactors(role), _) => {
+                out.push(self.ln_bayes_factor(*role)?.ok_or(MISSING)?)
+            }
+            (Route::Signals(signals), _) => {
+                for &(_, column) in signals {
+                    out.push(self.ln_factor_in(column, 1.0)?.unwrap_or(f64::NAN));
+                }
+                // FinnGen pads with NA the effects that it did not fit.
+                out.iter().find(|value| !value.is_nan()).ok_or(MISSING)?;
+            }
+        }
+        for quantity in &plan.quantities[out.len()..] {
+            out.push(match quantity {
+                Quantity::Frequency => self.frequency()?.unwrap_or(f64::NAN),
+                Quantity::N => self.sample_size()?.unwrap_or(f64::NAN),
+                Quantity::Cases => self.count(Role::Cases)?.unwrap_or(f64::NAN),
+                Quantity::Weight => self
+                    .checked(
+                        Role::Weight,
+                        |weight| (0.0..f64::INFINITY).contains(&weight),
+                        "is not a weight",
+                        "weights are 0 or more",
+                    )?
+                    .ok_or(MISSING)?,
+                Quantity::LnP => self.significance()?.ok_or(MISSING)?,
+                _ => self.any_z()?.unwrap_or(f64::NAN),
+            });
+        }
+        Ok(())
+    }
+
+    fn ln_of(&self, role: Role, number: f64) -> f64 {
+        let in_text = || self.record.ln_of_tiny(self.layout.columns.get(role)?);
+        if number.is_normal() { number.ln() } else { in_text().unwrap_or(number.ln()) }
+    }
+
+    #[inline(always)]
+    fn checked(
+        &self,
+        role: Role,
+        is_possible: impl Fn(f64) -> bool,
+        which: &'static str,
+        remedy: &'static str,
+    ) -> Found {
+        match self.number(role)? {
+            Some(number) if !is_possible(number) => Err(self.bad(role, which, remedy)),
+            number => Ok(number),
+        }
+    }
+
+    #[inline(always)]
+    fn number(&self, role: Role) -> Found {
+        let Some(column) = self.layout.columns.get(role) else { return Ok(None) };
+        self.number_in(column)
+    }
+
+    #[inline(always)]
+    fn number_in(&self, column: usize) -> Found {
+        match self.record.number(column) {
+            Cell::Number(number) => Ok(Some(number)),
+            Cell::Missing => Ok(None),
+            Cell::NotANumber => Err(BadValue::not_a_number(column)),
+        }
+    }
+
+    fn bad(&self, role: Role, which: &'static str, remedy: &'static str) -> BadValue {
+        BadValue { column: self.layout.columns.get(role).unwrap_or(0), which, remedy }
+    }
+}
