@@ -45,7 +45,7 @@ pub(super) fn stage(
     let direct: BTreeMap<usize, Arc<LocusData>> = fetched.into_iter().collect::<Result<_>>()?;
     let chromosome = OnceLock::new();
     if study.loci[locus].region.is_none()
-        && direct.values().any(|data| spans_chromosomes(&data.variants, &chromosome))
+        && direct.values().any(|data| spans_chromosomes(data.chromosomes(), &chromosome))
     {
         return Err(several_chromosomes(study, locus));
     }
@@ -102,7 +102,7 @@ pub(super) fn stage(
 
 /// Cattle, dogs and horses have a chromosome 23 beside X, and the two must not run together.
 fn check_spelling(study: &Study<'_>, source: usize, locus: usize, data: &LocusData) -> Result<()> {
-    let mut chromosomes = data.variants.iter().filter_map(|variant| variant.chromosome.as_ref());
+    let mut chromosomes = data.chromosomes();
     let Some(first) = chromosomes.next() else { return Ok(()) };
     let Some(twin) = chromosomes.find(|it| it.is_lettered() != first.is_lettered() && *it == first)
     else {

@@ -1,4 +1,4 @@
-//! Joins a locus's batches: lists each variant once, and settles repeated rows.
+//! A locus's batches become its features, with repeated rows settled.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::data::{Dropped, Feature, LocusData, Statistics, Unusable};
 use super::format::{Layout, Route};
+use super::join::{Joined, Placement};
 use super::rows::{Batch, FeatureRows, Plan, Quantity, SharedLists};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::Note;
@@ -17,8 +18,6 @@ use crate::spec::Role;
 /// Ten times the densest locus of a sequenced biobank. More means a whole genome without positions.
 const MOST_VARIANTS: usize = 1_000_000;
 
-/// A batch's variant: its index in the joined list, and whether it counts the other allele.
-type Placement = (u32, bool);
 /// A feature's rows in one batch, with the placements of that batch's variants.
 type Piece<'a> = (&'a FeatureRows, &'a [Placement]);
 /// A feature's name and fitted region, with its rows.
@@ -26,12 +25,12 @@ type Group<'a> = ((&'a str, &'a str), Vec<Piece<'a>>);
 
 pub(super) fn assemble(
     batches: &[Arc<Batch>],
+    Joined { variants, placements }: Joined,
     layout: &Layout,
     plan: &Plan,
     region: Option<&Region>,
     may_be_annotation: bool,
 ) -> Result<LocusData> {
-    let (variants, placements) = join_variants(batches);
     if variants.len() > MOST_VARIANTS {
         return Err(Diagnostic::new(format!(
             "the locus has {} variants, over the limit of {MOST_VARIANTS}",
@@ -93,42 +92,6 @@ pub(super) fn assemble(
 
 fn indices<'a>(&(rows, placements): &Piece<'a>) -> impl Iterator<Item = u32> + use<'a> {
     rows.variants.iter().map(move |&variant| placements[variant as usize].0)
-}
-
-fn join_variants(batches: &[Arc<Batch>]) -> (Vec<Variant>, Vec<Vec<Placement>>) {
-    let mut all: Vec<(&Variant, usize, usize)> = Vec::new();
-    for (nth, batch) in batches.iter().enumerate() {
-        all.extend(batch.variants.iter().enumerate().map(|(index, variant)| (variant, nth, index)));
-    }
-    let order = |a: &Variant, b: &Variant| {
-        (&a.chromosome, a.position)
-            .cmp(&(&b.chromosome, b.position))
-            .then_with(|| a.identity().cmp(&b.identity()))
-    };
-    all.sort_by(|a, b| order(a.0, b.0));
-    let mut placements: Vec<Vec<Placement>> =
-        batches.iter().map(|batch| vec![(0, false); batch.variants.len()]).collect();
-    let mut variants = Vec::with_capacity(all.len());
-    for copies in all.chunk_by(|a, b| order(a.0, b.0).is_eq()) {
-        let mut joined = copies[0].0.clone();
-        for (nth, &(copy, batch, index)) in copies.iter().enumerate() {
-            if nth > 0 {
-                copy.ids().for_each(|id| joined.add_id(id));
-            }
-            placements[batch][index] =
-                (variants.len() as u32, copy.alleles.effect != joined.alleles.effect);
-        }
-        variants.push(joined);
-    }
-    // With only 1 and 2, the codes mean minor and major, and say nothing of the bases.
-    if variants.iter().any(|variant| {
-        [&variant.alleles.effect, &variant.alleles.other]
-            .iter()
-            .any(|allele| matches!(allele.as_str(), "3" | "4"))
-    }) {
-        variants.iter_mut().for_each(|variant| variant.alleles.decode_numbers());
-    }
-    (variants, placements)
 }
 
 fn indices_inside(variants: &[Variant], region: &Region) -> Range<usize> {

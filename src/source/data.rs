@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bayes::EffectModel;
 use crate::findings::{Method, Note};
-use crate::genome::{Region, Variant, is_rsid};
+use crate::genome::{Chromosome, Region, Variant, is_rsid};
 
 #[derive(Debug, Default)]
 pub struct LocusData {
@@ -30,6 +30,11 @@ pub struct LocusData {
 }
 
 impl LocusData {
+    /// The chromosome of each variant that has one.
+    pub fn chromosomes(&self) -> impl Iterator<Item = &Chromosome> {
+        self.variants.iter().filter_map(|variant| variant.chromosome.as_ref())
+    }
+
     /// Each rsID in the locus, with its variant.
     pub fn rsids(&self) -> impl Iterator<Item = (&str, &Variant)> {
         self.variants[self.inside.clone()]

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::assemble::assemble;
 use super::data::LocusData;
 use super::format::{Layout, Route};
+use super::join::Joined;
 use super::liftover::Chain;
 use super::rows::{Batch, Extent, Harvest, Needs, Plan, Selection, Task};
 use super::store::{Held, Store};
@@ -28,6 +29,14 @@ struct Pass<T> {
     batches: Vec<Vec<([usize; 2], T)>>,
     unplaced: u64,
     unlifted: u64,
+}
+
+impl<T> Pass<T> {
+    fn into_batches(self) -> impl Iterator<Item = Vec<T>> {
+        self.batches
+            .into_iter()
+            .map(|batches| batches.into_iter().map(|(_, batch)| batch).collect())
+    }
 }
 
 impl<'a> FileSource<'a> {
@@ -90,13 +99,9 @@ impl<'a> FileSource<'a> {
     }
 
     /// The variants of each extent with the values of `plan`, for questions that keep few rows.
-    pub fn find(&self, extents: &[Extent], plan: &Plan) -> Result<Vec<Vec<Batch>>> {
-        let pass = self.pass(extents, plan, |_, batch| Ok(batch))?;
-        Ok(pass
-            .batches
-            .into_iter()
-            .map(|batches| batches.into_iter().map(|(_, batch)| batch).collect())
-            .collect())
+    pub fn find(&self, extents: &[Extent], plan: &Plan) -> Result<Vec<Vec<Batch<Vec<Variant>>>>> {
+        let pass = self.pass(extents, plan, |_, batch| Ok(batch.built(self.chain.as_ref())))?;
+        Ok(pass.into_batches().collect())
     }
 
     /// Prepares to hand out each extent's data. Without an index, this is the one pass over the files.
@@ -119,7 +124,7 @@ impl<'a> FileSource<'a> {
         let streamed = self.pass(&extents, &plan, |extent, batch| {
             // Stop at the second chromosome, and not at the end of a genome.
             if matches!(extents[extent], Extent::Everything)
-                && spans_chromosomes(&batch.variants, &first_chromosome)
+                && spans_chromosomes(batch.variants.chromosomes(), &first_chromosome)
             {
                 return Err(Diagnostic::new(SEVERAL_CHROMOSOMES));
             }
@@ -184,11 +189,11 @@ impl<'a> FileSource<'a> {
 /// The cause of the error for a locus without a region. The caller knows which locus.
 pub const SEVERAL_CHROMOSOMES: &str = "the data span several chromosomes";
 
-pub fn spans_chromosomes(variants: &[Variant], first: &OnceLock<Chromosome>) -> bool {
-    variants
-        .iter()
-        .filter_map(|variant| variant.chromosome.as_ref())
-        .any(|own| own != first.get_or_init(|| own.clone()))
+pub fn spans_chromosomes<'a>(
+    mut chromosomes: impl Iterator<Item = &'a Chromosome>,
+    first: &OnceLock<Chromosome>,
+) -> bool {
+    chromosomes.any(|own| own != first.get_or_init(|| own.clone()))
 }
 
 /// A source's data for each of a list of extents.
@@ -209,19 +214,22 @@ impl Reading<'_> {
                 .iter()
                 .map(|(_, held)| self.store.get(held))
                 .collect::<Result<_>>()?,
-            None => source
-                .find(&self.extents[extent..=extent], &self.plan)?
-                .into_iter()
-                .flatten()
-                .map(Arc::new)
-                .collect(),
+            None => {
+                let pass =
+                    source.pass(&self.extents[extent..=extent], &self.plan, |_, batch| {
+                        Ok(Arc::new(batch))
+                    })?;
+                pass.into_batches().flatten().collect()
+            }
         };
         let region =
             if let Extent::Region(region) = &self.extents[extent] { Some(region) } else { None };
         let may_be_annotation =
             source.layout().may_be_annotation && source.table.features.is_empty();
-        let data = assemble(&batches, source.layout(), &self.plan, region, may_be_annotation)
-            .map_err(|error| error.in_file(source.files[0].path()))?;
+        let joined = Joined::new(&batches, source.chain.as_ref());
+        let data =
+            assemble(&batches, joined, source.layout(), &self.plan, region, may_be_annotation)
+                .map_err(|error| error.in_file(source.files[0].path()))?;
         Ok(LocusData { n: source.n(), cases: source.cases(), ..data })
     }
 

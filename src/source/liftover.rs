@@ -51,7 +51,7 @@ pub struct Lifted<'a> {
 impl Lifted<'_> {
     /// A variant that does not map loses its position but stays in its locus, so that
     /// its evidence counts as lost and is not silently forgotten.
-    pub fn apply(lifted: Option<Self>, mut variant: Variant) -> Variant {
+    fn apply(lifted: Option<Self>, mut variant: Variant) -> Variant {
         let exact = lifted.filter(|lifted| lifted.is_exact);
         if exact.is_none() && variant.ids().next().is_none() {
             variant.add_id(&variant.name());

@@ -7,6 +7,7 @@ mod file_source;
 mod format;
 pub mod genotypes;
 mod inline;
+mod join;
 pub mod ld;
 mod liftover;
 pub mod phenotypes;

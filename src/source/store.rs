@@ -78,15 +78,17 @@ impl Store {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::genome::Variant;
+    use crate::source::rows::FeatureRows;
 
     #[test]
     fn batches_come_back_from_disk_as_they_went() {
         let store = Store::with_budget(std::env::temp_dir(), 0);
-        let held = ["rs1", "rs22"].map(|id| {
-            store.put(Batch { variants: vec![Variant::named(id)], features: Vec::new() }).unwrap()
+        let values = [&[1.5][..], &[-0.25, 1e-300]];
+        let held = values.map(|values| {
+            let rows = FeatureRows { values: values.into(), ..FeatureRows::default() };
+            store.put(Batch { features: vec![rows], ..Batch::default() }).unwrap()
         });
         assert!(matches!(held[1], Held::OnDisk { offset: 1.., .. }));
-        assert_eq!(held.map(|held| store.get(&held).unwrap().variants[0].name()), ["rs1", "rs22"]);
+        assert_eq!(held.map(|held| store.get(&held).unwrap().features[0].values.to_vec()), values);
     }
 }

@@ -72,7 +72,7 @@ impl Survey {
         Ok(found)
     }
 
-    fn add(&mut self, batch: &Batch) {
+    fn add(&mut self, batch: &Batch<Vec<Variant>>) {
         let rows = batch.features.iter().flat_map(|rows| rows.values.iter().zip(&*rows.variants));
         for (&ln_p, &variant) in rows {
             let variant = &batch.variants[variant as usize];
@@ -117,7 +117,7 @@ fn visit(
     file: &TableFile,
     extent: Extent,
     plan: &Plan,
-    take: impl Fn(&Batch) -> Result<()> + Sync,
+    take: impl Fn(&Batch<Vec<Variant>>) -> Result<()> + Sync,
 ) -> Result<()> {
     let selection = &Selection::new(&[extent]);
     let task = Task {
@@ -129,6 +129,6 @@ fn visit(
         chromosome: None,
     };
     file.scan(task, &|_, harvest: Harvest| {
-        harvest.batches.iter().try_for_each(|(_, batch)| take(batch))
+        harvest.batches.into_iter().try_for_each(|(_, batch)| take(&batch.built(None)))
     })
 }

@@ -1,7 +1,9 @@
 //! The forms of a locus, placeholders in paths, and pairs.
 
 use crate::common::{Row, assert_close, number};
-use crate::study::{QUANTITATIVE, assert_is, ln_sum, project, set_loci, table};
+use crate::study::{
+    HEADER, QUANTITATIVE, assert_is, bayes_factor, ln_sum, project, set_loci, table,
+};
 
 fn rows_for(entries: &[&str]) -> Vec<Row> {
     let project = project(table(), QUANTITATIVE);
@@ -108,4 +110,26 @@ fn chromosome_23_is_x_unless_a_source_has_both() {
     project.edit("gwas", "rs6\t23", "rs6\tX");
     let message = project.refuse("build analysis.yaml");
     assert!(message.contains("both chromosome 23 and X") && message.contains("23a"), "{message}");
+}
+
+/// Each row takes some 70 bytes to hold, so together they pass the 32 MiB that stay in memory.
+#[test]
+fn rows_that_wait_on_disk_are_the_rows_of_the_file() {
+    const ROWS: usize = 600_000;
+    let z = |row: usize| (row % 13) as f64 / 4.0;
+    let line = |row| format!("rs{row}\t1\t{row}\tA\tG\t{}\t0.25\n", z(row) / 4.0);
+    let scattered = (0..ROWS).map(|row| row * 7 % ROWS + 1);
+    let project =
+        project(format!("{HEADER}\n{}", scattered.map(line).collect::<String>()), QUANTITATIVE);
+    project.write(
+        "qtl",
+        format!("{HEADER}\n{}", (1..=ROWS).step_by(10).map(line).collect::<String>()),
+    );
+    set_loci(&project, &["region: '1:1-300000'", "region: '1:300001-600000'"]);
+    for (row, first) in project.results().iter().zip([1, 300_001]) {
+        let shared = (first..first + 300_000).step_by(10);
+        let sum: f64 = shared.map(|row| bayes_factor(z(row), 0.0625, 0.15)).sum();
+        assert_eq!(row["variants"], "30000");
+        assert_close(number(row, "ln_L1"), sum.ln(), 1e-9);
+    }
 }

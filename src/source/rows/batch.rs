@@ -6,13 +6,15 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::recogniser::Recogniser;
+use super::spellings::{Speller, Spellings};
 use crate::genome::Variant;
 use crate::source::data::Dropped;
+use crate::source::liftover::Chain;
 
 /// A variant may be listed more than once here. Repeats are settled when batches are joined.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Batch {
-    pub variants: Vec<Variant>,
+pub struct Batch<Variants = Spellings> {
+    pub variants: Variants,
     pub features: Vec<FeatureRows>,
 }
 
@@ -44,40 +46,26 @@ impl Batch {
         let rows = self.features.iter().map(|rows| {
             size_of::<FeatureRows>() + size_of_val(&*rows.variants) + size_of_val(&*rows.values)
         });
-        size_of_val(&*self.variants) + rows.sum::<usize>()
+        self.variants.bytes() + rows.sum::<usize>()
+    }
+
+    pub fn built(self, chain: Option<&Chain>) -> Batch<Vec<Variant>> {
+        Batch { variants: self.variants.variants(chain), features: self.features }
     }
 }
 
-/// Fills a batch. A QTL file repeats each variant for every gene, and building it once
-/// is most of what makes reading one fast.
 #[derive(Default)]
 pub(super) struct BatchBuilder {
-    variants: Vec<Variant>,
+    pub variants: Speller,
     features: Vec<GrowingRows>,
-    known_variants: Recogniser,
     known_features: Recogniser,
 }
 
 impl BatchBuilder {
-    /// The index of the variant that these fields spell, which `build` makes if it is new.
-    #[inline]
-    pub fn variant<'a>(
-        &mut self,
-        place: u64,
-        fields: impl Iterator<Item = &'a [u8]> + Clone,
-        build: impl FnOnce() -> Variant,
-    ) -> u32 {
-        let index = self.known_variants.index_of(place, fields);
-        if index == self.variants.len() {
-            self.variants.push(build());
-        }
-        index as u32
-    }
-
     /// By its name and its fitted region.
     #[inline(always)]
     pub fn feature(&mut self, names: [&[u8]; 2]) -> &mut GrowingRows {
-        let index = self.known_features.index_of(0, names.iter().copied());
+        let index = self.known_features.index_of(0, names.iter().copied(), []);
         if index == self.features.len() {
             self.add_feature(names);
         }
@@ -98,8 +86,7 @@ impl BatchBuilder {
         });
     }
 
-    pub fn finish(mut self) -> Batch {
-        self.variants.shrink_to_fit();
+    pub fn finish(self) -> Batch {
         let mut lists = SharedLists::default();
         let complete = |rows: GrowingRows| FeatureRows {
             name: rows.name,
@@ -109,7 +96,7 @@ impl BatchBuilder {
             dropped: rows.dropped,
         };
         Batch {
-            variants: self.variants,
+            variants: self.variants.finish(),
             features: self.features.into_iter().map(complete).collect(),
         }
     }

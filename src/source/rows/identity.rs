@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use super::record::{BadValue, Record};
-use crate::genome::{Alleles, Locator, Reference};
+use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
 use crate::source::format::Layout;
 use crate::source::text::{Cell, is_missing};
 use crate::spec::Role;
 
 /// The columns, besides the place, whose text makes one variant differ from another.
+/// The locator is last, where [`super::spellings::NamingColumns`] expects it.
 pub(super) const NAMING_ROLES: [Role; 6] = [
     Role::Id,
     Role::EffectAllele,
@@ -36,7 +37,7 @@ pub(super) fn place<'r>(
     }
     // The place inside an id may be on another build than the position column's.
     Ok(
-        match locator(record, layout)
+        match locator(field(record, layout, Role::Locator))
             .filter(|_| chromosome.is_none() || !layout.columns.has(Role::Position))
         {
             Some(locator) => {
@@ -67,8 +68,8 @@ fn position(record: &impl Record, column: usize) -> Result<Option<u32>, BadValue
     }
 }
 
-fn locator<'r>(record: &'r impl Record, layout: &Layout) -> Option<Locator<'r>> {
-    Locator::parse(str::from_utf8(record.text(layout.columns.get(Role::Locator)?)).ok()?)
+fn locator(field: &[u8]) -> Option<Locator<'_>> {
+    Locator::parse(str::from_utf8(field).ok()?)
 }
 
 /// A role's field, empty where it has no column.
@@ -77,10 +78,11 @@ pub(super) fn field<'r>(record: &'r impl Record, layout: &Layout, role: Role) ->
     layout.columns.get(role).map_or(&[], |column| record.text(column))
 }
 
-/// A field as text, empty where it is missing or has no column.
-#[inline]
-pub(super) fn word<'r>(record: &'r impl Record, layout: &Layout, role: Role) -> Cow<'r, str> {
-    match field(record, layout, role) {
+/// A field as text, empty where it is missing.
+#[inline(always)]
+pub(super) fn word(field: &[u8]) -> Cow<'_, str> {
+    match field {
+        [] => Cow::Borrowed(""),
         field if is_missing(field) => Cow::Borrowed(""),
         field => {
             str::from_utf8(field).map_or_else(|_| String::from_utf8_lossy(field), Cow::Borrowed)
@@ -88,10 +90,21 @@ pub(super) fn word<'r>(record: &'r impl Record, layout: &Layout, role: Role) -> 
     }
 }
 
-pub(super) fn alleles(record: &impl Record, layout: &Layout) -> Alleles {
-    let word = |role| word(record, layout, role);
-    let (effect, other) = (word(Role::EffectAllele), word(Role::OtherAllele));
-    let (reference, alternative) = (word(Role::ReferenceAllele), word(Role::AlternativeAllele));
+/// A row's field for each of [`NAMING_ROLES`].
+pub(super) struct Naming<'a>(pub [&'a [u8]; NAMING_ROLES.len()]);
+
+impl Naming<'_> {
+    #[inline]
+    pub fn variant(&self, chromosome: Option<Chromosome>, position: Option<u32>) -> Variant {
+        let mut variant = Variant::new(chromosome, position, alleles(self));
+        variant.add_id(&word(self.0[0]));
+        variant
+    }
+}
+
+fn alleles(&Naming([_, effect, other, reference, alternative, located]): &Naming<'_>) -> Alleles {
+    let (effect, other) = (word(effect), word(other));
+    let (reference, alternative) = (word(reference), word(alternative));
     // R and Excel take a column of nothing but T for a logical.
     let spelled = |allele: &'_ str| {
         if allele.eq_ignore_ascii_case("TRUE") { "T".to_owned() } else { allele.to_owned() }
@@ -103,7 +116,7 @@ pub(super) fn alleles(record: &impl Record, layout: &Layout) -> Alleles {
     // At a site with several alleles, deCODE writes `!`, or the effect allele again, for the rest.
     let other = if other == "!" || other.eq_ignore_ascii_case(&effect) { "" } else { &other };
     match [&*effect, other, &*reference, &*alternative] {
-        ["", "", "", _] => locator(record, layout).and_then(|locator| locator.alleles).map_or_else(
+        ["", "", "", _] => locator(located).and_then(|locator| locator.alleles).map_or_else(
             || new(&alternative, "", None),
             |(first, second)| new(second, first, Some(Reference::Other)),
         ),
@@ -112,7 +125,7 @@ pub(super) fn alleles(record: &impl Record, layout: &Layout) -> Alleles {
         ["", other, reference, ""] => new(reference, other, None),
         ["", other, _, alternative] => new(alternative, other, None),
         [effect, "", "", ""] => {
-            let pair = locator(record, layout).and_then(|locator| locator.alleles);
+            let pair = locator(located).and_then(|locator| locator.alleles);
             let partner = pair.and_then(|(a, b)| {
                 [(a, b), (b, a)].into_iter().find(|(own, _)| own.eq_ignore_ascii_case(effect))
             });

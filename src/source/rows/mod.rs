@@ -8,6 +8,7 @@ mod reader;
 mod recogniser;
 mod record;
 mod selection;
+mod spellings;
 mod task;
 mod values;
 
@@ -17,4 +18,5 @@ pub use plausibility::check_plausibility;
 pub use reader::{Harvest, RowReader, Seat};
 pub use record::{BadValue, Record, TextRecord};
 pub use selection::{Extent, Selection};
+pub use spellings::Spellings;
 pub use task::Task;

@@ -9,11 +9,11 @@ use super::identity::{self, NAMING_ROLES, field, word};
 use super::recogniser::same_bytes;
 use super::record::{BadValue, Record};
 use super::selection::Regions;
+use super::spellings::NamingColumns;
 use super::task::Task;
 use crate::genome::{Chromosome, Variant};
 use crate::source::data::Unusable;
 use crate::source::format::Route;
-use crate::source::liftover::Lifted;
 use crate::source::text::is_missing;
 use crate::spec::Role;
 
@@ -37,7 +37,7 @@ pub struct Harvest {
 
 pub struct RowReader<'a> {
     task: Task<'a>,
-    naming_columns: Vec<usize>,
+    naming: NamingColumns,
     harvest: Harvest,
     builders: Vec<(usize, BatchBuilder)>,
     builder_of: HashMap<usize, usize>,
@@ -45,7 +45,6 @@ pub struct RowReader<'a> {
     chromosome: LastChromosome<'a>,
     /// What [`Self::locate`] found.
     position: Option<u32>,
-    lifted: Option<Lifted<'a>>,
     extents: Vec<usize>,
     values: Vec<f64>,
 }
@@ -64,13 +63,9 @@ struct LastChromosome<'a> {
 
 impl<'a> RowReader<'a> {
     pub fn new(task: Task<'a>) -> Self {
-        let columns = &task.layout.columns;
-        let has_own_alleles =
-            columns.has(Role::AlternativeAllele) || columns.has(Role::OtherAllele);
-        let roles = NAMING_ROLES.iter().filter(|&&role| role != Role::Locator || !has_own_alleles);
         let parsed = task.chromosome.cloned();
         Self {
-            naming_columns: roles.filter_map(|&role| columns.get(role)).collect(),
+            naming: NamingColumns::of(task.layout),
             harvest: Harvest::default(),
             builders: Vec::new(),
             builder_of: HashMap::default(),
@@ -81,7 +76,6 @@ impl<'a> RowReader<'a> {
                 ..LastChromosome::default()
             },
             position: None,
-            lifted: None,
             extents: Vec::new(),
             values: Vec::new(),
             task,
@@ -144,17 +138,16 @@ impl<'a> RowReader<'a> {
                 }
             }
             (Some(chromosome), Some(position), Some(chain)) => {
-                self.lifted = chain.lift(chromosome, position);
-                self.harvest.unlifted +=
-                    u64::from(!self.lifted.is_some_and(|lifted| lifted.is_exact));
-                if let Some(lifted) = self.lifted {
+                let lifted = chain.lift(chromosome, position);
+                self.harvest.unlifted += u64::from(!lifted.is_some_and(|lifted| lifted.is_exact));
+                if let Some(lifted) = lifted {
                     self.select(selection.on(lifted.chromosome), lifted.position, record);
                 }
             }
             _ => self.harvest.unplaced += u64::from(self.has_sites()),
         }
         if selection.uses_ids() {
-            Variant::for_each_id(&word(record, layout, Role::Id), |id| {
+            Variant::for_each_id(&word(field(record, layout, Role::Id)), |id| {
                 self.extents.extend_from_slice(selection.with_id(id))
             });
             self.extents.sort_unstable();
@@ -201,29 +194,15 @@ impl<'a> RowReader<'a> {
         let mut seat = None;
         for nth in 0..self.extents.len() {
             let slot = self.builder_for(self.extents[nth]);
-            let Self {
-                builders, naming_columns, chromosome, position, lifted, values, task, ..
-            } = self;
-            let builder = &mut builders[slot].1;
+            let builder = &mut self.builders[slot].1;
             if let Some(reason) = unusable {
                 builder.feature(feature).dropped.add(reason, 1);
                 continue;
             }
-            let place = u64::from(chromosome.run) << 32 | u64::from(position.unwrap_or(0));
-            let variant = builder.variant(
-                place,
-                naming_columns.iter().map(|&column| record.text(column)),
-                || {
-                    let mut variant = Variant::new(
-                        chromosome.parsed.clone(),
-                        *position,
-                        identity::alleles(record, layout),
-                    );
-                    variant.add_id(&word(record, layout, Role::Id));
-                    if task.chain.is_some() { Lifted::apply(*lifted, variant) } else { variant }
-                },
-            );
-            builder.feature(feature).push(variant, values);
+            let chromosome = (self.chromosome.run, &self.chromosome.parsed);
+            let variant =
+                builder.variants.index_of(chromosome, self.position, &self.naming, record);
+            builder.feature(feature).push(variant, &self.values);
             seat = Some(Seat { builder: slot as u32, variant });
         }
         // Otherwise a later row of this variant has more to do than to take the seat.

@@ -3,15 +3,69 @@
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+/// Keys that are each a number and some fields, packed end to end.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Keys {
+    /// Each key's number, and where its fields start in `text`.
+    starts: Vec<(u64, usize)>,
+    /// Every field, after four bytes that give its length.
+    #[serde(with = "serde_bytes")]
+    text: Vec<u8>,
+}
+
+impl Keys {
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.starts) + self.text.len()
+    }
+
+    /// The number, and the packed fields, which [`unpack`] reads.
+    #[inline]
+    pub fn get(&self, index: usize) -> (u64, &[u8]) {
+        let (number, start) = self.starts[index];
+        let end = self.starts.get(index + 1).map_or(self.text.len(), |(_, next)| *next);
+        (number, &self.text[start..end])
+    }
+
+    #[inline(always)]
+    fn starts_with<'a>(
+        &self,
+        index: usize,
+        number: u64,
+        fields: impl Iterator<Item = &'a [u8]>,
+    ) -> bool {
+        let Some(&(_, start)) = self.starts.get(index).filter(|(own, _)| *own == number) else {
+            return false;
+        };
+        let mut rest = &self.text[start..];
+        for field in fields {
+            if !unpack(&mut rest).is_some_and(|own| same_bytes(own, field)) {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Takes the first of some packed fields.
+#[inline(always)]
+pub(super) fn unpack<'a>(packed: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let (length, rest) = packed.split_first_chunk()?;
+    let (field, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    *packed = rest;
+    Some(field)
+}
 
 /// Numbers keys in order of first sight. Whether a file runs by variant or by feature,
 /// a key is nearly always the last one or the one after it, which needs no hashing.
 #[derive(Default)]
 pub(super) struct Recogniser {
-    /// Each key's number part, and where its fields start in `text`.
-    keys: Vec<(u64, usize)>,
-    /// Every field, each followed by a line feed.
-    text: Vec<u8>,
+    keys: Keys,
     /// The keys before `hashed`. The others are hashed only once a key has to be looked up.
     by_hash: HashMap<u64, usize>,
     hashed: usize,
@@ -20,30 +74,42 @@ pub(super) struct Recogniser {
 }
 
 impl Recogniser {
+    /// A new key also gets the fields in `extra`, which follow from the others and are seldom compared.
     #[inline(always)]
     pub fn index_of<'a>(
         &mut self,
         number: u64,
         fields: impl Iterator<Item = &'a [u8]> + Clone,
+        extra: impl IntoIterator<Item = &'a [u8]>,
     ) -> usize {
-        if self.is_at(self.last, number, fields.clone()) {
+        if self.keys.starts_with(self.last, number, fields.clone()) {
             return self.last;
         }
         self.last = if self.last + 1 < self.keys.len() { self.last + 1 } else { 0 };
-        if !self.is_at(self.last, number, fields.clone()) {
-            self.last = self.look_up(number, fields);
+        if !self.keys.starts_with(self.last, number, fields.clone()) {
+            self.last = self.look_up(number, fields.chain(extra));
         }
         self.last
     }
 
+    pub fn into_keys(mut self) -> Keys {
+        self.keys.starts.shrink_to_fit();
+        self.keys.text.shrink_to_fit();
+        self.keys
+    }
+
     #[inline(never)]
     fn look_up<'a>(&mut self, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> usize {
-        let new = self.keys.len();
-        self.keys.push((number, self.text.len()));
-        for field in fields {
-            self.text.extend_from_slice(field);
-            self.text.push(b'\n');
-        }
+        let (new, keys) = (self.keys.len(), &mut self.keys);
+        keys.starts.push((number, keys.text.len()));
+        fields.for_each(|field| {
+            keys.text.extend_from_slice(&(field.len() as u32).to_le_bytes());
+            match *field {
+                [] => {}
+                [base] => keys.text.push(base),
+                _ => keys.text.extend_from_slice(field),
+            }
+        });
         // In a sorted file, a new position is past all of the others.
         if number > self.highest_number {
             self.highest_number = number;
@@ -51,38 +117,17 @@ impl Recogniser {
         }
         let mut earliest = new;
         for index in self.hashed..=new {
-            let hash = self.by_hash.hasher().hash_one(self.key(index));
+            let hash = self.by_hash.hasher().hash_one(keys.get(index));
             earliest = *self.by_hash.entry(hash).or_insert(index);
         }
-        if earliest < new && self.key(earliest) == self.key(new) {
-            self.text.truncate(self.keys[new].1);
-            self.keys.pop();
+        if earliest < new && keys.get(earliest) == keys.get(new) {
+            keys.text.truncate(keys.starts[new].1);
+            keys.starts.pop();
         } else {
             earliest = new;
         }
-        self.hashed = self.keys.len();
+        self.hashed = keys.len();
         earliest
-    }
-
-    fn key(&self, index: usize) -> (u64, &[u8]) {
-        let (number, start) = self.keys[index];
-        let end = self.keys.get(index + 1).map_or(self.text.len(), |(_, next)| *next);
-        (number, &self.text[start..end])
-    }
-
-    #[inline(always)]
-    fn is_at<'a>(&self, index: usize, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> bool {
-        let Some(&(_, start)) = self.keys.get(index).filter(|(own, _)| *own == number) else {
-            return false;
-        };
-        let mut rest = &self.text[start..];
-        for field in fields {
-            match rest.split_at_checked(field.len()) {
-                Some((own, [b'\n', after @ ..])) if same_bytes(own, field) => rest = after,
-                _ => return false,
-            }
-        }
-        true
     }
 }
 
@@ -117,7 +162,7 @@ mod tests {
                     seen.push((number, fields));
                     seen.len() - 1
                 });
-            assert_eq!(recogniser.index_of(number, fields.into_iter()), expected);
+            assert_eq!(recogniser.index_of(number, fields.into_iter(), []), expected);
         }
     }
 }

@@ -1,0 +1,157 @@
+//! Variants as a file spells them. A QTL file repeats each one for every gene, and building it
+//! once a locus is most of what makes reading one fast.
+
+use serde::{Deserialize, Serialize};
+
+use super::identity::{NAMING_ROLES, Naming};
+use super::recogniser::{Keys, Recogniser, unpack};
+use super::record::Record;
+use crate::genome::{Chromosome, Variant};
+use crate::source::format::Layout;
+use crate::source::liftover::Chain;
+use crate::spec::Role;
+
+/// A variant may be spelled more than once.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Spellings {
+    contexts: Vec<Context>,
+    /// A key's number holds the index of its context, and then its position or 0.
+    keys: Keys,
+}
+
+/// What many keys have in common.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Context {
+    chromosome: Option<Chromosome>,
+    /// Which of [`NAMING_ROLES`] a key has a field for.
+    roles: [bool; NAMING_ROLES.len()],
+}
+
+impl Context {
+    fn is_same(&self, other: &Self) -> bool {
+        let is_lettered = |context: &Self| context.chromosome.as_ref().map(Chromosome::is_lettered);
+        (&self.chromosome, is_lettered(self), self.roles)
+            == (&other.chromosome, is_lettered(other), other.roles)
+    }
+}
+
+fn number(context: usize, position: u32) -> u64 {
+    (context as u64) << 32 | u64::from(position)
+}
+
+impl Spellings {
+    /// Before any liftover.
+    pub fn chromosomes(&self) -> impl Iterator<Item = &Chromosome> {
+        self.contexts.iter().filter_map(|context| context.chromosome.as_ref())
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.contexts) + self.keys.bytes()
+    }
+
+    pub fn variants(&self, chain: Option<&Chain>) -> Vec<Variant> {
+        (0..self.keys.len()).map(|index| self.variant(index, chain)).collect()
+    }
+
+    /// A variant for each spelling in any of the lists, and each list's indices of them.
+    pub fn distinct_variants<'a>(
+        lists: impl Iterator<Item = &'a Self>,
+        chain: Option<&Chain>,
+    ) -> (Vec<Variant>, Vec<Vec<u32>>) {
+        let (mut contexts, mut known) = (Vec::<&Context>::new(), Recogniser::default());
+        let mut firsts = Vec::new();
+        let indices_of = |list: &'a Self| {
+            let joined = Vec::from_iter(list.contexts.iter().map(|own| {
+                contexts.iter().rposition(|other| own.is_same(other)).unwrap_or_else(|| {
+                    contexts.push(own);
+                    contexts.len() - 1
+                })
+            }));
+            let index_of = |index: usize| {
+                let (own, fields) = list.keys.get(index);
+                let number = number(joined[(own >> 32) as usize], own as u32);
+                let found = known.index_of(number, std::iter::once(fields), []);
+                if found == firsts.len() {
+                    firsts.push((list, index));
+                }
+                found as u32
+            };
+            (0..list.keys.len()).map(index_of).collect()
+        };
+        let indices = lists.map(indices_of).collect();
+        (firsts.iter().map(|(list, index)| list.variant(*index, chain)).collect(), indices)
+    }
+
+    #[inline]
+    fn variant(&self, index: usize, chain: Option<&Chain>) -> Variant {
+        let (number, mut packed) = self.keys.get(index);
+        let Context { chromosome, roles } = &self.contexts[(number >> 32) as usize];
+        let mut fields: [&[u8]; NAMING_ROLES.len()] = Default::default();
+        for (field, _) in fields.iter_mut().zip(roles).filter(|(_, is_there)| **is_there) {
+            *field = unpack(&mut packed).unwrap_or_default();
+        }
+        let position = Some(number as u32).filter(|&position| position > 0);
+        let variant = Naming(fields).variant(chromosome.clone(), position);
+        match chain {
+            Some(chain) => chain.carry(variant).0,
+            None => variant,
+        }
+    }
+}
+
+/// The columns of one file that spell a variant, besides its place.
+pub(super) struct NamingColumns {
+    roles: [bool; NAMING_ROLES.len()],
+    columns: Vec<usize>,
+    /// Beside columns of alleles, a locator only fills their gaps and need not be compared.
+    compared: usize,
+}
+
+impl NamingColumns {
+    pub fn of(Layout { columns, .. }: &Layout) -> Self {
+        let roles = NAMING_ROLES.map(|role| columns.has(role));
+        let has_spare_locator = columns.has(Role::Locator)
+            && columns.has_any(&[Role::AlternativeAllele, Role::OtherAllele]);
+        let columns = Vec::from_iter(NAMING_ROLES.iter().filter_map(|&role| columns.get(role)));
+        Self { roles, compared: columns.len() - usize::from(has_spare_locator), columns }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Speller {
+    contexts: Vec<Context>,
+    /// The caller's run of one chromosome that the last context was checked against.
+    run: Option<u32>,
+    known: Recogniser,
+}
+
+impl Speller {
+    /// The index of this row's spelling. `run` must change whenever the chromosome does.
+    #[inline(always)]
+    pub fn index_of(
+        &mut self,
+        (run, chromosome): (u32, &Option<Chromosome>),
+        position: Option<u32>,
+        naming: &NamingColumns,
+        record: &impl Record,
+    ) -> u32 {
+        if self.run != Some(run) {
+            self.run = Some(run);
+            self.enter(Context { chromosome: chromosome.clone(), roles: naming.roles });
+        }
+        let number = number(self.contexts.len() - 1, position.unwrap_or(0));
+        let (compared, extra) = naming.columns.split_at(naming.compared);
+        let text = |&column: &usize| record.text(column);
+        self.known.index_of(number, compared.iter().map(text), extra.iter().map(text)) as u32
+    }
+
+    fn enter(&mut self, context: Context) {
+        if !self.contexts.last().is_some_and(|last| last.is_same(&context)) {
+            self.contexts.push(context);
+        }
+    }
+
+    pub fn finish(self) -> Spellings {
+        Spellings { contexts: self.contexts, keys: self.known.into_keys() }
+    }
+}
