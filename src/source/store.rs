@@ -1,9 +1,9 @@
 //! Holds the rows of a streamed file until their locus's turn, on disk once memory is spent.
-//! Memory therefore follows the largest locus and not the file, even if the file is unsorted.
+//! Memory therefore follows the largest locus and not the file.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::rows::Batch;
@@ -16,8 +16,39 @@ const MEMORY_BUDGET: usize = 32 << 20;
 pub struct Store {
     folder: PathBuf,
     budget: Mutex<usize>,
-    /// It has no name, so the system removes it however the program ends.
-    overflow: Mutex<Option<File>>,
+    overflow: Mutex<Option<Overflow>>,
+}
+
+/// The file has no name, so the system removes it however the program ends.
+#[derive(Debug)]
+struct Overflow {
+    /// An unsorted table gives many small batches, which are written together.
+    file: BufWriter<File>,
+    length: u64,
+    is_at_end: bool,
+}
+
+impl Overflow {
+    fn create(folder: &Path) -> io::Result<Self> {
+        let file = BufWriter::with_capacity(64 << 10, tempfile::tempfile_in(folder)?);
+        Ok(Self { file, length: 0, is_at_end: true })
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<Held> {
+        let offset = self.length;
+        if !std::mem::replace(&mut self.is_at_end, true) {
+            self.file.seek(SeekFrom::Start(offset))?;
+        }
+        self.file.write_all(bytes)?;
+        self.length += bytes.len() as u64;
+        Ok(Held::OnDisk { offset, length: bytes.len() })
+    }
+
+    fn read(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.is_at_end = false;
+        self.file.seek(SeekFrom::Start(offset))?;
+        self.file.get_mut().read_exact(bytes)
+    }
 }
 
 #[derive(Debug)]
@@ -45,10 +76,7 @@ impl Store {
         drop(budget);
         let bytes = postcard::to_extend(&batch, Vec::with_capacity(batch.bytes()))
             .map_err(io::Error::other);
-        self.with_overflow(|file| {
-            let (bytes, offset) = (bytes?, file.seek(SeekFrom::End(0))?);
-            file.write_all(&bytes).map(|()| Held::OnDisk { offset, length: bytes.len() })
-        })
+        self.with_overflow(|overflow| overflow.append(&bytes?))
     }
 
     pub(super) fn get(&self, held: &Held) -> Result<Arc<Batch>> {
@@ -56,17 +84,15 @@ impl Store {
             Held::InMemory(ref batch) => Ok(batch.clone()),
             Held::OnDisk { offset, length } => {
                 let mut bytes = vec![0; length];
-                self.with_overflow(|file| {
-                    file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes))
-                })?;
+                self.with_overflow(|overflow| overflow.read(offset, &mut bytes))?;
                 postcard::from_bytes(&bytes).map_err(|error| self.failure(&io::Error::other(error)))
             }
         }
     }
 
-    fn with_overflow<T>(&self, action: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
+    fn with_overflow<T>(&self, action: impl FnOnce(&mut Overflow) -> io::Result<T>) -> Result<T> {
         let mut overflow = self.overflow.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = overflow.take().map_or_else(|| tempfile::tempfile_in(&self.folder), Ok);
+        let file = overflow.take().map_or_else(|| Overflow::create(&self.folder), Ok);
         file.and_then(|file| action(overflow.insert(file))).map_err(|error| self.failure(&error))
     }
 
@@ -83,12 +109,15 @@ mod tests {
     #[test]
     fn batches_come_back_from_disk_as_they_went() {
         let store = Store::with_budget(std::env::temp_dir(), 0);
-        let values = [&[1.5][..], &[-0.25, 1e-300]];
-        let held = values.map(|values| {
+        let put = |values: &[f64]| {
             let rows = FeatureRows { values: values.into(), ..FeatureRows::default() };
             store.put(Batch { features: vec![rows], ..Batch::default() }).unwrap()
-        });
-        assert!(matches!(held[1], Held::OnDisk { offset: 1.., .. }));
-        assert_eq!(held.map(|held| store.get(&held).unwrap().features[0].values.to_vec()), values);
+        };
+        let get = |held| store.get(held).unwrap().features[0].values.to_vec();
+        let (first, second) = (put(&[1.5]), put(&[-0.25, 1e-300]));
+        assert!(matches!(second, Held::OnDisk { offset: 1.., .. }));
+        assert_eq!(get(&first), [1.5]);
+        let third = put(&[7.0]);
+        assert_eq!((get(&second), get(&third)), (vec![-0.25, 1e-300], vec![7.0]));
     }
 }
