@@ -41,7 +41,7 @@ impl Study<'_> {
         let mut extents: Vec<Extent> =
             self.loci.iter().map(|it| extent(&it.region).unwrap_or(Extent::Everything)).collect();
         let Some((pair, side)) = self.pair_that_may_move(group) else { return Ok(extents) };
-        let store = Store::new(std::env::temp_dir());
+        let store = Store::in_memory();
         let mut views = Views::open(self, &store, 0..self.loci.len(), pair..pair + 1)?;
         let [first, second] = self.analysis.pairs[pair].sources;
         for (locus, own) in extents.iter_mut().enumerate() {
@@ -66,13 +66,18 @@ impl Study<'_> {
 
     /// A pair, and the group's side in it, in which the other side may be the one that placed the loci.
     fn pair_that_may_move(&self, group: &[usize]) -> Option<(usize, usize)> {
-        let is_in_group = |source: usize| group.contains(&source);
-        let sides: &[usize] = if self.has_loci_from_data() { &[1, 0] } else { &[1] };
-        sides.iter().find_map(|&side| {
-            let meets_another = |pair: &Pair| {
-                is_in_group(pair.sources[side]) && !is_in_group(pair.sources[1 - side])
+        let may_place = |source: usize| {
+            self.analysis.loci.iter().any(|entry| match &entry.form {
+                LocusForm::Leads { sources, .. } => sources.contains(&source),
+                form => matches!(form, LocusForm::Around { .. }),
+            })
+        };
+        [1, 0].into_iter().find_map(|side| {
+            let may_move = |pair: &Pair| {
+                let (own, other) = (pair.sources[side], pair.sources[1 - side]);
+                group.contains(&own) && !group.contains(&other) && (side == 1 || may_place(other))
             };
-            Some((self.analysis.pairs.iter().position(meets_another)?, side))
+            Some((self.analysis.pairs.iter().position(may_move)?, side))
         })
     }
 }

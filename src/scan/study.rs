@@ -89,7 +89,9 @@ impl<'a> Study<'a> {
         paths.extend(self.analysis.loci.iter().filter_map(|entry| {
             if let LocusForm::Bed(path) = &entry.form { Some(path.clone()) } else { None }
         }));
-        let reads_all = self.has_loci_from_data();
+        let depends_on_data =
+            |form: &LocusForm| matches!(form, LocusForm::Around { .. } | LocusForm::Leads { .. });
+        let reads_all = self.analysis.loci.iter().any(|entry| depends_on_data(&entry.form));
         for (source, opened) in self.analysis.sources.iter().zip(&self.sources) {
             let (Data::Table(table), Opened::File(_)) = (&source.data, opened) else { continue };
             let is_read = |own| {
@@ -109,11 +111,6 @@ impl<'a> Study<'a> {
             paths.extend(source.liftover.clone());
         }
         Ok(paths)
-    }
-
-    pub(super) fn has_loci_from_data(&self) -> bool {
-        let mut forms = self.analysis.loci.iter().map(|entry| &entry.form);
-        forms.any(|form| matches!(form, LocusForm::Around { .. } | LocusForm::Leads { .. }))
     }
 
     pub(super) fn file(&self, source: usize) -> Option<&FileSource<'a>> {

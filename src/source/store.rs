@@ -63,6 +63,11 @@ impl Store {
         Self::with_budget(folder, MEMORY_BUDGET)
     }
 
+    /// For work before there is a folder to write to.
+    pub fn in_memory() -> Self {
+        Self::with_budget(PathBuf::new(), usize::MAX)
+    }
+
     fn with_budget(folder: PathBuf, budget: usize) -> Self {
         Self { folder, budget: Mutex::new(budget), overflow: Mutex::new(None) }
     }

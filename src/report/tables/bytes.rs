@@ -36,7 +36,8 @@ impl Page {
 
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.bytes.truncate(self.length);
-        self.bytes
+        // A million runs of one row may be waiting for their turn.
+        if self.length < STEP { self.bytes.to_vec() } else { self.bytes }
     }
 }
 
