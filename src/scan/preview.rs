@@ -49,8 +49,8 @@ impl Study<'_> {
         while previews.iter().any(Option::is_none) {
             let attempt = |locus: usize| -> Result<(Staged, Vec<Preview>), Diagnostic> {
                 let mut staged = stage(self, &views, locus, pairs.clone())?;
-                let units = std::mem::take(&mut staged.units);
-                Ok((staged, units.par_iter().map(|unit| preview(unit, has_priors)).collect()))
+                let pairs = std::mem::take(&mut staged.pairs).into_par_iter();
+                Ok((staged, pairs.map(|pair| preview(&pair.into_unit(self), has_priors)).collect()))
             };
             let open =
                 (0..previews.len()).into_par_iter().filter(|&locus| previews[locus].is_none());

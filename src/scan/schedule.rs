@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::shortlist::Shortlist;
-use super::staging::{Staged, stage};
+use super::staging::{Staged, StagedPair, stage};
 use super::unit::Unit;
 use super::views::Views;
 use super::{Coverage, Run, ScanOptions, Study, fine_mapping, in_order};
@@ -146,7 +146,8 @@ impl<T: Send> Scheduler<'_, T> {
 
     fn locus(&self, views: &Views<'_>, locus: usize) -> Result<(Staged, Vec<Step<T>>)> {
         let mut staged = stage(self.study, views, locus, self.pairs_at(locus))?;
-        let step = |unit: Unit| {
+        let step = |pair: StagedPair| {
+            let unit = pair.into_unit(self.study);
             if unit.cells() > CELLS_A_RUN {
                 return Ok(Step::Large(Box::new(unit)));
             }
@@ -154,7 +155,7 @@ impl<T: Send> Scheduler<'_, T> {
             self.run(&unit, &unit.grid(rows.clone()), 0, rows).map(Step::Done)
         };
         let steps: Vec<Result<Step<T>>> =
-            std::mem::take(&mut staged.units).into_par_iter().map(step).collect();
+            std::mem::take(&mut staged.pairs).into_par_iter().map(step).collect();
         Ok((staged, steps.into_iter().collect::<Result<_>>()?))
     }
 

@@ -12,18 +12,26 @@ use super::views::{Views, several_chromosomes};
 use super::{Coverage, Stance, Study, fine_mapping};
 use crate::diagnostic::Result;
 use crate::evidence::{Matching, Track, tracks};
-use crate::findings::{Method, Note};
+use crate::findings::{MatchedBy, Method, Note};
 use crate::source::{Dropped, LocusData, spans_chromosomes};
 
 /// A locus that is ready to be compared.
 #[derive(Default)]
 pub(super) struct Staged {
-    pub units: Vec<Unit>,
+    pub pairs: Vec<StagedPair>,
     pub coverage: Coverage,
     /// The pairs whose rsIDs agree on position here.
     pub confirmed: Vec<usize>,
-    /// The pairs that need a look-up by rsID, and whether they certainly do. If any, there are no units.
+    /// The pairs that need a look-up by rsID, and whether they certainly do. If any, `pairs` is empty.
     pub unsettled: Vec<(usize, bool)>,
+}
+
+/// Its variants are matched only when its turn comes, since a locus may have a million pairs.
+pub(super) struct StagedPair {
+    locus: usize,
+    pair: usize,
+    sides: [Arc<Prepared>; 2],
+    by: MatchedBy,
 }
 
 /// A source's data, and the frequencies that it borrows in one pair.
@@ -55,25 +63,27 @@ pub(super) fn stage(
     let mut ingredients: Vec<Ingredients> = Vec::new();
     let mut shared_ingredients = BTreeMap::new();
     let mut matched = Vec::new();
-    for pair in pairs {
+    let settle = |pair: usize| {
+        views.settle(pair, locus, analysis.pairs[pair].sources.map(|source| &*direct[&source]))
+    };
+    for (pair, settled) in pairs.clone().zip(pairs.into_par_iter().map(settle).collect::<Vec<_>>())
+    {
         let sources = analysis.pairs[pair].sources;
-        let (by, replaced) =
-            match views.settle(pair, locus, sources.map(|source| &*direct[&source]))? {
-                Settled::Yes { by, replaced, confirms_build } => {
-                    staged.confirmed.extend(confirms_build.then_some(pair));
-                    (by, replaced)
-                }
-                Settled::No { is_certain } => {
-                    staged.unsettled.push((pair, is_certain));
-                    continue;
-                }
-            };
+        let (by, replaced) = match settled? {
+            Settled::Yes { by, replaced, confirms_build } => {
+                staged.confirmed.extend(confirms_build.then_some(pair));
+                (by, replaced)
+            }
+            Settled::No { is_certain } => {
+                staged.unsettled.push((pair, is_certain));
+                continue;
+            }
+        };
         let data = [0, 1].map(|side| replaced[side].as_ref().unwrap_or(&direct[&sources[side]]));
-        let matching = Matching::new(data.map(Arc::as_ref), by);
         let sides = [0, 1].map(|side| {
-            let borrowed = study
-                .borrows_frequencies(sources[side])
-                .then(|| matching.frequencies_for(side, data[1 - side]));
+            let borrowed = study.borrows_frequencies(sources[side]).then(|| {
+                Matching::new(data.map(Arc::as_ref), by).frequencies_for(side, data[1 - side])
+            });
             let is_own = borrowed.is_some() || replaced[side].is_some();
             let index = if is_own {
                 ingredients.len()
@@ -86,16 +96,17 @@ pub(super) fn stage(
             }
             index
         });
-        matched.push((pair, matching, sides));
+        matched.push((pair, by, sides));
     }
     if staged.unsettled.is_empty() {
         let prepared = prepare(study, locus, ingredients)?;
-        staged.units = matched
-            .into_iter()
-            .map(|(pair, matching, sides)| {
-                unit(study, locus, pair, sides.map(|index| prepared[index].clone()), matching)
-            })
-            .collect();
+        let staged_pair = |(pair, by, sides): (usize, MatchedBy, [usize; 2])| StagedPair {
+            locus,
+            pair,
+            sides: sides.map(|index| prepared[index].clone()),
+            by,
+        };
+        staged.pairs = matched.into_iter().map(staged_pair).collect();
     }
     Ok(staged)
 }
@@ -151,16 +162,16 @@ fn prepare(
     Ok(prepared.into_iter().map(Arc::new).collect())
 }
 
-fn unit(
-    study: &Study<'_>,
-    locus: usize,
-    pair: usize,
-    sides: [Arc<Prepared>; 2],
-    matching: Matching,
-) -> Unit {
-    let mut unit = Unit::new(locus, pair, sides, matching, Stance::declared(study.analysis, pair));
-    let borrowers = (0..2).filter(|&side| study.borrows_frequencies(unit.sides[side].source));
-    unit.notes.extend(borrowers.map(|side| Note::BorrowedFrequencies { side }).collect::<Vec<_>>());
-    study.cohorts.remark_on(&mut unit);
-    unit
+impl StagedPair {
+    pub fn into_unit(self, study: &Study<'_>) -> Unit {
+        let Self { locus, pair, sides, by } = self;
+        let matching = Matching::new(sides.each_ref().map(|side| &*side.data), by);
+        let mut unit =
+            Unit::new(locus, pair, sides, matching, Stance::declared(study.analysis, pair));
+        let borrowers = (0..2).filter(|&side| study.borrows_frequencies(unit.sides[side].source));
+        unit.notes
+            .extend(borrowers.map(|side| Note::BorrowedFrequencies { side }).collect::<Vec<_>>());
+        study.cohorts.remark_on(&mut unit);
+        unit
+    }
 }
