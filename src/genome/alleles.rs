@@ -47,7 +47,12 @@ pub(super) enum Likeness {
 impl Alleles {
     /// Alleles in any letter case.
     pub fn new(effect: &str, other: &str, reference: Option<Reference>) -> Self {
-        Self { effect: in_upper_case(effect), other: in_upper_case(other), reference }
+        let upper = |allele: &str| {
+            let mut allele = CompactString::from(allele);
+            allele.make_ascii_uppercase();
+            allele
+        };
+        Self { effect: upper(effect), other: upper(other), reference }
     }
 
     pub fn is_indel(&self) -> bool {
@@ -149,23 +154,6 @@ impl Alleles {
 
     fn is_uninformative(&self) -> bool {
         self.effect.bytes().all(|byte| byte.is_ascii_digit())
-    }
-}
-
-#[inline]
-fn in_upper_case(allele: &str) -> CompactString {
-    static BASES: [CompactString; 4] = [
-        CompactString::const_new("A"),
-        CompactString::const_new("C"),
-        CompactString::const_new("T"),
-        CompactString::const_new("G"),
-    ];
-    match *allele.as_bytes() {
-        // Two bits of its code tell a base, with no branch that would be missed three times in four.
-        [base] if BASES[usize::from(base >> 1 & 3)].as_bytes()[0] == base => {
-            BASES[usize::from(base >> 1 & 3)].clone()
-        }
-        _ => CompactString::from(allele).to_ascii_uppercase(),
     }
 }
 

@@ -39,35 +39,23 @@ impl Stance {
         tracks: [&Track; 2],
         overlap: impl FnOnce() -> Overlap,
     ) -> Sensitivity {
-        let is_fixed = |(_, [low, high]): (f64, [f64; 2])| low == high;
-        if std::ptr::eq(self, declared) && self.effect_sds.into_iter().all(is_fixed) {
-            return self.choice.weigh(evidence);
-        }
-        self.reweigh(declared, evidence, tracks, overlap)
-    }
-
-    #[inline(never)]
-    fn reweigh(
-        &self,
-        declared: &Self,
-        evidence: Evidence,
-        tracks: [&Track; 2],
-        overlap: impl FnOnce() -> Overlap,
-    ) -> Sensitivity {
-        let effect_sds = [0, 1].map(|side| {
-            if tracks[side].model.is_some() { self.effect_sds[side] } else { (1.0, [1.0; 2]) }
-        });
+        // The tracks come last in each test, since most scans need never look at them.
         let is_as_declared = (0..2).all(|side| {
-            let same_effect = tracks[side].model.is_none()
-                || self.effect_sds[side].0 == declared.effect_sds[side].0;
-            same_effect
-                && (tracks[side].weights.is_none()
-                    || self.uses_weights[side] == declared.uses_weights[side])
+            let same_effect = self.effect_sds[side].0 == declared.effect_sds[side].0;
+            let same_weights = self.uses_weights[side] == declared.uses_weights[side];
+            (same_effect || tracks[side].model.is_none())
+                && (same_weights || tracks[side].weights.is_none())
         });
-        let has_range = effect_sds.iter().any(|(_, [low, high])| low < high);
+        let has_range = (0..2).any(|side| {
+            let (_, [low, high]) = self.effect_sds[side];
+            low < high && tracks[side].model.is_some()
+        });
         if is_as_declared && !has_range {
             return self.choice.weigh(evidence);
         }
+        let effect_sds = [0, 1].map(|side| {
+            if tracks[side].model.is_some() { self.effect_sds[side] } else { (1.0, [1.0; 2]) }
+        });
         let overlap = overlap();
         let mut remembered: [HashMap<u64, Scaled>; 2] = Default::default();
         let mut evidence_at = |point: [f64; 2]| {

@@ -1,6 +1,5 @@
 //! The results as JSON: the columns of `results.tsv`, one comparison a line, with their context.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use serde_json::json;
@@ -53,11 +52,7 @@ impl Syntax for Json {
         write_names(pen, of_middle, &cells.middle);
         for (key, (number, text)) in of_numbers.iter().zip(&digits.columns) {
             pen.padded(key);
-            if number.is_finite() {
-                pen.padded(text)
-            } else {
-                pen.text(&unusual(Cell::Number(*number)))
-            }
+            if number.is_finite() { pen.padded(text) } else { pen.text(not_finite(*number)) }
         }
         for (key, &cell) in of_closing.iter().zip(&cells.closing) {
             pen.padded(key);
@@ -87,20 +82,19 @@ fn write_value(pen: &mut Pen<'_>, cell: Cell<'_>) {
             pen.text(words);
             pen.byte(b'"');
         }
+        Cell::Text(words) => pen.text(&json!(words).to_string()),
         Cell::Count(count) => pen.text(itoa::Buffer::new().format(count)),
-        cell => pen.text(&unusual(cell)),
+        Cell::Number(number) if number.is_finite() => pen.text(zmij::Buffer::new().format(number)),
+        Cell::Number(number) => pen.text(not_finite(number)),
     }
 }
 
 /// JSON has no infinity, so it is the text `Inf` or `-Inf`. `NA` is null.
-fn unusual(cell: Cell<'_>) -> Cow<'static, str> {
-    match cell {
-        Cell::Number(f64::INFINITY) => "\"Inf\"".into(),
-        Cell::Number(f64::NEG_INFINITY) => "\"-Inf\"".into(),
-        Cell::Number(number) if number.is_nan() => "null".into(),
-        Cell::Number(number) => json!(number).to_string().into(),
-        Cell::Count(count) => count.to_string().into(),
-        Cell::Text(words) => json!(words).to_string().into(),
+fn not_finite(number: f64) -> &'static str {
+    match number {
+        f64::INFINITY => "\"Inf\"",
+        f64::NEG_INFINITY => "\"-Inf\"",
+        _ => "null",
     }
 }
 

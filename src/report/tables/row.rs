@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::bytes::Padded;
-use crate::findings::{Comparison, Locus, Notes, Outcome, Side};
+use crate::findings::{Comparison, Locus, Outcome, Side};
 use crate::sensitivity::{Ranged, Sensitivity};
 use crate::spec::Analysis;
 
@@ -72,19 +72,17 @@ pub struct Row<'a> {
     analysis: &'a Analysis,
     loci: &'a [Locus],
     notes: String,
-    /// What `notes` spells, unless it also tells why a comparison is withheld.
-    written: Notes,
 }
 
 impl<'a> Row<'a> {
     pub fn new(analysis: &'a Analysis, loci: &'a [Locus]) -> Self {
-        Self { analysis, loci, notes: String::new(), written: Notes::new() }
+        Self { analysis, loci, notes: String::new() }
     }
 
     #[inline(always)]
     pub fn cells<'b>(&'b mut self, comparison: &'b Comparison) -> Cells<'b> {
         use Cell::{Count, Number, Text};
-        let has_notes = self.write_notes(comparison);
+        self.write_notes(comparison);
         let [source1, source2] =
             self.analysis.traits(comparison.pair).map(|source| Text(&source.name));
         let [side1, side2] = &comparison.sides;
@@ -114,19 +112,12 @@ impl<'a> Row<'a> {
                 shared.min, shared.max, odds.min, odds.max,
                 tipping,
             ],
-            closing: [Text(comparison.verdict_word()), leading, Text(if has_notes { &self.notes } else { "" })],
+            closing: [Text(comparison.verdict_word()), leading, Text(&self.notes)],
         };
         cells
     }
 
-    /// Returns whether there are any.
-    #[inline]
-    fn write_notes(&mut self, comparison: &Comparison) -> bool {
-        let is_answered = comparison.sensitivity().is_some();
-        if is_answered && (comparison.notes.is_empty() || comparison.notes == self.written) {
-            return !comparison.notes.is_empty();
-        }
-        self.written = if is_answered { comparison.notes.clone() } else { Notes::new() };
+    fn write_notes(&mut self, comparison: &Comparison) {
         self.notes.clear();
         // Writing to a string cannot fail.
         if let Outcome::Withheld(reason) = &comparison.outcome {
@@ -138,6 +129,5 @@ impl<'a> Row<'a> {
             }
             let _ = write!(self.notes, "{note}");
         }
-        true
     }
 }

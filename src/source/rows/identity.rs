@@ -82,7 +82,6 @@ pub(super) fn field<'r>(record: &'r impl Record, layout: &Layout, role: Role) ->
 #[inline(always)]
 pub(super) fn word(field: &[u8]) -> Cow<'_, str> {
     match field {
-        [] => Cow::Borrowed(""),
         field if is_missing(field) => Cow::Borrowed(""),
         field => {
             str::from_utf8(field).map_or_else(|_| String::from_utf8_lossy(field), Cow::Borrowed)
