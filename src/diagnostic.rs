@@ -197,3 +197,13 @@ pub(crate) fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item 
         None => "there are none to choose from".to_owned(),
     }
 }
+
+/// `a`, `a and b`, or `a, b and c`.
+pub(crate) fn listed<S: std::borrow::Borrow<str>>(items: &[S]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} and {}", most.join(", "), last.borrow())
+        }
+        _ => items.concat(),
+    }
+}

@@ -83,8 +83,7 @@ impl Tally {
                 .zip(&comparison.earlier)
                 .for_each(|(counts, verdict)| counts.count(*verdict));
             let Some(sensitivity) = comparison.sensitivity() else { continue };
-            let verdict =
-                if sensitivity.has_joint_signal() { sensitivity.verdict() } else { Verdict::Fails };
+            let verdict = sensitivity.verdict_as_finding();
             best = higher(best, Some((sensitivity.h4(), verdict)));
             if !sensitivity.has_joint_signal() {
                 tally.no_joint_signal.count(Some(sensitivity.verdict()));

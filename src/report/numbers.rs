@@ -125,15 +125,6 @@ pub fn prior(prior: &Prior) -> String {
     typed(prior.value()) + &range.unwrap_or_default()
 }
 
-/// `a`, `a and b`, or `a, b and c`.
-pub fn listed(items: &[String]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
-    }
-}
-
 /// The rounded mantissa and its exponent.
 fn split(number: f64, digits: usize) -> (String, i64) {
     let text = format!("{number:.*e}", digits - 1);

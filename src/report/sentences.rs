@@ -2,8 +2,9 @@
 
 use super::document::{Text, text};
 use super::grid;
-use super::numbers::{self, listed, percent, significant, span, typed};
+use super::numbers::{self, percent, significant, span, typed};
 use super::subject::Subject;
+use crate::diagnostic::listed;
 use crate::findings::{Note, Outcome};
 use crate::sensitivity::{Hypothesis, Sensitivity, Verdict};
 

@@ -1,7 +1,7 @@
 //! What each source must come with, given what its file holds and what it is paired with.
 
 use super::study::{Opened, Study};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, listed};
 use crate::source::{FileSource, Needs, Route};
 use crate::spec::{Role, TraitType};
 
@@ -124,13 +124,6 @@ fn check_source(file: &FileSource<'_>, partner_has_frequencies: bool) -> Result<
             .remedy(remedies.join("; ")));
     }
     Ok(())
-}
-
-fn listed(items: &[&str]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 fn check_pair(study: &Study<'_>, pair: usize) -> Result<()> {

@@ -159,6 +159,11 @@ impl Sensitivity {
         self.has_joint_signal
     }
 
+    /// The verdict as a finding: without a joint signal it fails, whatever the rule says.
+    pub(crate) fn verdict_as_finding(&self) -> Verdict {
+        if self.has_joint_signal { self.verdict } else { Verdict::Fails }
+    }
+
     /// H0 to H4 at the declared values, for tables that print the ranges beside them.
     pub(crate) fn declared(&self) -> [f64; 5] {
         self.declared

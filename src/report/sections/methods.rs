@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::{cohort, fine_mapping};
+use crate::diagnostic::listed;
 use crate::findings::{MatchedBy, Method, SourceSummary};
 use crate::report::document::{Block, Text, text};
-use crate::report::numbers::{self, count, counted, listed, typed};
+use crate::report::numbers::{self, count, counted, typed};
 use crate::report::{Request, pages};
 use crate::spec::{Data, Role, Source, TraitType};
 

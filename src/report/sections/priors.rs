@@ -1,9 +1,10 @@
 //! The priors, their ranges and their reasons, and what they imply.
 
+use crate::diagnostic::listed;
 use crate::prior::{Prior, Priors};
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
-use crate::report::numbers::{count, listed, percent, significant, span, typed};
+use crate::report::numbers::{count, percent, significant, span, typed};
 use crate::spec::Pair;
 
 /// A row names at most this many of the pairs or sources that it applies to.

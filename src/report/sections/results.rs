@@ -1,8 +1,9 @@
 //! The table of comparisons, in which every H4 stands beside its range.
 
+use crate::diagnostic::listed;
 use crate::findings::{Note, Outcome};
 use crate::report::document::{Block, Cell, Style, Table, Text, text};
-use crate::report::numbers::{self, count, counted, listed, percent};
+use crate::report::numbers::{self, count, counted, percent};
 use crate::report::subject::{self, Subject};
 use crate::report::{Request, sentences};
 

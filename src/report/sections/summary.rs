@@ -2,9 +2,10 @@
 
 use super::{history, results, scan};
 
+use crate::diagnostic::listed;
 use crate::report::document::{Block, Text, Tile, text};
 use crate::report::figures::overview;
-use crate::report::numbers::{self, count, counted, listed};
+use crate::report::numbers::{self, count, counted};
 use crate::report::subject::{self, Subject};
 use crate::report::{Request, sentences};
 

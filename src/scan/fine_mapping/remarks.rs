@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use crate::evidence::Track;
 use crate::findings::{Comparison, Method, Note};
 use crate::scan::unit::Unit;
-use crate::sensitivity::Verdict;
 
 /// Called for each run, which holds all of the comparisons of the features in it.
 pub(in crate::scan) fn remark_on(
@@ -43,11 +42,7 @@ fn disagreement(
 ) -> Option<([usize; 2], Note)> {
     let standing = |row: usize| {
         let answer = all[row].sensitivity()?;
-        Some((
-            if answer.has_joint_signal() { answer.verdict() } else { Verdict::Fails },
-            answer.h4().value,
-            row,
-        ))
+        Some((answer.verdict_as_finding(), answer.h4().value, row))
     };
     let (own, ..) = standing(single)?;
     let answered = signals.iter().filter_map(|&row| standing(row));

@@ -126,8 +126,8 @@ impl<'a> Assigner<'a> {
         };
         let mut found: Vec<(usize, usize)> = self.free().filter_map(group).collect();
         // An empty column yields to any that has values.
-        if found.iter().any(|&(_, column)| self.header.values(column).next().is_some()) {
-            found.retain(|&(_, column)| self.header.values(column).next().is_some());
+        if found.iter().any(|&(_, column)| self.header.has_values(column)) {
+            found.retain(|&(_, column)| self.header.has_values(column));
         }
         let Some(&(best, first)) = found.iter().min() else { return };
         let rivals: Vec<usize> =

@@ -19,7 +19,7 @@ impl Assigner<'_> {
     /// An `effect` may be "missense", and a `reference` a citation.
     pub fn could_hold(&self, role: Role, column: usize) -> bool {
         let header = self.header;
-        let is_empty = || header.values(column).next().is_none();
+        let is_empty = || !header.has_values(column);
         match role {
             Feature | Id | Locator | Test | FittedRegion => true,
             Chromosome | Position => !self.holds_places(column),

@@ -24,6 +24,10 @@ impl Header {
         self.cells(column).filter(|value| !is_missing(value.as_bytes()))
     }
 
+    pub fn has_values(&self, column: usize) -> bool {
+        self.values(column).next().is_some()
+    }
+
     /// Those of the sample's values that are numbers.
     pub fn numbers(&self, column: usize) -> impl Iterator<Item = f64> {
         self.cells(column).filter_map(|value| self.number(value))

@@ -49,9 +49,7 @@ impl Assigner<'_> {
         });
         // A column called rsid may be empty at the top of the file, where variants are rare.
         let called_rsid = |column: usize| {
-            usize::from(
-                self.names[column].starts_with("rs") && header.values(column).next().is_none(),
-            )
+            usize::from(self.names[column].starts_with("rs") && !header.has_values(column))
         };
         let by_name =
             |column: usize| match (self.names[column].as_str(), names::rank(&self.names[column])) {

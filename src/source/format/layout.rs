@@ -109,7 +109,7 @@ impl Layout {
         self.columns.get(Id).is_some_and(|column| {
             self.header.values(column).any(holds_rsid)
                 || normalised(self.name(column)).starts_with("rs")
-                    && self.header.values(column).next().is_none()
+                    && !self.header.has_values(column)
         })
     }
 
@@ -128,8 +128,7 @@ impl Layout {
 
     /// Whether the effects are given as odds ratios, and not also as betas.
     pub fn has_only_odds_ratios(&self) -> bool {
-        let is_filled =
-            |role| self.columns.get(role).is_some_and(|at| self.header.values(at).next().is_some());
+        let is_filled = |role| self.columns.get(role).is_some_and(|at| self.header.has_values(at));
         is_filled(OddsRatio) && !is_filled(Beta)
     }
 

@@ -53,9 +53,8 @@ impl Assigner<'_> {
         if !signals.is_empty() && !asks_for_statistics {
             return Some(Route::Signals(signals));
         }
-        let is_filled = |role: &Role| {
-            columns.get(*role).is_some_and(|column| self.header.values(column).next().is_some())
-        };
+        let is_filled =
+            |role: &Role| columns.get(*role).is_some_and(|column| self.header.has_values(column));
         let sample_is_useless = !SE_SOURCES.iter().chain(&FACTORS).any(is_filled);
         let counts = |role: &Role| is_filled(role) || (sample_is_useless && columns.has(*role));
         if let Some(role) = FACTORS.into_iter().find(counts).filter(|_| !asks_for_statistics) {

@@ -4,10 +4,11 @@ use indexmap::IndexMap;
 
 use super::label;
 use crate::bayes::cohort::Overlap;
+use crate::diagnostic::listed;
 use crate::findings::{CohortFindings, KinshipOrigin};
 use crate::report::Request;
 use crate::report::document::Block;
-use crate::report::numbers::{count, listed};
+use crate::report::numbers::count;
 use crate::spec::Data;
 
 const SHARED: &str = "Markers with a minor allele frequency under 1% were left out, and a missing \

@@ -7,10 +7,11 @@ mod variance;
 pub use check::model_check;
 pub use methods::methods;
 
+use crate::diagnostic::listed;
 use crate::findings::{CohortFindings, KinshipOrigin};
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
-use crate::report::numbers::{count, counted, listed};
+use crate::report::numbers::{count, counted};
 
 const FEWEST_KINSHIP_MARKERS: usize = 1_000;
 

@@ -1,11 +1,12 @@
 //! Which signals two traits have, and how each pair of them compares.
 
 use super::family::Family;
+use crate::diagnostic::listed;
 use crate::findings::{CredibleSet, Note};
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::figures::signals::{pairs, sets};
-use crate::report::numbers::{count, counted, listed, percent, with_range};
+use crate::report::numbers::{count, counted, percent, with_range};
 use crate::report::subject::Subject;
 
 pub fn blocks(request: &Request<'_>, family: &Family<'_>) -> Vec<Block> {

@@ -2,10 +2,10 @@
 
 use super::{lines, outcomes};
 use crate::audit::{Entry, Kind, Verdicts};
+use crate::diagnostic::listed;
 use crate::findings::{Comparison, Note};
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text};
-use crate::report::numbers::listed;
 use crate::sensitivity::Verdict;
 
 const MOST_MOVED: usize = 20;

@@ -3,9 +3,10 @@
 mod earlier;
 
 use crate::audit::{Change, Kind, MOST_NAMED, Step, abridged};
+use crate::diagnostic::listed;
 use crate::report::Request;
 use crate::report::document::{Block, Span, Style, Table, Text, text};
-use crate::report::numbers::{counted, listed, typed};
+use crate::report::numbers::{counted, typed};
 use earlier::{choices, moved, retried};
 
 /// The summary names at most this many earlier choices, or changes of settings.
