@@ -1,6 +1,6 @@
 //! Build, lock, amend and log, and what the report then says.
 
-use super::common::repository;
+use crate::common::repository;
 use super::*;
 
 const REASON: &str = "A larger scan found that more eQTLs are shared.";

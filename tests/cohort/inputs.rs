@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::common::{Project, number};
-use crate::{assert_near, example_with, models, source};
+use crate::cohort::{assert_near, example_with, models, source};
 
 fn pair(keys: &str) -> Project {
     example_with(&(source("a", "enzyme", keys) + &source("b", "metabolite", keys)))

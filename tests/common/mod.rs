@@ -1,6 +1,4 @@
-//! What the test programs share: a scratch folder to run the command in, and its tables.
-
-#![allow(dead_code, reason = "each test program uses its own part")]
+//! What the tests share: a scratch folder to run the command in, and its tables.
 
 use std::collections::BTreeMap;
 use std::fs;

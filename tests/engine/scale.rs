@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::common::{PRIORS, Project, assert_close, number};
-use crate::properties::double_loop;
+use crate::engine::properties::double_loop;
 
 const VARIANTS: usize = 12;
 const LOCI: usize = 7;

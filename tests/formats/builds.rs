@@ -1,7 +1,7 @@
 //! Sources on different builds.
 
 use crate::common::Project;
-use crate::study::{HEADER, QUANTITATIVE, VARIANTS, assert_is, project, set_loci, table, table_of};
+use crate::formats::study::{HEADER, QUANTITATIVE, VARIANTS, assert_is, project, set_loci, table, table_of};
 
 /// The study without rsIDs, at other positions of chromosome 7.
 fn moved(position: impl Fn(u32) -> u32, base: impl Fn(&str) -> &str) -> String {

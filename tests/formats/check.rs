@@ -1,7 +1,7 @@
 //! `check` shows the data and every problem, and nothing of the result.
 
 use crate::common::{PRIORS, Project};
-use crate::study::{QUANTITATIVE, project, set_loci, table};
+use crate::formats::study::{QUANTITATIVE, project, set_loci, table};
 
 fn with_concerns() -> Project {
     let project = project(table().replace("\t0.1\t", "\tNA\t"), QUANTITATIVE);

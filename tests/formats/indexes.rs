@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use noodles_csi::binning_index::index::reference_sequence::bin::Chunk;
 
 use crate::common::{Project, assert_close, number};
-use crate::study::{QUANTITATIVE, bayes_factor, bgzip, gzip, project, set_loci};
+use crate::formats::study::{QUANTITATIVE, bayes_factor, bgzip, gzip, project, set_loci};
 
 const TABLE: &[u8] = include_bytes!("indexed/table.tsv.gz");
 const INDEXES: [(&str, &[u8]); 2] = [

@@ -1,8 +1,8 @@
 //! From two files to a report takes `init`, the priors and `build`.
 
 use crate::common::{PRIORS, Project, Row, assert_close, number, read_table, test_data};
-use crate::schema::accepts;
-use crate::study::{VARIANTS, assert_is, table, table_of};
+use crate::formats::schema::accepts;
+use crate::formats::study::{VARIANTS, assert_is, table, table_of};
 
 fn with_priors(draft: &str) -> String {
     draft.split_once("\npriors:").unwrap().0.to_owned() + PRIORS

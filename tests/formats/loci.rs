@@ -1,7 +1,7 @@
 //! The forms of a locus, placeholders in paths, and pairs.
 
 use crate::common::{Row, assert_close, number};
-use crate::study::{
+use crate::formats::study::{
     HEADER, QUANTITATIVE, assert_is, bayes_factor, ln_sum, project, set_loci, table,
 };
 

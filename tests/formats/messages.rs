@@ -1,7 +1,7 @@
 //! What is said about bad input, word for word.
 
 use crate::common::Project;
-use crate::study::{QUANTITATIVE, project, table};
+use crate::formats::study::{QUANTITATIVE, project, table};
 
 /// Each refusal under its title.
 fn refusals<'a>(cases: impl IntoIterator<Item = (&'a str, Project)>) -> String {

@@ -7,7 +7,7 @@ use parquet::arrow::ArrowWriter;
 use parquet::file::properties::WriterProperties;
 
 use crate::common::{PRIORS, Project};
-use crate::study::QUANTITATIVE;
+use crate::formats::study::QUANTITATIVE;
 
 const NAMES: [&str; 8] = ["gene_id", "rsid", "chr", "pos", "EA", "NEA", "beta", "se"];
 

@@ -1,7 +1,7 @@
 //! A sample of each format through the command, paired with itself.
 
 use crate::common::{PRIORS, Project, assert_close, number, read_table, test_data};
-use crate::study::bayes_factor;
+use crate::formats::study::bayes_factor;
 
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]

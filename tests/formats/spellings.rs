@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
 
-use crate::study::{
+use crate::formats::study::{
     HEADER, QUANTITATIVE, VARIANTS, assert_is, bgzip, gzip, project, table, table_of,
 };
 

@@ -1,7 +1,7 @@
 //! Every route from a row to a Bayes factor, and the direction of effect.
 
 use crate::common::{assert_close, number};
-use crate::study::{
+use crate::formats::study::{
     HEADER, P_VALUES, QUANTITATIVE, VARIANTS, assert_is, bayes_factor, ln_sum, project, table,
     table_of,
 };

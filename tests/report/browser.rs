@@ -3,9 +3,9 @@
 
 use serde_json::{Value, json};
 
-use crate::chromium::Page;
+use crate::report::chromium::Page;
 use crate::common::{number, repository, test_data};
-use crate::studies::{pages, scan, worked_example};
+use crate::report::studies::{pages, scan, worked_example};
 
 const TABLE: &str = "document.querySelector('#tbl-results table')";
 

@@ -5,7 +5,7 @@ use std::fs;
 use calamine::{DataType, Reader, Xlsx};
 
 use crate::common::{PRIORS, Project, assert_close, number};
-use crate::studies::{between, figure, pages, scan, worked_example};
+use crate::report::studies::{between, figure, pages, scan, worked_example};
 
 #[test]
 fn the_grid_and_the_variants_follow_the_worked_example() {

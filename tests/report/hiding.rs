@@ -1,6 +1,6 @@
 //! Each way in which an author might try to show a posterior without its range.
 
-use crate::studies::{H4, between, narrated, pages, viewed, worked_example};
+use crate::report::studies::{H4, between, narrated, pages, viewed, worked_example};
 
 #[test]
 fn no_filter_or_slice_parts_a_value_from_its_range() {

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use crate::common::Project;
-use crate::studies::{H4, between, messages, narrated, pages, scan};
+use crate::report::studies::{H4, between, messages, narrated, pages, scan};
 
 const IMAGE: &str = "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"8\" height=\"8\"/>";
 

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::studies::{between, figure, inline, pages, scan, worked_example};
+use crate::report::studies::{between, figure, inline, pages, scan, worked_example};
 
 fn without_version(page: &str) -> String {
     page.replace(concat!("coloc-report ", env!("CARGO_PKG_VERSION")), "coloc-report VERSION")

@@ -3,7 +3,7 @@
 use calamine::{Data, Reader, Xlsx};
 
 use crate::common::{PRIORS, Project};
-use crate::studies::{between, figure, viewed};
+use crate::report::studies::{between, figure, viewed};
 
 const AWKWARD: &str = "=HLA-B*27*<script>x</script>|[a](b)_c_`d`$e$&amp;@fig:f{{1+1}}<!--";
 const ESCAPED: &str =

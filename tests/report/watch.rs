@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
-use crate::studies::{H4, narrated};
+use crate::report::studies::{H4, narrated};
 
 /// Ends the watch even when an assertion fails.
 struct Watch(Child);

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use crate::common::{Project, Row, number, repository};
-use crate::row;
+use crate::signals::row;
 
 const LD: &str = "{file: data/ld.tsv.gz, variants: data/ld_variants.tsv}";
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::common::{PRIORS, Project, Row, number, read_table, test_data};
-use crate::row;
+use crate::signals::row;
 
 const HYPOTHESES: [&str; 5] = ["H0", "H1", "H2", "H3", "H4"];
 

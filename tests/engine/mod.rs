@@ -1,0 +1,8 @@
+//! The engine through the command and the library: reading, matching, mathematics and refusals.
+
+mod cases;
+mod effect_sd;
+mod properties;
+mod real_pairs;
+mod scale;
+mod worked_example;
