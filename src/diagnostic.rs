@@ -23,8 +23,28 @@ const LONGEST_EXCERPT: usize = 2_000;
 #[derive(Clone, PartialEq)]
 pub struct Diagnostic(Box<Parts>);
 
+/// What sort of problem a [`Diagnostic`] reports, for a program that must react to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A data file, a narrative or an argument holds something that cannot be used.
+    #[default]
+    Input,
+    /// The spec is malformed, or does not fit its data.
+    Spec,
+    /// A locus has no region, and the data span several chromosomes.
+    SeveralChromosomes,
+    /// A file could not be read or written.
+    Io,
+    /// The analysis is locked, and has been changed without an amendment.
+    Locked,
+    /// A report is not what its spec and data give.
+    Verification,
+}
+
 #[derive(Clone, Default, PartialEq)]
 struct Parts {
+    kind: ErrorKind,
     cause: String,
     file: Option<String>,
     line: Option<u64>,
@@ -57,7 +77,15 @@ impl Diagnostic {
             }
             _ => "check the file and run the command again",
         };
-        Self::new(format!("cannot {action} {}: {error}", path.display())).remedy(remedy)
+        Self::new(format!("cannot {action} {}: {error}", path.display()))
+            .remedy(remedy)
+            .of_kind(ErrorKind::Io)
+    }
+
+    #[must_use]
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
     /// Names the file, unless one is named already.
@@ -128,6 +156,11 @@ impl Diagnostic {
 
     pub(crate) fn has_file(&self) -> bool {
         self.0.file.is_some()
+    }
+
+    /// What sort of problem this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     /// What went wrong, without the place or the remedy.

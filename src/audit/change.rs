@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::entry::{Inputs, Plan, PlannedPrior, PlannedPriors};
+use super::entry::{Inputs, LedgerPlan, PlannedPrior, PlannedPriors};
 
 /// Of a checksum, this many digits tell two files apart at a glance.
 const SHORT_HASH: usize = 12;
@@ -32,7 +32,7 @@ pub enum Kind {
 /// Each value, by its kind, its subject and, where a subject has many, a key.
 type Values = BTreeMap<(Kind, String, String), String>;
 
-impl Plan {
+impl LedgerPlan {
     pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
         differences(&earlier.values(), &self.values())
     }

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Ledger;
-use super::entry::{Plan, PlannedPrior, PlannedPriors, PlannedSource};
+use super::entry::{LedgerPlan, PlannedPrior, PlannedPriors, PlannedSource};
 use crate::checksum::OutputChecksum;
+use crate::compare::Assumptions;
 use crate::diagnostic::Result;
+use crate::ids::PairId;
+use crate::per_trait::Trait;
 use crate::prior::{Prior, Priors};
-use crate::scan::Stance;
 use crate::sensitivity::Choice;
 use crate::spec::Analysis;
 
@@ -18,27 +20,27 @@ const JUSTIFICATION: &str = "As recorded in the ledger.";
 #[derive(Default)]
 pub struct Earlier {
     /// What each would be for each of today's pairs.
-    pub stances: Vec<Vec<Stance>>,
+    pub assumptions: Vec<Vec<Assumptions>>,
     /// The numbers of the entries that have each.
     pub entries: Vec<Vec<usize>>,
 }
 
 impl Earlier {
-    pub(super) fn of(ledger: &Ledger, analysis: &Analysis, today: &Plan) -> Result<Self> {
+    pub(super) fn of(ledger: &Ledger, analysis: &Analysis, today: &LedgerPlan) -> Result<Self> {
         let mut earlier = Self::default();
         let mut others = ledger.entries().filter(|entry| entry.plan != *today).peekable();
         if others.peek().is_none() {
             return Ok(earlier);
         }
-        let declared = stances(today, analysis, today)?;
+        let declared = assumptions_of(today, analysis, today)?;
         for entry in others {
-            let stances = stances(&entry.plan, analysis, today)
+            let assumptions = assumptions_of(&entry.plan, analysis, today)
                 .map_err(|error| error.in_file(ledger.path()).at_line(entry.number as u64))?;
-            match earlier.stances.iter().position(|known| *known == stances) {
+            match earlier.assumptions.iter().position(|known| *known == assumptions) {
                 Some(known) => earlier.entries[known].push(entry.number),
-                None if stances == declared => {}
+                None if assumptions == declared => {}
                 None => {
-                    earlier.stances.push(stances);
+                    earlier.assumptions.push(assumptions);
                     earlier.entries.push(vec![entry.number]);
                 }
             }
@@ -48,13 +50,20 @@ impl Earlier {
 }
 
 /// Equal for two scans by one version of the program only if they tried the same earlier choices.
-pub fn digest(stances: &[Vec<Stance>]) -> String {
+pub fn digest(assumptions: &[Vec<Assumptions>]) -> String {
     let mut checksum = OutputChecksum::default();
-    stances.iter().flatten().for_each(|stance| checksum.add(format!("{stance:?}").as_bytes()));
+    assumptions
+        .iter()
+        .flatten()
+        .for_each(|assumptions| checksum.add(format!("{assumptions:?}").as_bytes()));
     checksum.finish()
 }
 
-fn stances(plan: &Plan, analysis: &Analysis, today: &Plan) -> Result<Vec<Stance>> {
+fn assumptions_of(
+    plan: &LedgerPlan,
+    analysis: &Analysis,
+    today: &LedgerPlan,
+) -> Result<Vec<Assumptions>> {
     let rule = plan.rule.parse()?;
     let choose = |priors: &PlannedPriors| -> Result<Choice> {
         let [p1, p2, p12] = [&priors.p1, &priors.p2, &priors.p12].map(prior);
@@ -72,32 +81,32 @@ fn stances(plan: &Plan, analysis: &Analysis, today: &Plan) -> Result<Vec<Stance>
     }
     let sources: Vec<_> =
         analysis.sources.iter().map(|source| counterpart(&source.name, plan, today)).collect();
-    let stance = |pair: usize| {
+    let of_pair = |pair: PairId| {
         let (indices, traits) = (analysis.pairs[pair].sources, analysis.traits(pair));
-        let names = [0, 1].map(|side| sources[indices[side]].map_or("", |(name, _)| name));
+        let names = Trait::BOTH.map(|side| sources[indices[side]].map_or("", |(name, _)| name));
         let groups = names.map(|name| name.rsplit_once('/').map_or(name, |(group, _)| group));
         let choice = own.get(&names).or(own.get(&groups)).unwrap_or(&shared).clone();
-        let mut stance = Stance { choice, ..Stance::declared(analysis, pair) };
-        for side in 0..2 {
+        let mut assumptions = Assumptions { choice, ..Assumptions::declared(analysis, pair) };
+        for side in Trait::BOTH {
             let Some((_, then)) = sources[indices[side]] else { continue };
             let conventional = traits[side].conventional_effect_sd();
             let (value, range) =
                 then.effect_sd.as_ref().map_or((conventional, None), |sd| (sd.value, sd.range));
-            stance.effect_sds[side] = (value, range.unwrap_or([value; 2]));
+            assumptions.effect_sds[side] = (value, range.unwrap_or([value; 2]));
             let now = today.sources.get(&traits[side].name);
-            stance.uses_weights[side] =
+            assumptions.uses_weights[side] =
                 then.weights.is_some() || now.is_none_or(|now| now.weights.is_none());
         }
-        stance
+        assumptions
     };
-    Ok((0..analysis.pairs.len()).map(stance).collect())
+    Ok(PairId::all(analysis.pairs.len()).map(of_pair).collect())
 }
 
 /// Today's source in another plan: under its name or, if it was renamed, with the same data.
 fn counterpart<'a>(
     name: &str,
-    plan: &'a Plan,
-    today: &Plan,
+    plan: &'a LedgerPlan,
+    today: &LedgerPlan,
 ) -> Option<(&'a str, &'a PlannedSource)> {
     let renamed = || {
         let now = today.sources.get(name)?;

@@ -18,7 +18,7 @@ pub struct Entry {
     /// Of coloc-report.
     pub version: String,
     pub event: Event,
-    pub plan: Plan,
+    pub plan: LedgerPlan,
     /// The hash of the entry before.
     pub previous: Option<String>,
 }
@@ -51,7 +51,7 @@ pub struct Estimate {
 
 /// Everything in a spec that can change a verdict, in one spelling and one order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct LedgerPlan {
     pub priors: PlannedPriors,
     pub rule: String,
     pub sources: BTreeMap<String, PlannedSource>,

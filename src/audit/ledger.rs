@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::entry::{Entry, Event, FORMAT, Plan};
+use super::entry::{Entry, Event, FORMAT, LedgerPlan};
 use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::FileLock;
@@ -119,7 +119,7 @@ impl Ledger {
     }
 
     /// Adds an entry in memory.
-    pub fn push(&mut self, event: Event, plan: Plan) -> Result<()> {
+    pub fn push(&mut self, event: Event, plan: LedgerPlan) -> Result<()> {
         let entry = Entry {
             format: FORMAT,
             number: self.lines.len() + 1,

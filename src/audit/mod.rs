@@ -11,14 +11,14 @@ use std::path::{Path, PathBuf};
 
 pub use change::{Change, Kind, abridged};
 pub use earlier::{Earlier, digest};
-pub use entry::{Entry, Estimate, Event, Inputs, Plan, Verdicts};
+pub use entry::{Entry, Estimate, Event, Inputs, LedgerPlan, Verdicts};
 pub use history::Step;
 pub use ledger::{Ledger, LedgerLock};
 pub use plan::on_one_line;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::{Counts, Findings, Input};
-use crate::scan::Study;
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::plan::Plan;
+use crate::results::{Counts, Input, Results};
 use crate::spec::Analysis;
 
 /// A message names at most this many changes.
@@ -32,16 +32,18 @@ pub fn ledger_path(spec: &Path, chosen: Option<&Path>) -> PathBuf {
 /// A ledger, and today's plan in its light.
 pub struct Trail {
     pub ledger: Ledger,
-    pub plan: Plan,
+    pub plan: LedgerPlan,
     pub earlier: Earlier,
 }
 
 impl Trail {
     /// Refuses a plan that differs from the registered one.
-    pub fn new(study: &Study<'_>, ledger: Ledger) -> Result<Self> {
-        let plan = Plan::of(study.analysis, |source| study.weight_column(source))?;
-        ledger.check_lock(study.analysis, &plan)?;
-        Ok(Self { earlier: Earlier::of(&ledger, study.analysis, &plan)?, ledger, plan })
+    pub fn new(today: &Plan<'_>, ledger: Ledger) -> Result<Self> {
+        let analysis = today.analysis;
+        let plan =
+            LedgerPlan::of(analysis, |source| today.description(source).weight_column.clone())?;
+        ledger.check_lock(analysis, &plan)?;
+        Ok(Self { earlier: Earlier::of(&ledger, analysis, &plan)?, ledger, plan })
     }
 
     /// Whether a build will add an entry whatever the data turn out to be.
@@ -50,9 +52,9 @@ impl Trail {
     }
 
     /// Adds a build's entry in memory, unless it repeats the last.
-    pub fn record_build(&mut self, findings: &Findings) -> Result<()> {
-        let verdicts = findings.tally.verdicts.into();
-        self.record(Event::Build { inputs: inputs(&findings.inputs), verdicts })
+    pub fn record_build(&mut self, results: &Results) -> Result<()> {
+        let verdicts = results.tally.verdicts.into();
+        self.record(Event::Build { inputs: inputs(&results.inputs), verdicts })
     }
 
     /// Adds an entry in memory, unless it repeats the last of its kind.
@@ -77,7 +79,7 @@ impl Ledger {
     }
 
     /// Refuses a plan that differs from the one in force.
-    pub fn check_lock(&self, analysis: &Analysis, plan: &Plan) -> Result<()> {
+    pub fn check_lock(&self, analysis: &Analysis, plan: &LedgerPlan) -> Result<()> {
         let Some(locked) = self.registration().filter(|entry| entry.plan != *plan) else {
             return Ok(());
         };
@@ -87,10 +89,12 @@ impl Ledger {
             locked.number,
             locked.when()
         );
-        Err(Diagnostic::new(cause).in_file(&analysis.path).remedy(format!(
-            "undo the change, or record why with `coloc-report amend {} --reason \"…\"`",
-            analysis.path.display()
-        )))
+        Err(Diagnostic::new(cause).of_kind(ErrorKind::Locked).in_file(&analysis.path).remedy(
+            format!(
+                "undo the change, or record why with `coloc-report amend {} --reason \"…\"`",
+                analysis.path.display()
+            ),
+        ))
     }
 }
 

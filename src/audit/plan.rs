@@ -2,27 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::entry::{Plan, PlannedPair, PlannedPrior, PlannedPriors, PlannedSource};
+use super::entry::{LedgerPlan, PlannedPair, PlannedPrior, PlannedPriors, PlannedSource};
 use crate::checksum::{sha256, sha256_of_file};
 use crate::diagnostic::Result;
+use crate::ids::SourceId;
 use crate::prior::{Prior, Priors};
 use crate::spec::{
-    Analysis, Cohort, CohortModel, Data, Inline, InputPath, Ld, LocusForm, Pair, Source, Table,
-    TraitType,
+    Analysis, CohortModel, CohortSpec, Data, Inline, InputPath, Ld, LocusForm, Pair, SourceSpec,
+    Table, TraitType,
 };
 
 /// Up to this many inline values are recorded as they are, and more by their checksum.
 const MOST_SPELLED_OUT: usize = 20;
 
-impl Plan {
+impl LedgerPlan {
     /// `weights` gives a source's column of weights, which only its file can tell.
-    pub fn of(analysis: &Analysis, weights: impl Fn(usize) -> Option<String>) -> Result<Self> {
-        let paired: BTreeSet<usize> = analysis.pairs.iter().flat_map(|pair| pair.sources).collect();
-        let leads = analysis.loci.iter().flat_map(|entry| match &entry.form {
-            LocusForm::Leads { sources, .. } => sources.as_slice(),
-            _ => &[],
-        });
-        let source = |&index: &usize| {
+    pub fn of(analysis: &Analysis, weights: impl Fn(SourceId) -> Option<String>) -> Result<Self> {
+        let paired = analysis.paired_sources();
+        let source = |index: SourceId| {
             let source = &analysis.sources[index];
             let planned = PlannedSource {
                 effect_sd: source.effect_sd.as_ref().map(PlannedPrior::of),
@@ -35,7 +32,7 @@ impl Plan {
         Ok(Self {
             priors: PlannedPriors::of(analysis.choice.priors()),
             rule: analysis.choice.rule().to_string(),
-            sources: paired.iter().chain(leads).map(source).collect(),
+            sources: analysis.used_sources().into_iter().map(source).collect(),
             pairs: pairs(analysis),
             loci: loci.collect::<Result<_>>()?,
         })
@@ -119,9 +116,9 @@ fn locus(analysis: &Analysis, form: &LocusForm) -> Result<String> {
 type Settings = Vec<(&'static str, Option<String>)>;
 
 // The patterns here have no `..`, so that a new field cannot slip past the trail unconsidered.
-fn settings(source: &Source) -> BTreeMap<String, String> {
+fn settings(source: &SourceSpec) -> BTreeMap<String, String> {
     #[rustfmt::skip]
-    let Source {
+    let SourceSpec {
         data, kind, sd, n, cases, build, liftover, ld,
         name: _, key: _, label: _, origin: _, effect_sd: _, place: _,
     } = source;
@@ -175,9 +172,9 @@ fn table_settings(Table { files, columns, sheet, features, sha256 }: &Table) -> 
     ]
 }
 
-fn cohort_settings(cohort: &Cohort) -> Settings {
+fn cohort_settings(cohort: &CohortSpec) -> Settings {
     #[rustfmt::skip]
-    let Cohort {
+    let CohortSpec {
         genotypes, phenotypes, trait_column, covariates, model, kinship, families, partition: _,
     } = cohort;
     let model = match model {

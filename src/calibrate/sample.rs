@@ -1,6 +1,7 @@
 //! The comparisons that a calibration learns from, and what their selection already tells.
 
-use crate::findings::{Comparison, Locus, Note};
+use crate::ids::LocusId;
+use crate::results::{Comparison, Locus, Note};
 use crate::spec::{Analysis, LocusForm};
 use crate::sums::Evidence;
 
@@ -10,7 +11,9 @@ const CLEAR_EVIDENCE: f64 = 10.0;
 const SHARE_THAT_BETRAYS_SELECTION: f64 = 0.9;
 
 /// The trait for whose significance the loci were chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(strum::EnumMessage, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum SelectedOn {
     /// p1 is kept as declared
     Trait1,
@@ -23,7 +26,7 @@ pub enum SelectedOn {
 }
 
 pub struct Sample {
-    pub locus: usize,
+    pub locus: LocusId,
     pub evidence: Evidence,
     /// Whether this comparison exists only because the trait is associated.
     pub known_associated: [bool; 2],

@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::ids::LocusId;
 use crate::prior::Prior;
 use crate::sums::Evidence;
 
@@ -37,7 +38,7 @@ fn simulate(rng: &mut Rng, locus: usize, [p1, p2, p12]: [f64; 3]) -> Sample {
         (0..variants).map(ln_factor).collect::<Vec<_>>()
     });
     let evidence = Evidence::from_ln_bayes_factors(&first, &second).unwrap();
-    Sample { locus, evidence, known_associated: [false; 2] }
+    Sample { locus: LocusId(locus), evidence, known_associated: [false; 2] }
 }
 
 fn study(seed: u64, truth: [f64; 3]) -> impl Iterator<Item = Sample> {

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use coloc_report::{Analysis, BuildOptions, Built, FigureFormat, Format, Result, Shard};
 
+use super::choices::one_of;
 use super::progress::with_progress;
 use super::{say, watch};
 
@@ -37,11 +38,12 @@ pub struct Output {
         value_name = "LIST",
         value_delimiter = ',',
         ignore_case = true,
+        value_parser = one_of::<Format>(),
         default_value = "html,md,tsv,json"
     )]
     format: Vec<Format>,
     /// Also export each figure in these types
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = one_of::<FigureFormat>())]
     figures: Vec<FigureFormat>,
 }
 

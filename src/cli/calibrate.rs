@@ -1,5 +1,6 @@
 use coloc_report::{Analysis, CalibrateOptions, Result, SelectedOn};
 
+use super::choices::one_of;
 use super::progress::with_progress;
 use super::{print, trail};
 
@@ -12,7 +13,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// The trait whose significance chose the listed loci [default: told from the data]
-    #[arg(long, value_name = "TRAIT")]
+    #[arg(long, value_name = "TRAIT", value_parser = one_of::<SelectedOn>())]
     selected_on: Option<SelectedOn>,
 }
 

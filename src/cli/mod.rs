@@ -3,6 +3,7 @@
 mod build;
 mod calibrate;
 mod check;
+mod choices;
 mod example;
 mod init;
 mod manual;

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::genotyped::{Cohort, Member};
 use super::markers::{Group, dosages, for_each_block, group_name};
-use super::study::{Member, Study};
 use crate::bayes::cohort::{Folds, LocusData, ModelCheck, Whitener};
 use crate::diagnostic::Result;
-use crate::findings::LocusCheck;
+use crate::ids::LocusId;
+use crate::results::LocusCheck;
 use crate::source::Extent;
 use crate::source::genotypes::Marker;
 
@@ -17,7 +18,7 @@ const MOST_CHECKED: usize = 2_000;
 
 /// A locus's variants for one trait, as places on their chromosome.
 struct Window {
-    locus: usize,
+    locus: LocusId,
     variants: usize,
     /// The lead, and then the others by their distance from it.
     checked: Vec<usize>,
@@ -25,12 +26,15 @@ struct Window {
 
 type Markers = BTreeMap<Group, BTreeMap<usize, Marker>>;
 
-impl Study {
-    pub fn check(&mut self, loci: &[Extent]) -> Result<()> {
+impl Cohort {
+    /// Each check after its member and before its residuals, in the order of the loci.
+    pub fn check(&self, loci: &[Extent]) -> Result<Vec<(usize, LocusCheck, Vec<f64>)>> {
         let mut windows: BTreeMap<(Group, usize), Vec<Window>> = BTreeMap::new();
         let mut needed: BTreeMap<Group, BTreeSet<usize>> = BTreeMap::new();
         for (index, member) in self.members.iter().enumerate() {
-            for (group, window) in (0..loci.len()).filter_map(|at| self.window(member, loci, at)) {
+            for (group, window) in
+                LocusId::all(loci.len()).filter_map(|at| self.window(member, loci, at))
+            {
                 needed.entry(group.clone()).or_default().extend(&window.checked);
                 windows.entry((group, index)).or_default().push(window);
             }
@@ -56,14 +60,10 @@ impl Study {
             ));
         }
         checks.sort_by_key(|(_, check, _)| check.locus);
-        for (member, check, residuals) in checks {
-            self.members[member].findings.loci.push(check);
-            self.members[member].residuals.push(residuals);
-        }
-        Ok(())
+        Ok(checks)
     }
 
-    fn window(&self, member: &Member, loci: &[Extent], locus: usize) -> Option<(Group, Window)> {
+    fn window(&self, member: &Member, loci: &[Extent], locus: LocusId) -> Option<(Group, Window)> {
         let mut tested: Vec<_> = (self.rows(member, &loci[locus]))
             .filter_map(|row| Some((row.test?.association.ln_bayes_factor(member.effect_sd), row)))
             .collect();
@@ -87,9 +87,9 @@ impl Study {
         windows: &[Window],
         markers: &Markers,
     ) -> Vec<(LocusCheck, Vec<f64>)> {
-        let (findings, name) = (&member.findings, group_name(group));
-        let own_fit = findings.without_chromosome.iter().find(|(own, _)| *own == name);
-        let fit = own_fit.map(|(_, fit)| fit).or(findings.heritability.as_ref());
+        let (results, name) = (&member.results, group_name(group));
+        let own_fit = results.without_chromosome.iter().find(|(own, _)| *own == name);
+        let fit = own_fit.map(|(_, fit)| fit).or(results.heritability.as_ref());
         let whitener = (self.relatedness.kinship(Some(group), &member.samples).zip(fit))
             .and_then(|(kinship, fit)| Whitener::new(&member.outcome, &kinship, fit))
             .unwrap_or(Whitener::NONE);

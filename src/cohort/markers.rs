@@ -6,8 +6,8 @@ use faer::Mat;
 
 use crate::bayes::cohort::impute;
 use crate::diagnostic::Result;
-use crate::findings::MarkerCounts;
 use crate::genome::{Chromosome, Variant};
+use crate::results::MarkerCounts;
 use crate::source::Chain;
 use crate::source::genotypes::{Genotypes, Marker};
 

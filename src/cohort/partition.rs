@@ -1,17 +1,21 @@
 //! Splits a trait's heritability among the chromosomes.
 
+use super::genotyped::{Cohort, Member};
 use super::markers::{Group, group_name};
 use super::relatedness::Relatedness;
-use super::study::{Member, Study};
 use crate::bayes::cohort::{Kinship, Partition};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::VariancePartition;
+use crate::results::{LocusCheck, VariancePartition};
 
 const MOST_COMPONENTS: usize = 100;
 
-impl Study {
+impl Cohort {
     /// By chromosome, and then each chromosome that holds a locus against the rest.
-    pub fn partitions(&self, member: &Member) -> Result<Vec<VariancePartition>> {
+    pub fn partitions(
+        &self,
+        member: &Member,
+        loci: &[LocusCheck],
+    ) -> Result<Vec<VariancePartition>> {
         let Relatedness::Genomic(genomic) = &self.relatedness else {
             return Err(Diagnostic::new("the partition needs a kinship for each chromosome")
                 .remedy("use `model: mixed` with genome-wide genotypes, or remove `partition`"));
@@ -36,9 +40,7 @@ impl Study {
             let (components, kinships): (_, Vec<_>) = components.into_iter().unzip();
             VariancePartition { components, fit: Partition::fit(&member.outcome, &kinships) }
         };
-        let has_locus = |group: &&Group| {
-            member.findings.loci.iter().any(|own| own.chromosome == group_name(group))
-        };
+        let has_locus = |group: &&Group| loci.iter().any(|own| own.chromosome == group_name(group));
         let by_chromosome = std::iter::once(genomic.parts.keys().filter_map(alone).collect());
         Ok(by_chromosome
             .chain(genomic.parts.keys().filter(has_locus).filter_map(against_the_rest))

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::markers::{Group, Scope, centred_over_everyone, for_each_block, screen};
 use crate::bayes::cohort::{Kinship, KinshipSum};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::{KinshipOrigin, MarkerCounts};
+use crate::results::{KinshipOrigin, MarkerCounts};
 use crate::source::genotypes::{Genotypes, Marker, Sample};
 use crate::source::phenotypes::{KinshipMatrix, SampleIndex};
 

@@ -1,14 +1,13 @@
-//! A scanned trait, seen as a source of summary statistics.
+//! A tested trait's rows, as a table of summary statistics would have them.
 
 use std::sync::Arc;
 
-use super::Cohorts;
+use super::genotyped::{Cohort, Member, Test};
 use super::markers::{Group, Listed};
-use super::study::{Member, Study, Test};
 use crate::bayes::EffectModel;
 use crate::bayes::cohort::Association;
-use crate::findings::{Method, SourceSummary};
 use crate::genome::Variant;
+use crate::results::{Method, SourceSummary};
 use crate::source::{Chain, Dropped, Extent, Feature, LocusData, Statistics, Unusable};
 
 #[derive(Clone, Copy)]
@@ -20,7 +19,7 @@ pub(super) struct Row<'a> {
     pub place: usize,
 }
 
-impl Study {
+impl Cohort {
     pub(super) fn rows<'a>(
         &'a self,
         member: &'a Member,
@@ -49,36 +48,35 @@ impl Study {
     }
 }
 
-impl Cohorts {
-    /// Every variant that a source was tested on, by chromosome and then in the file's order.
-    pub fn tested(&self, source: usize) -> impl Iterator<Item = (&Variant, &Test)> {
-        let rows = self
-            .get(source)
-            .into_iter()
-            .flat_map(|(study, own)| study.rows(own, &Extent::Everything));
+/// One trait of a cohort, once its variants have been tested.
+#[derive(Clone)]
+pub struct TestedTrait {
+    pub(super) cohort: Arc<Cohort>,
+    pub(super) member: usize,
+}
+
+impl TestedTrait {
+    pub(super) fn member(&self) -> &Member {
+        &self.cohort.members[self.member]
+    }
+
+    /// Every variant that it was tested on, by chromosome and then in the file's order.
+    pub fn tests(&self) -> impl Iterator<Item = (&Variant, &Test)> {
+        let rows = self.cohort.rows(self.member(), &Extent::Everything);
         rows.filter_map(|row| Some((row.variant, row.test?)))
     }
 
-    /// The variants with a p-value under `p`, each with its ln p.
-    pub fn significant(&self, source: usize, p: f64) -> Vec<(f64, Variant)> {
-        (self.tested(source).map(|(variant, test)| (test.association.ln_p(), variant)))
-            .filter(|(ln_p, variant)| *ln_p < p.ln() && variant.site().is_some())
-            .map(|(ln_p, variant)| (ln_p, variant.clone()))
-            .collect()
-    }
-
-    /// A source's data at one locus.
-    pub fn fetch(&self, source: usize, extent: &Extent) -> LocusData {
-        let Some((study, member)) = self.get(source) else { return LocusData::default() };
+    pub(super) fn data_in(&self, extent: &Extent) -> LocusData {
+        let (cohort, member) = (&self.cohort, self.member());
         let region = if let Extent::Region(region) = extent { Some(region) } else { None };
-        let rows: Vec<Row> = study.rows(member, extent).collect();
+        let rows: Vec<Row> = cohort.rows(member, extent).collect();
         if rows.is_empty() {
             return LocusData { region: region.cloned(), ..LocusData::default() };
         }
         let (variants, tests, dropped) = settle(rows);
         let associations: Vec<Association> = tests.iter().map(|test| test.association).collect();
         let z = Some(associations.iter().map(|own| own.beta() / own.se()).collect());
-        let is_mixed = member.findings.heritability.is_some();
+        let is_mixed = member.results.heritability.is_some();
         let method = Method::Regression { effect_sd: member.effect_sd, is_mixed };
         let statistics = Statistics::Modelled(Arc::new(associations), method);
         let feature = Feature {
@@ -98,13 +96,13 @@ impl Cohorts {
         }
     }
 
-    pub fn summary(&self, source: usize) -> SourceSummary {
-        let Some((study, _)) = self.get(source) else { return SourceSummary::default() };
-        let unmapped = study.catalogue.values().flatten().filter(|it| it.variant.site().is_none());
+    pub(super) fn summary(&self) -> SourceSummary {
+        let cohort = &self.cohort;
+        let unmapped = cohort.catalogue.values().flatten().filter(|it| it.variant.site().is_none());
         SourceSummary {
-            format: format!("{} genotypes", study.genotypes.format()),
+            format: format!("{} genotypes", cohort.genotypes.format()),
             remarks: Vec::from_iter(
-                study.liftover.as_ref().map(|chain| Chain::remark(chain, unmapped.count() as u64)),
+                cohort.liftover.as_ref().map(|chain| Chain::remark(chain, unmapped.count() as u64)),
             ),
             ..SourceSummary::default()
         }

@@ -1,9 +1,9 @@
-//! Tests every variant of the scanned chromosomes against every trait of a study.
+//! Tests every variant of the scanned chromosomes against every trait of a cohort.
 
 use rayon::prelude::*;
 
+use super::genotyped::{Cohort, Test};
 use super::markers::{Group, dosages, for_each_block, group_name, used};
-use super::study::{Study, Test};
 use crate::bayes::cohort::{Heritability, NullModel, Rotation, impute};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::genotypes::Marker;
@@ -25,7 +25,7 @@ struct Fitted {
     models: Vec<(NullModel, Option<Heritability>)>,
 }
 
-impl Study {
+impl Cohort {
     pub fn scan(&mut self) -> Result<()> {
         let sets = self.sample_sets();
         let (own, shared): (Vec<Group>, Vec<Group>) =
@@ -49,12 +49,12 @@ impl Study {
         let fitted = fitted.into_iter().collect::<Result<Vec<_>>>()?;
         for (task, fitted) in batch.iter().zip(&fitted) {
             for (&member, (_, fit)) in task.members.iter().zip(&fitted.models) {
-                let findings = &mut self.members[member].findings;
+                let results = &mut self.members[member].results;
                 match &task.without {
                     Some(group) => {
-                        findings.without_chromosome.extend(fit.map(|fit| (group_name(group), fit)))
+                        results.without_chromosome.extend(fit.map(|fit| (group_name(group), fit)))
                     }
-                    None => findings.heritability = *fit,
+                    None => results.heritability = *fit,
                 }
             }
         }

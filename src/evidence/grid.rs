@@ -1,4 +1,4 @@
-//! Every track of trait 1 against every track of trait 2. Tracks that list the same
+//! Every profile of trait 1 against every profile of trait 2. Profiles that list the same
 //! variants form a block, whose L4 is one matrix product.
 
 use std::sync::Arc;
@@ -9,32 +9,35 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::overlap::Cut;
-use super::{Matching, Overlap, Track};
+use super::{Matching, Overlap, Profile};
 use crate::numeric::dot;
+use crate::per_trait::{PerTrait, Trait};
 use crate::source::LocusData;
 use crate::sums::{Evidence, ln_l3_and_l4};
 
-/// Tracks a side of a block. Tiles depend on the data alone, so that sums do too.
+/// Profiles a side of a block. Tiles depend on the data alone, so that sums do too.
 const TILE: usize = 256;
 /// Variants in one product: few enough that its matrices stay in the cache.
 const PANEL: usize = 128;
-/// Below this many tracks on either side, plain dot products are faster.
+/// Below this many profiles on either side, plain dot products are faster.
 const FEWEST_FOR_MATMUL: usize = 4;
 
-/// What the data say of one pair of tracks.
+/// What the data say of one pair of profiles.
 #[derive(Clone, Copy, Debug)]
 pub struct Cell {
     pub evidence: Evidence,
-    pub kept: [f64; 2],
+    pub kept: PerTrait<f64>,
     /// For a side that keeps under half, the locus's index of its strongest lost variant.
-    pub lost_leads: [Option<u32>; 2],
-    /// The variants of the sparser track where the two overlap; 0 unless matched by position.
+    pub lost_leads: PerTrait<Option<u32>>,
+    /// The variants of the sparser profile where the two overlap; 0 unless matched by position.
     pub sparser: usize,
 }
 
 pub struct Grid {
-    /// For each side and track: its tile, and its place in that tile.
-    places: [Vec<(usize, usize)>; 2],
+    /// The number of the first row, for a grid that is a band of a larger table.
+    first_row: usize,
+    /// For each side and profile: its tile, and its place in that tile.
+    places: PerTrait<Vec<(usize, usize)>>,
     /// By row tile and then column tile.
     blocks: Vec<Vec<Block>>,
 }
@@ -43,12 +46,12 @@ pub struct Grid {
 struct Block {
     variants: usize,
     sparser: usize,
-    margins: [Vec<Margin>; 2],
+    margins: PerTrait<Vec<Margin>>,
     /// ln L3 and ln L4, row by row.
     joint_sums: Vec<[f64; 2]>,
 }
 
-/// One track over a block's variants.
+/// One profile over a block's variants.
 struct Margin {
     ln_sum: f64,
     kept: f64,
@@ -56,35 +59,47 @@ struct Margin {
 }
 
 impl Grid {
-    pub fn new(matching: &Matching, data: [&LocusData; 2], tracks: [&[&Track]; 2]) -> Self {
-        let tiles = tracks.map(tiles);
-        let places = [0, 1].map(|side| {
-            let mut places = vec![(0, 0); tracks[side].len()];
+    pub fn new(
+        matching: &Matching,
+        data: PerTrait<&LocusData>,
+        first_row: usize,
+        profiles: PerTrait<&[&Profile]>,
+    ) -> Self {
+        let tiles = profiles.map(tiles);
+        let places = Trait::BOTH.map(|side| {
+            let mut places = vec![(0, 0); profiles[side].len()];
             for (tile, members) in tiles[side].iter().enumerate() {
                 members
                     .iter()
                     .enumerate()
-                    .for_each(|(place, &track)| places[track] = (tile, place));
+                    .for_each(|(place, &profile)| places[profile] = (tile, place));
             }
             places
         });
-        let members = |side: usize, tile: &[usize]| {
-            tile.iter().map(|&track| tracks[side][track]).collect::<Vec<_>>()
+        let members = |side: Trait, tile: &[usize]| {
+            tile.iter().map(|&profile| profiles[side][profile]).collect::<Vec<_>>()
         };
-        let worth_a_task = if tracks[0].len() * tracks[1].len() < TILE { usize::MAX } else { 1 };
+        let worth_a_task =
+            if profiles[0].len() * profiles[1].len() < TILE { usize::MAX } else { 1 };
         let row_of_blocks = |rows: &Vec<usize>| {
             let blocks = tiles[1].par_iter().with_min_len(worth_a_task.min(tiles[1].len()).max(1));
             blocks
-                .map(|columns| block(matching, data, [&members(0, rows), &members(1, columns)]))
+                .map(|columns| {
+                    block(
+                        matching,
+                        data,
+                        [&members(Trait::One, rows), &members(Trait::Two, columns)],
+                    )
+                })
                 .collect()
         };
-        Self { blocks: tiles[0].par_iter().map(row_of_blocks).collect(), places }
+        Self { first_row, blocks: tiles[0].par_iter().map(row_of_blocks).collect(), places }
     }
 
     #[inline]
-    pub fn cell(&self, row: usize, column: usize) -> Cell {
+    pub fn cell(&self, [row, column]: PerTrait<usize>) -> Cell {
         let ((row_tile, row), (column_tile, column)) =
-            (self.places[0][row], self.places[1][column]);
+            (self.places[0][row - self.first_row], self.places[1][column]);
         let Block { variants, sparser, margins: [rows, columns], joint_sums } =
             &self.blocks[row_tile][column_tile];
         let (a, b) = (&rows[row], &columns[column]);
@@ -98,12 +113,12 @@ impl Grid {
     }
 }
 
-/// Groups the tracks that list the same variants, at most [`TILE`] to a group.
-fn tiles(tracks: &[&Track]) -> Vec<Vec<usize>> {
+/// Groups the profiles that list the same variants, at most [`TILE`] to a group.
+fn tiles(profiles: &[&Profile]) -> Vec<Vec<usize>> {
     let mut tiles: Vec<Vec<usize>> = Vec::new();
     let mut open_tile: HashMap<&[u32], usize> = HashMap::default();
     let mut indices = 0..;
-    for alike in tracks.chunk_by(|a, b| Arc::ptr_eq(&a.variants, &b.variants)) {
+    for alike in profiles.chunk_by(|a, b| Arc::ptr_eq(&a.variants, &b.variants)) {
         let tile = open_tile.entry(&alike[0].variants).or_insert(tiles.len());
         for index in indices.by_ref().take(alike.len()) {
             if tiles.get(*tile).is_none_or(|members| members.len() == TILE) {
@@ -116,10 +131,14 @@ fn tiles(tracks: &[&Track]) -> Vec<Vec<usize>> {
     tiles
 }
 
-fn block(matching: &Matching, data: [&LocusData; 2], tracks: [&[&Track]; 2]) -> Block {
-    let supports = tracks.map(|tracks| &tracks[0].variants[..]);
+fn block(
+    matching: &Matching,
+    data: PerTrait<&LocusData>,
+    profiles: PerTrait<&[&Profile]>,
+) -> Block {
+    let supports = profiles.map(|profiles| &profiles[0].variants[..]);
     let overlap = Overlap::new(matching, supports);
-    let cuts = [0, 1].map(|side| overlap.cuts(side, tracks[side]));
+    let cuts = Trait::BOTH.map(|side| overlap.cuts(side, profiles[side]));
     let [rows, columns] = &cuts;
     let products = products(rows, columns, overlap.count());
     let mut joint_sums = Vec::with_capacity(products.len());
@@ -148,7 +167,7 @@ fn products(rows: &[Cut], columns: &[Cut], variants: usize) -> Vec<f64> {
             .collect();
     }
     let mut products = vec![0.0; rows.len() * columns.len()];
-    let mut panels: [Vec<f64>; 2] =
+    let mut panels: PerTrait<Vec<f64>> =
         [rows, columns].map(|cuts| Vec::with_capacity(cuts.len() * PANEL));
     for start in (0..variants).step_by(PANEL) {
         let width = PANEL.min(variants - start);

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::findings::MatchedBy;
 use crate::genome::{Link, MatchBy, Pairing, Variant};
+use crate::per_trait::{PerTrait, Trait};
+use crate::results::MatchedBy;
 use crate::source::LocusData;
 
 #[derive(Debug)]
@@ -15,7 +16,7 @@ pub struct Matching {
 }
 
 impl Matching {
-    pub fn new(data: [&LocusData; 2], by: MatchedBy) -> Self {
+    pub fn new(data: PerTrait<&LocusData>, by: MatchedBy) -> Self {
         let lists = data.map(|data| &data.variants[..]);
         let mut pairing = match by {
             MatchedBy::Order => Pairing::by_order(lists[0].len()),
@@ -23,7 +24,9 @@ impl Matching {
             MatchedBy::Id | MatchedBy::IdAcrossBuilds => Pairing::new(lists, MatchBy::Id),
         };
         pairing.links.retain(|link| {
-            (0..2).all(|side| data[side].inside.contains(&(link.indices[side] as usize)))
+            Trait::BOTH
+                .into_iter()
+                .all(|side| data[side].inside.contains(&(link.indices[side] as usize)))
         });
         let mut link_of = vec![None; lists[0].len()];
         pairing
@@ -40,7 +43,7 @@ impl Matching {
     }
 
     /// For each variant of one side, the other side's frequency for it, or NaN.
-    pub fn frequencies_for(&self, side: usize, lender: &LocusData) -> Vec<f64> {
+    pub fn frequencies_for(&self, side: Trait, lender: &LocusData) -> Vec<f64> {
         let mut known = vec![f64::NAN; lender.variants.len()];
         for feature in lender.features.iter().rev() {
             for (&variant, &frequency) in feature
@@ -54,7 +57,7 @@ impl Matching {
         }
         let mut borrowed = vec![f64::NAN; self.pairing.fates[side].len()];
         for link in &self.pairing.links {
-            borrowed[link.indices[side] as usize] = known[link.indices[1 - side] as usize];
+            borrowed[link.indices[side] as usize] = known[link.indices[side.other()] as usize];
         }
         borrowed
     }
@@ -70,7 +73,7 @@ pub enum RsidAgreement {
 }
 
 impl RsidAgreement {
-    pub fn of([first, second]: [&LocusData; 2]) -> Self {
+    pub fn of([first, second]: PerTrait<&LocusData>) -> Self {
         let is_placed = |(_, variant): &(&str, &Variant)| variant.site().is_some();
         let mut theirs: HashMap<&str, &Variant> =
             HashMap::with_capacity_and_hasher(second.variants.len(), Default::default());

@@ -3,11 +3,11 @@
 mod grid;
 mod matching;
 mod overlap;
-mod track;
-mod tracks;
+mod profile;
+mod profiles;
 
 pub use grid::{Cell, Grid};
 pub use matching::{Matching, RsidAgreement};
 pub use overlap::Overlap;
-pub use track::{Track, credible_set};
-pub use tracks::tracks;
+pub use profile::{Profile, credible_set};
+pub use profiles::profiles;

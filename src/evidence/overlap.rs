@@ -1,21 +1,22 @@
-//! The variants that two tracks share, and each track's factors over them.
+//! The variants that two profiles share, and each profile's factors over them.
 
 use std::borrow::Cow;
 
-use super::{Matching, Track};
-use crate::findings::MatchedBy;
+use super::{Matching, Profile};
 use crate::genome::Variant;
+use crate::per_trait::{PerTrait, Trait};
+use crate::results::MatchedBy;
 use crate::source::LocusData;
 use crate::sums::sums_of_one_pair;
 use crate::sums::{Evidence, Scaled};
 
-/// For each shared variant, its index in each track.
+/// For each shared variant, its index in each profile.
 #[derive(Debug, Default)]
 pub struct Overlap {
-    pub rows: [Vec<u32>; 2],
+    pub rows: PerTrait<Vec<u32>>,
 }
 
-/// A track over the shared variants.
+/// A profile over the shared variants.
 pub(super) struct Cut<'a> {
     /// With the weights applied.
     pub factors: Cow<'a, Scaled>,
@@ -26,7 +27,7 @@ pub(super) struct Cut<'a> {
 }
 
 impl Overlap {
-    pub fn new(matching: &Matching, [first, second]: [&[u32]; 2]) -> Self {
+    pub fn new(matching: &Matching, [first, second]: PerTrait<&[u32]>) -> Self {
         let (Some(&lowest), Some(&highest)) = (second.first(), second.last()) else {
             return Self::default();
         };
@@ -51,15 +52,15 @@ impl Overlap {
         self.rows[0].len()
     }
 
-    /// How many variants the sparser track has where the two overlap, if they were matched by position.
+    /// How many variants the sparser profile has where the two overlap, if they were matched by position.
     pub(super) fn sparser(
         &self,
         matching: &Matching,
-        data: [&LocusData; 2],
-        supports: [&[u32]; 2],
+        data: PerTrait<&LocusData>,
+        supports: PerTrait<&[u32]>,
     ) -> usize {
-        let position = |side: usize, variant: &u32| data[side].variants[*variant as usize].position;
-        let placed = [0, 1].map(|side| {
+        let position = |side: Trait, variant: &u32| data[side].variants[*variant as usize].position;
+        let placed = Trait::BOTH.map(|side| {
             let is_before = |variant: &u32| {
                 Variant::site(&data[side].variants[*variant as usize]).is_none()
                     || (*variant as usize) < data[side].inside.start
@@ -74,61 +75,61 @@ impl Overlap {
             return 0;
         };
         let (start, end) = (
-            position(0, first1).max(position(1, first2)),
-            position(0, last1).min(position(1, last2)),
+            position(Trait::One, first1).max(position(Trait::Two, first2)),
+            position(Trait::One, last1).min(position(Trait::Two, last2)),
         );
-        let within = |side: usize| {
+        let within = |side: Trait| {
             let count_below = |is_below: &dyn Fn(Option<u32>) -> bool| {
                 placed[side].partition_point(|variant| is_below(position(side, variant)))
             };
             count_below(&|at| at <= end).saturating_sub(count_below(&|at| at < start))
         };
-        within(0).min(within(1))
+        within(Trait::One).min(within(Trait::Two))
     }
 
-    /// For tracks that all list the variants from which this side of the overlap was made.
-    pub(super) fn cuts<'a>(&self, side: usize, tracks: &[&'a Track]) -> Vec<Cut<'a>> {
+    /// For profiles that all list the variants from which this side of the overlap was made.
+    pub(super) fn cuts<'a>(&self, side: Trait, profiles: &[&'a Profile]) -> Vec<Cut<'a>> {
         let rows = &self.rows[side];
-        let is_whole = rows.len() == tracks[0].variants.len() && rows.is_sorted();
-        tracks.iter().map(|track| self.cut(side, track, is_whole)).collect()
+        let is_whole = rows.len() == profiles[0].variants.len() && rows.is_sorted();
+        profiles.iter().map(|profile| self.cut(side, profile, is_whole)).collect()
     }
 
-    fn cut<'a>(&self, side: usize, track: &'a Track, is_whole: bool) -> Cut<'a> {
+    fn cut<'a>(&self, side: Trait, profile: &'a Profile, is_whole: bool) -> Cut<'a> {
         let rows = &self.rows[side];
         let mut factors = if is_whole {
-            Cow::Borrowed(&track.factors)
+            Cow::Borrowed(&profile.factors)
         } else {
-            Cow::Owned(track.factors.subset(rows))
+            Cow::Owned(profile.factors.subset(rows))
         };
-        let ln_kept = factors.ln_sum() - track.factors.ln_sum();
+        let ln_kept = factors.ln_sum() - profile.factors.ln_sum();
         let kept = if ln_kept > 0.0 { 1.0 } else { ln_kept.exp() };
         let lost_lead = (kept < 0.5).then(|| {
-            let mut is_lost = vec![true; track.variants.len()];
+            let mut is_lost = vec![true; profile.variants.len()];
             rows.iter().for_each(|&row| is_lost[row as usize] = false);
-            track.factors.strongest(|row| is_lost[row]).map(|row| track.variants[row])
+            profile.factors.strongest(|row| is_lost[row]).map(|row| profile.variants[row])
         });
-        if track.weights.is_some() {
-            factors = Cow::Owned(self.factors(side, track, None, true));
+        if profile.weights.is_some() {
+            factors = Cow::Owned(self.factors(side, profile, None, true));
         }
         Cut { factors, kept, lost_lead: lost_lead.flatten() }
     }
 
-    /// A track's factors over the shared variants, at another `effect_sd` if one is given.
+    /// A profile's factors over the shared variants, at another `effect_sd` if one is given.
     pub fn factors(
         &self,
-        side: usize,
-        track: &Track,
+        side: Trait,
+        profile: &Profile,
         effect_sd: Option<f64>,
         is_weighted: bool,
     ) -> Scaled {
-        let recomputed = track
+        let recomputed = profile
             .model
             .as_ref()
             .zip(effect_sd)
             .map(|(model, effect_sd)| model.ln_bayes_factors(effect_sd));
-        let all = recomputed.as_deref().unwrap_or(track.factors.ln());
+        let all = recomputed.as_deref().unwrap_or(profile.factors.ln());
         let rows = || self.rows[side].iter().map(|&row| row as usize);
-        let Some(weights) = track.weights.as_ref().filter(|_| is_weighted) else {
+        let Some(weights) = profile.weights.as_ref().filter(|_| is_weighted) else {
             return Scaled::new(rows().map(|row| all[row]).collect());
         };
         let mean = rows()
@@ -139,7 +140,7 @@ impl Overlap {
     }
 
     /// The evidence in two results of [`Self::factors`].
-    pub fn evidence(factors: [&Scaled; 2]) -> Evidence {
+    pub fn evidence(factors: PerTrait<&Scaled>) -> Evidence {
         sums_of_one_pair(factors)
     }
 }

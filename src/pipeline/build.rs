@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::folder::{lost_trail, origin, output_folder, protected};
-use super::results::{self, Encoder, Outputs, Writer};
+use super::writer::{self, Encoder, Outputs, Writer};
 use crate::audit::{self, Ledger, LedgerLock, Trail};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::{Counts, Findings, Input};
 use crate::output::Staging;
+use crate::plan::{self, Plan};
 use crate::report::{FigureFormat, Format};
-use crate::scan::{Coverage, Progress, ScanOptions, Study};
+use crate::results::{Counts, Input, Results};
+use crate::run::{Progress, RunOptions, SourcesRead, run};
 use crate::spec::Analysis;
 
 /// Where a build writes, and what.
@@ -74,24 +75,24 @@ pub fn build(analysis: &Analysis, options: &BuildOptions<'_>) -> Result<Built> {
 
 /// Feeds every run to the writer, through the encoder, and tells what was read.
 pub(super) trait Runs:
-    FnOnce(&Study<'_>, &ScanOptions<'_>, &Encoder<'_>, &mut Writer<'_>) -> Result<Read>
+    FnOnce(&Plan<'_>, &RunOptions<'_>, &Encoder<'_>, &mut Writer<'_>) -> Result<Read>
 {
 }
 
 impl<F> Runs for F where
-    F: FnOnce(&Study<'_>, &ScanOptions<'_>, &Encoder<'_>, &mut Writer<'_>) -> Result<Read>
+    F: FnOnce(&Plan<'_>, &RunOptions<'_>, &Encoder<'_>, &mut Writer<'_>) -> Result<Read>
 {
 }
 
-type Read = (Coverage, Vec<Input>);
+type Read = (SourcesRead, Vec<Input>);
 
 pub(super) fn scan(
-    study: &Study<'_>,
-    options: &ScanOptions<'_>,
+    plan: &Plan<'_>,
+    options: &RunOptions<'_>,
     encoder: &Encoder<'_>,
     writer: &mut Writer<'_>,
 ) -> Result<Read> {
-    study.scan(options, |run| Ok(encoder.encode(run)), |encoded| writer.write(encoded))
+    run(plan, options, |batch| Ok(encoder.encode(batch)), |encoded| writer.write(encoded))
 }
 
 /// A build, wherever its runs come from: lock, stage, record in the ledger, move into place.
@@ -103,42 +104,42 @@ pub(super) fn publish(
     let out = output_folder(analysis, options.out.as_deref());
     let ledger = audit::ledger_path(&analysis.path, options.ledger.as_deref());
     crate::report::check(analysis, &options.formats)?;
-    let study = Study::open(analysis)?;
-    let mut staging = Staging::protecting(&out, &protected(analysis, &ledger))?;
+    let plan = plan::plan(analysis)?;
+    let mut staging = Staging::protecting(&out, &protected(&plan, &ledger))?;
     // An unchanged analysis in a read-only folder can still be rebuilt elsewhere.
     let lock = LedgerLock::acquire(&ledger);
     let lock = || lock.as_ref().map_err(Diagnostic::clone);
-    let mut trail = Trail::new(&study, Ledger::read(&ledger)?)?;
+    let mut trail = Trail::new(&plan, Ledger::read(&ledger)?)?;
     if trail.is_new_plan() {
         lock()?;
     }
     let mut warnings = Vec::from_iter(lost_trail(analysis, &out, &trail.ledger));
-    let findings = compute(&study, &trail, options, &mut staging, runs)?;
-    trail.record_build(&findings)?;
-    warnings.extend(results::render(&study, &findings, &trail, options.outputs(), &mut staging)?);
+    let results = compute(&plan, &trail, options, &mut staging, runs)?;
+    trail.record_build(&results)?;
+    warnings.extend(writer::render(&plan, &results, &trail, options.outputs(), &mut staging)?);
     let save = || if trail.ledger.is_saved() { Ok(()) } else { trail.ledger.save(lock()?) };
     let origin = origin(analysis, options.outputs(), &trail.ledger)?;
     let (files, kept) = staging.commit_after(Some(origin), save)?;
     warnings.extend(kept);
-    Ok(Built { files, out, verdicts: findings.tally.verdicts, warnings })
+    Ok(Built { files, out, verdicts: results.tally.verdicts, warnings })
 }
 
 /// Stages the tables, and returns what the report needs.
 pub(super) fn compute(
-    study: &Study<'_>,
+    plan: &Plan<'_>,
     trail: &Trail,
     options: &BuildOptions<'_>,
     staging: &mut Staging,
     runs: impl Runs,
-) -> Result<Findings> {
-    let (encoder, mut writer) = results::begin(study, options.outputs(), staging)?;
-    let scan = ScanOptions {
-        details: options.outputs().details(study),
-        earlier: &trail.earlier.stances,
+) -> Result<Results> {
+    let (encoder, mut writer) = writer::begin(plan, options.outputs(), staging)?;
+    let scan = RunOptions {
+        details: options.outputs().details(plan),
+        earlier: &trail.earlier.assumptions,
         scratch: staging.scratch().to_owned(),
         progress: options.progress,
-        ..ScanOptions::default()
+        ..RunOptions::default()
     };
-    let (coverage, inputs) = runs(study, &scan, &encoder, &mut writer)?;
-    writer.finish(study.describe(coverage, inputs)?, staging)
+    let (sources_read, inputs) = runs(plan, &scan, &encoder, &mut writer)?;
+    writer.finish(sources_read.into_results(plan, inputs)?, staging)
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use crate::audit::{self, Event, Ledger, LedgerLock, Trail};
 use crate::calibrate::{Calibration, Sample, SelectedOn, estimate};
 use crate::diagnostic::Result;
-use crate::scan::{Progress, Run, ScanOptions, Study};
+use crate::plan;
+use crate::run::{ComparisonBatch, Progress, RunOptions, run};
 use crate::spec::Analysis;
 
 /// How to calibrate.
@@ -39,19 +40,19 @@ impl Default for CalibrateOptions<'_> {
 /// ```
 pub fn calibrate(analysis: &Analysis, options: &CalibrateOptions<'_>) -> Result<Calibration> {
     let path = audit::ledger_path(&analysis.path, options.ledger.as_deref());
-    let study = Study::open(analysis)?;
+    let plan = plan::plan(analysis)?;
     let lock = LedgerLock::acquire(&path)?;
-    let mut trail = Trail::new(&study, Ledger::read(&path)?)?;
+    let mut trail = Trail::new(&plan, Ledger::read(&path)?)?;
     let mut samples = Vec::new();
-    let sample = |run: Run| -> Result<Vec<Sample>> {
-        Ok(run.comparisons.iter().filter_map(|it| Sample::of(it, analysis, &study.loci)).collect())
+    let sample = |batch: ComparisonBatch| -> Result<Vec<Sample>> {
+        Ok(batch.comparisons.iter().filter_map(|it| Sample::of(it, analysis, &plan.loci)).collect())
     };
-    let scan = ScanOptions { progress: options.progress, ..ScanOptions::default() };
-    let (coverage, inputs) = study.scan(&scan, sample, |more| {
+    let scan = RunOptions { progress: options.progress, ..RunOptions::default() };
+    let (sources_read, inputs) = run(&plan, &scan, sample, |more| {
         samples.extend(more);
         Ok(())
     })?;
-    let inputs = audit::inputs(&study.describe(coverage, inputs)?.inputs);
+    let inputs = audit::inputs(&sources_read.into_results(&plan, inputs)?.inputs);
     let calibration = estimate(samples, analysis.choice.priors(), options.selected_on)
         .map_err(|error| error.in_file(&analysis.path))?;
     trail.record(Event::Calibrate { inputs, estimates: calibration.estimates() })?;

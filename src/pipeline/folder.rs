@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
-use super::results::Outputs;
+use super::writer::Outputs;
 use crate::audit::Ledger;
 use crate::checksum::{sha256, sha256_of_file};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{Manifest, Origin};
-use crate::spec::{Analysis, Data, InputPath, Ld, LocusForm};
+use crate::plan::{self, InputFile, Plan};
+use crate::report::format_names;
+use crate::spec::{Analysis, InputPath};
 
 pub(super) fn output_folder(analysis: &Analysis, chosen: Option<&Path>) -> PathBuf {
     chosen.map_or_else(|| analysis.folder().join("report"), Path::to_owned)
@@ -22,10 +22,6 @@ pub(super) fn spec_identity(analysis: &Analysis) -> (String, String) {
 }
 
 pub(super) fn origin(analysis: &Analysis, outputs: Outputs<'_>, ledger: &Ledger) -> Result<Origin> {
-    fn names<T: ValueEnum + PartialEq>(chosen: &[T]) -> Vec<String> {
-        let chosen = T::value_variants().iter().filter(|value| chosen.contains(value));
-        chosen.filter_map(|value| Some(value.to_possible_value()?.get_name().to_owned())).collect()
-    }
     let (spec, spec_sha256) = spec_identity(analysis);
     let narratives = narratives(analysis)
         .filter(|_| outputs.has_report())
@@ -34,8 +30,8 @@ pub(super) fn origin(analysis: &Analysis, outputs: Outputs<'_>, ledger: &Ledger)
         spec,
         spec_sha256,
         narratives: narratives.collect::<Result<_>>()?,
-        formats: names(outputs.formats),
-        figures: names(outputs.figures),
+        formats: format_names(outputs.formats),
+        figures: format_names(outputs.figures),
         ledger_head: ledger.head().unwrap_or_default().to_owned(),
     })
 }
@@ -63,29 +59,17 @@ pub(super) fn lost_trail(analysis: &Analysis, out: &Path, ledger: &Ledger) -> Op
 }
 
 /// The files that a build reads, and so must never replace or remove.
-pub(super) fn protected(analysis: &Analysis, ledger: &Path) -> Vec<PathBuf> {
-    let mut named: Vec<&InputPath> = narratives(analysis).collect();
-    let mut paths = vec![analysis.path.clone(), ledger.to_owned()];
-    for entry in &analysis.loci {
-        if let LocusForm::Bed(file) = &entry.form {
-            named.push(file);
-        }
-    }
-    for source in &analysis.sources {
-        named.extend(&source.liftover);
-        match &source.data {
-            Data::Inline(_) => {}
-            Data::Table(table) => named.extend(table.files.iter().map(|(_, file)| file)),
-            Data::Cohort(cohort) => {
-                named.extend(cohort.phenotypes.iter().chain(&cohort.kinship));
-                named.push(&cohort.genotypes);
-            }
-        }
-        if let Some(Ld::Matrix { file, variants }) = &source.ld {
-            paths.extend(variants.iter().chain([file]).map(|it| analysis.folder().join(it)));
-        }
-    }
-    paths.extend(named.into_iter().map(|file| file.full.clone()));
+pub(super) fn protected(plan: &Plan<'_>, ledger: &Path) -> Vec<PathBuf> {
+    let mut paths = with_documents(plan.analysis, &plan.inputs);
+    paths.push(ledger.to_owned());
+    paths
+}
+
+/// The data files, with the spec, the narratives and their images.
+fn with_documents(analysis: &Analysis, data: &[InputFile]) -> Vec<PathBuf> {
+    let named = narratives(analysis).chain(data.iter().map(|file| &file.path));
+    let mut paths = vec![analysis.path.clone()];
+    paths.extend(named.map(|file| file.full.clone()));
     paths.extend(crate::report::narrative_images(analysis));
     paths
 }
@@ -93,6 +77,6 @@ pub(super) fn protected(analysis: &Analysis, ledger: &Path) -> Vec<PathBuf> {
 impl Analysis {
     /// The spec and the files that it names: data, narratives and their images.
     pub fn files(&self) -> Vec<PathBuf> {
-        protected(self, &self.path)
+        with_documents(self, &plan::named_files(self))
     }
 }

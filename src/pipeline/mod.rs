@@ -5,10 +5,10 @@ mod calibrate;
 mod check;
 mod folder;
 mod init;
-mod results;
 mod shard;
 mod trail;
 mod verify;
+mod writer;
 
 pub use build::{BuildOptions, Built, build};
 pub use calibrate::{CalibrateOptions, calibrate};

@@ -10,13 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::build::{BuildOptions, Built, publish};
 use super::folder::protected;
-use super::results::{Encoder, Writer};
+use super::writer::{Encoder, Writer};
 use crate::audit::{self, Ledger, Trail};
 use crate::checksum::{OutputChecksum, sha256};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::{Counts, Input};
 use crate::output::Staging;
-use crate::scan::{Coverage, Progress, Run, ScanOptions, Shard, Study, in_order};
+use crate::plan::{self, Plan};
+use crate::results::{Counts, Input};
+use crate::run::{ComparisonBatch, Progress, RunOptions, Shard, SourcesRead, in_order, run};
 use crate::spec::Analysis;
 
 const RUNS: &str = "shard.runs";
@@ -32,7 +33,7 @@ struct Label {
     earlier: String,
     inputs: Vec<Input>,
     runs_checksum: String,
-    coverage: Coverage,
+    sources_read: SourcesRead,
 }
 
 /// Computes one part of an analysis, for [`merge`] to join. It writes no ledger entry, so it shows no
@@ -41,11 +42,11 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
     let out = options.out.clone().ok_or_else(|| {
         Diagnostic::new("a shard needs a folder of its own").remedy("give one with --out")
     })?;
-    let study = Study::open(analysis)?;
+    let plan = plan::plan(analysis)?;
     let ledger = audit::ledger_path(&analysis.path, options.ledger.as_deref());
-    let earlier = Trail::new(&study, Ledger::read(&ledger)?)?.earlier.stances;
-    let mut staging = Staging::protecting(&out, &protected(analysis, &ledger))?;
-    let scan = ScanOptions {
+    let earlier = Trail::new(&plan, Ledger::read(&ledger)?)?.earlier.assumptions;
+    let mut staging = Staging::protecting(&out, &protected(&plan, &ledger))?;
+    let scan = RunOptions {
         details: analysis.details,
         earlier: &earlier,
         shard: Some(shard),
@@ -53,9 +54,10 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
         progress: options.progress,
     };
     let mut runs = staging.create(RUNS)?;
-    let encode =
-        |run: Run| postcard::to_stdvec(&run).map_err(|error| Diagnostic::new(error.to_string()));
-    let (coverage, inputs) = study.scan(&scan, encode, |bytes| {
+    let encode = |batch: ComparisonBatch| {
+        postcard::to_stdvec(&batch).map_err(|error| Diagnostic::new(error.to_string()))
+    };
+    let (sources_read, inputs) = run(&plan, &scan, encode, |bytes| {
         runs.write(&(bytes.len() as u64).to_le_bytes()).and_then(|()| runs.write(&bytes))
     })?;
     staging.finish(runs);
@@ -67,7 +69,7 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
         earlier: audit::digest(&earlier),
         inputs,
         runs_checksum,
-        coverage,
+        sources_read,
     };
     staging.add(
         LABEL,
@@ -79,7 +81,7 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
 /// Joins every shard of an analysis, in any order, into the report that [`build`](super::build) would write.
 pub fn merge(analysis: &Analysis, shards: &[PathBuf], options: &BuildOptions<'_>) -> Result<Built> {
     let labels = read_labels(analysis, shards)?;
-    publish(analysis, options, |study, scan, encoder, writer| {
+    publish(analysis, options, |plan, scan, encoder, writer| {
         let earlier = audit::digest(scan.earlier);
         if let Some((folder, _)) = labels.iter().find(|(_, label)| label.earlier != earlier) {
             return Err(refusal(
@@ -88,7 +90,7 @@ pub fn merge(analysis: &Analysis, shards: &[PathBuf], options: &BuildOptions<'_>
             )
             .remedy("build that shard again, with the ledger that the merge uses"));
         }
-        replay(study, labels, encoder, writer, scan.progress)
+        replay(plan, labels, encoder, writer, scan.progress)
     })
 }
 
@@ -147,13 +149,13 @@ fn refusal(folder: &Path, cause: impl Into<String>) -> Diagnostic {
 
 /// Feeds the shards' runs to the fold, once they are known to be whole and from today's data.
 fn replay(
-    study: &Study<'_>,
+    plan: &Plan<'_>,
     labels: Vec<(&Path, Label)>,
     encoder: &Encoder<'_>,
     writer: &mut Writer<'_>,
     progress: Progress<'_>,
-) -> Result<(Coverage, Vec<Input>)> {
-    let inputs = study.checksums()?;
+) -> Result<(SourcesRead, Vec<Input>)> {
+    let inputs = plan::checksums(plan)?;
     let check = |(folder, label): &(&Path, Label)| {
         if let Some(input) = inputs.iter().find(|input| !label.inputs.contains(input)) {
             return Err(refusal(
@@ -167,7 +169,7 @@ fn replay(
         }
     };
     Diagnostic::gather(labels.par_iter().map(check).collect::<Vec<_>>())?;
-    let mut coverage = Coverage::default();
+    let mut sources_read = SourcesRead::default();
     for (folder, label) in labels {
         let unreadable = |error: io::Error| Diagnostic::io("read", &folder.join(RUNS), &error);
         let mut file = BufReader::new(File::open(folder.join(RUNS)).map_err(unreadable)?);
@@ -179,9 +181,9 @@ fn replay(
         };
         in_order(frames, encode, |encoded| writer.write(encoded))?;
         progress(label.shard.index.into(), label.shard.count.into());
-        coverage.absorb(label.coverage);
+        sources_read.absorb(label.sources_read);
     }
-    Ok((coverage, inputs))
+    Ok((sources_read, inputs))
 }
 
 fn next_frame(file: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {

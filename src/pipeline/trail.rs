@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::{lost_trail, output_folder};
-use crate::audit::{self, Change, Event, Ledger, LedgerLock, Plan, on_one_line};
+use crate::audit::{self, Change, Event, Ledger, LedgerLock, LedgerPlan, on_one_line};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::plan::weight_column;
 use crate::prior::is_placeholder;
-use crate::scan::weight_column;
 use crate::spec::Analysis;
 
 /// The lock, or the amendment, that is now in force.
@@ -69,10 +69,10 @@ pub fn amend(analysis: &Analysis, reason: &str, ledger: Option<&Path>) -> Result
 fn register(
     analysis: &Analysis,
     ledger: Option<&Path>,
-    event: impl FnOnce(&Ledger, &Plan, bool) -> Result<Option<Event>>,
+    event: impl FnOnce(&Ledger, &LedgerPlan, bool) -> Result<Option<Event>>,
 ) -> Result<Registration> {
     let path = audit::ledger_path(&analysis.path, ledger);
-    let plan = Plan::of(analysis, |source| weight_column(&analysis.sources[source]))?;
+    let plan = LedgerPlan::of(analysis, |source| weight_column(&analysis.sources[source]))?;
     let lock = LedgerLock::acquire(&path)?;
     let mut ledger = Ledger::read(&path)?;
     let changes = ledger.registration().map(|locked| plan.changes_since(&locked.plan));

@@ -14,10 +14,10 @@ pub fn check(
     page: &str,
     spell: fn(&Text) -> String,
 ) -> Result<()> {
-    let is_expected = |id: &&str| *id != "tbl-results" || !request.findings.listed.is_empty();
+    let is_expected = |id: &&str| *id != "tbl-results" || !request.results.listed.is_empty();
     let anchors = SECTIONS.into_iter().filter(is_expected).map(|id| format!(" id=\"{id}\""));
     let detailed =
-        request.findings.details.iter().filter_map(|detail| detail.comparison.sensitivity());
+        request.results.details.iter().filter_map(|detail| detail.comparison.sensitivity());
     let ranges = detailed.map(|sensitivity| spell(&extremes(sensitivity.h4(), percent).into()));
     match anchors
         .chain(ranges)

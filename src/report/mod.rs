@@ -1,8 +1,9 @@
-//! The view model, figures and templates: findings become the bytes of a report.
+//! The view model, figures and templates: results become the bytes of a report.
 
 mod document;
 mod figures;
 mod files;
+mod format;
 mod grid;
 mod integrity;
 mod narrative;
@@ -15,72 +16,21 @@ mod subject;
 pub mod tables;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::{Comparison, Findings, Input};
 use crate::prior::Priors;
+use crate::results::{Comparison, Input, Results};
 use crate::spec::Analysis;
 use document::Text;
 use files::companions;
 pub use files::workbook::check_room as check_workbook_room;
+pub use format::{FigureFormat, Format, format_names};
 use narrative::Narratives;
 pub use narrative::{check as check_narratives, images as narrative_images};
 use pages::Pages;
 
-/// A kind of output.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// report.html, one file that works offline
-    Html,
-    /// report.md, with figures/*.svg
-    Md,
-    /// results.tsv
-    Tsv,
-    /// results.json
-    Json,
-    /// results.xlsx
-    Xlsx,
-    /// report.pdf, printed by Chrome, Chromium or Edge
-    Pdf,
-}
-
-/// A file type in which figures are exported.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum FigureFormat {
-    /// Vector graphics
-    Svg,
-    /// 300 dots an inch
-    Png,
-    /// Vector graphics with the font embedded
-    Pdf,
-}
-
 /// What to render.
 pub struct Request<'a> {
     pub analysis: &'a Analysis,
-    pub findings: &'a Findings,
+    pub results: &'a Results,
     pub trail: &'a crate::audit::Trail,
     /// `results.tsv` and `results.json` are streamed elsewhere, and need nothing here.
     pub formats: &'a [Format],
@@ -110,12 +60,12 @@ impl<'a> Request<'a> {
     }
 
     fn every_comparison(&self) -> &'a [Comparison] {
-        self.findings.all.as_deref().unwrap_or(&self.findings.listed)
+        self.results.all.as_deref().unwrap_or(&self.results.listed)
     }
 
     /// Those that hold, are prior-sensitive, fail, pass with no joint signal, and are withheld.
     fn counts(&self) -> [u64; 5] {
-        let (all, weak) = (self.findings.tally.verdicts, self.findings.tally.no_joint_signal);
+        let (all, weak) = (self.results.tally.verdicts, self.results.tally.no_joint_signal);
         let on_noise = weak.holds + weak.prior_sensitive;
         [
             all.holds - weak.holds,

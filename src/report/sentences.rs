@@ -5,7 +5,8 @@ use super::grid;
 use super::numbers::{self, percent, significant, span, typed};
 use super::subject::Subject;
 use crate::diagnostic::listed;
-use crate::findings::{Note, Outcome};
+use crate::per_trait::Trait;
+use crate::results::{Note, Outcome};
 use crate::sensitivity::{Hypothesis, Sensitivity, Verdict};
 
 /// One sentence with the value, its range and the verdict.
@@ -101,8 +102,8 @@ fn where_met(subject: &Subject<'_>, sensitivity: &Sensitivity) -> String {
 fn leading(subject: &Subject<'_>, hypothesis: Hypothesis) -> String {
     let words = match hypothesis {
         Hypothesis::H0 => "no signal for either trait".to_owned(),
-        Hypothesis::H1 => format!("a signal for {} alone", subject.trait_name(0)),
-        Hypothesis::H2 => format!("a signal for {} alone", subject.trait_name(1)),
+        Hypothesis::H1 => format!("a signal for {} alone", subject.trait_name(Trait::One)),
+        Hypothesis::H2 => format!("a signal for {} alone", subject.trait_name(Trait::Two)),
         Hypothesis::H3 => "two distinct variants".to_owned(),
         Hypothesis::H4 => "one shared variant".to_owned(),
     };

@@ -2,16 +2,17 @@
 
 use super::Request;
 use super::document::{Style, Text, slug};
-use crate::findings::{Comparison, Detail, Locus, Note};
+use crate::per_trait::Trait;
 use crate::prior::Prior;
+use crate::results::{Comparison, Detail, Locus, Note};
 use crate::sensitivity::{Choice, Sensitivity, Verdict};
-use crate::spec::Source;
+use crate::spec::SourceSpec;
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub comparison: &'a Comparison,
     pub locus: &'a Locus,
-    pub traits: [&'a Source; 2],
+    pub traits: [&'a SourceSpec; 2],
     pub choice: &'a Choice,
     /// Present when it has a section of its own.
     pub detail: Option<&'a Detail>,
@@ -22,7 +23,7 @@ pub struct Subject<'a> {
 
 impl<'a> Request<'a> {
     pub(super) fn subject(&self, comparison: &'a Comparison) -> Subject<'a> {
-        let details = &self.findings.details;
+        let details = &self.results.details;
         let place = details.iter().position(|detail| detail.comparison.is_same_row(comparison));
         let mut subject = self.undetailed(comparison);
         if let Some(place) = place {
@@ -38,7 +39,7 @@ impl<'a> Request<'a> {
     fn undetailed(&self, comparison: &'a Comparison) -> Subject<'a> {
         Subject {
             comparison,
-            locus: &self.findings.loci[comparison.locus],
+            locus: &self.results.loci[comparison.locus],
             traits: self.analysis.traits(comparison.pair),
             choice: &self.analysis.pairs[comparison.pair].choice,
             detail: None,
@@ -49,7 +50,7 @@ impl<'a> Request<'a> {
 
     /// The comparisons that have a section, in spec order.
     pub(super) fn detailed(&self) -> Vec<Subject<'a>> {
-        self.findings.details.iter().map(|detail| self.subject(&detail.comparison)).collect()
+        self.results.details.iter().map(|detail| self.subject(&detail.comparison)).collect()
     }
 }
 
@@ -60,14 +61,15 @@ impl<'a> Subject<'a> {
 
     /// The id of its section, which also starts the ids of its figures and tables.
     pub fn anchor(&self) -> String {
-        let side = |side: usize| {
+        let side = |side: Trait| {
             let source = if self.has_one_pair { "" } else { &self.traits[side].name };
             let side = &self.comparison.sides[side];
             let signal = side.signal.map(|signal| signal.to_string()).unwrap_or_default();
             format!("{source} {} {signal}", side.feature)
         };
         let namesake = self.namesake.map(|place| format!("--{place}")).unwrap_or_default();
-        slug(&format!("at {} {} {}", self.locus.name, side(0), side(1))) + &namesake
+        slug(&format!("at {} {} {}", self.locus.name, side(Trait::One), side(Trait::Two)))
+            + &namesake
     }
 
     /// The id for one of its figures or tables.
@@ -76,7 +78,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The source's label, with the feature and the signal where there are any.
-    pub fn trait_name(&self, side: usize) -> String {
+    pub fn trait_name(&self, side: Trait) -> String {
         let [label, feature, signal] = self.name_parts(side);
         match [feature, signal].join(", ").trim_matches([',', ' ']) {
             "" => label,
@@ -84,7 +86,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn name_parts(&self, side: usize) -> [String; 3] {
+    fn name_parts(&self, side: Trait) -> [String; 3] {
         let of = &self.comparison.sides[side];
         let signal = of.signal.map(|signal| format!("signal {signal}")).unwrap_or_default();
         [self.traits[side].label.clone(), of.feature.to_string(), signal]
@@ -97,7 +99,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn title(&self) -> String {
-        format!("{} and {}", self.trait_name(0), self.trait_name(1))
+        format!("{} and {}", self.trait_name(Trait::One), self.trait_name(Trait::Two))
     }
 
     /// Whether it passes the rule somewhere although H3 + H4 is small, which noise can do.
@@ -115,7 +117,7 @@ impl<'a> Subject<'a> {
         Text::styled(Style::Badge(self.tone()), self.comparison.verdict_word())
     }
 
-    /// Its place in a table: findings first, and withheld ones last.
+    /// Its place in a table: results first, and withheld ones last.
     pub fn rank(&self) -> usize {
         ["holds", "prior-sensitive", "fails"]
             .iter()
@@ -128,18 +130,22 @@ impl<'a> Subject<'a> {
         let priors = self.choice.priors();
         let weights =
             [("p1", priors.p1()), ("p2", priors.p2())].map(|(name, it)| (name.to_owned(), it));
-        let effect_sds = (0..2).filter_map(|side| {
-            Some((format!("trait {}'s effect_sd", side + 1), self.traits[side].effect_sd.as_ref()?))
+        let effect_sds = Trait::BOTH.into_iter().filter_map(|side| {
+            Some((
+                format!("trait {}'s effect_sd", side.number()),
+                self.traits[side].effect_sd.as_ref()?,
+            ))
         });
         weights.into_iter().chain(effect_sds).filter(|(_, prior)| prior.range().is_some()).collect()
     }
 
     /// Who lacks a signal, when H4 rests on the prior for that reason.
     pub fn without_signal(&self) -> Option<String> {
-        match [0, 1].map(|side| self.notes().contains(&Note::RestsOnPrior { side })) {
+        match Trait::BOTH.map(|side| self.notes().contains(&Note::RestsOnPrior { side })) {
             [false, false] => None,
             [true, true] => Some("neither trait has a signal".to_owned()),
-            [_, is_second] => Some(format!("{} has no signal", self.trait_name(is_second.into()))),
+            [true, false] => Some(format!("{} has no signal", self.trait_name(Trait::One))),
+            [false, true] => Some(format!("{} has no signal", self.trait_name(Trait::Two))),
         }
     }
 
@@ -164,8 +170,8 @@ pub fn short_names(subjects: &[Subject<'_>]) -> Vec<String> {
     let parts = |subject: &Subject<'_>| {
         [
             vec![subject.locus.name.clone()],
-            subject.name_parts(0).to_vec(),
-            subject.name_parts(1).to_vec(),
+            subject.name_parts(Trait::One).to_vec(),
+            subject.name_parts(Trait::Two).to_vec(),
         ]
     };
     let all: Vec<_> = subjects.iter().map(parts).collect();

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::data::{Dropped, Feature, LocusData, Statistics, Unusable};
 use super::format::{Layout, Route};
 use super::join::{Joined, Placement};
-use super::rows::{Batch, FeatureRows, Plan, Quantity, SharedLists};
+use super::rows::{Batch, FeatureRows, Quantity, ReadPlan, SharedLists};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::Note;
 use crate::genome::{Region, Variant};
+use crate::results::Note;
 use crate::spec::Role;
 
 /// Ten times the densest locus of a sequenced biobank. More means a whole genome without positions.
@@ -27,7 +27,7 @@ pub(super) fn assemble(
     batches: &[Arc<Batch>],
     Joined { variants, placements }: Joined,
     layout: &Layout,
-    plan: &Plan,
+    plan: &ReadPlan,
     region: Option<&Region>,
     may_be_annotation: bool,
 ) -> Result<LocusData> {
@@ -107,7 +107,7 @@ fn indices_inside(variants: &[Variant], region: &Region) -> Range<usize> {
 fn is_one_trait<'a>(
     groups: impl ExactSizeIterator<Item = &'a Vec<Piece<'a>>>,
     variants: usize,
-    plan: &Plan,
+    plan: &ReadPlan,
 ) -> bool {
     let mut first_rows: Vec<Option<(usize, &[f64])>> = vec![None; variants];
     let (count, mut rows) = (groups.len(), 0);
@@ -130,7 +130,7 @@ fn feature(
     name: &str,
     pieces: &[Piece],
     layout: &Layout,
-    plan: &Plan,
+    plan: &ReadPlan,
     lists: &mut SharedLists,
 ) -> Feature {
     let mut dropped = Dropped::default();
@@ -184,7 +184,7 @@ fn feature(
     }
 }
 
-fn column(pieces: &[Piece], plan: &Plan, nth: usize, is_signed: bool, rows: usize) -> Vec<f64> {
+fn column(pieces: &[Piece], plan: &ReadPlan, nth: usize, is_signed: bool, rows: usize) -> Vec<f64> {
     let mut column = Vec::with_capacity(rows);
     for (rows, placements) in pieces {
         let values = rows.values.chunks_exact(plan.quantities.len()).map(|row| row[nth]);
@@ -205,7 +205,7 @@ fn column(pieces: &[Piece], plan: &Plan, nth: usize, is_signed: bool, rows: usiz
 fn without_repeats(
     variants: &[u32],
     columns: &[Vec<f64>],
-    plan: &Plan,
+    plan: &ReadPlan,
     dropped: &mut Dropped,
 ) -> Vec<usize> {
     let mut rows: Vec<usize> = (0..variants.len()).collect();

@@ -7,8 +7,8 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::bayes::EffectModel;
-use crate::findings::{Method, Note};
 use crate::genome::{Chromosome, Region, Variant, is_rsid};
+use crate::results::{Method, Note};
 
 #[derive(Debug, Default)]
 pub struct LocusData {
@@ -49,6 +49,8 @@ pub struct Feature {
     pub name: CompactString,
     /// How much of `name` is the file's own.
     pub own_name_length: usize,
+    /// The gene symbol that the source gives it.
+    pub symbol: Option<CompactString>,
     /// Rising indices of the locus's variants. Features with the same list mostly share it.
     pub variants: Arc<[u32]>,
     pub statistics: Statistics,
@@ -67,6 +69,7 @@ impl Feature {
         Self {
             name: name.into(),
             own_name_length: name.len(),
+            symbol: None,
             variants,
             statistics,
             z: None,

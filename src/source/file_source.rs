@@ -6,22 +6,26 @@ use rayon::prelude::*;
 
 use super::assemble::assemble;
 use super::data::LocusData;
+use super::description::Description;
 use super::format::{Layout, Route};
+use super::interface::{Reading, Source};
 use super::join::Joined;
 use super::liftover::Chain;
-use super::rows::{Batch, Extent, Harvest, Needs, Plan, Selection, Task};
+use super::requirements;
+use super::rows::{Batch, Extent, Needs, ReadPlan, RowsRead, Selection, Task};
 use super::store::{Held, Store};
 use super::table::{Hints, TableFile};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::SourceSummary;
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome, Variant};
-use crate::spec::{Role, Source, Table};
+use crate::results::SourceSummary;
+use crate::spec::{Role, SourceSpec, Table};
 
 pub struct FileSource<'a> {
-    pub spec: &'a Source,
+    spec: &'a SourceSpec,
     table: &'a Table,
     files: Vec<TableFile>,
     chain: Option<Chain>,
+    description: Description,
 }
 
 /// What one pass kept for each extent, in the order of the files.
@@ -41,7 +45,7 @@ impl<T> Pass<T> {
 
 impl<'a> FileSource<'a> {
     /// Reads each file's header.
-    pub fn open(spec: &'a Source, table: &'a Table) -> Result<Self> {
+    pub fn open(spec: &'a SourceSpec, table: &'a Table) -> Result<Self> {
         let hints = Hints {
             columns: &table.columns,
             sheet: table.sheet.as_deref(),
@@ -51,15 +55,16 @@ impl<'a> FileSource<'a> {
             table.files.par_iter().map(|(_, path)| TableFile::open(&path.full, hints)).collect();
         let files = files.into_iter().collect::<Result<Vec<_>>>()?;
         let all = Needs { frequency: true, sample_size: true };
-        let quantities = |file: &TableFile| Plan::statistics(&file.layout, all).quantities;
+        let quantities = |file: &TableFile| ReadPlan::statistics(&file.layout, all).quantities;
         if let Some(odd) = files.iter().find(|file| quantities(file) != quantities(&files[0])) {
             let cause = format!("this file holds other statistics than {}", table.files[0].1.shown);
             return Err(Diagnostic::new(cause)
                 .in_file(odd.path())
                 .remedy("the files of one `{chr}` source must have the same columns"));
         }
-        let source = Self { spec, table, files, chain: Chain::of(spec)? };
-        if source.chain.is_some() && !source.has_sites() {
+        let description = describe(spec, table, &files[0].layout);
+        let source = Self { spec, table, files, chain: Chain::of(spec)?, description };
+        if source.chain.is_some() && !source.description.has_sites {
             return Err(spec
                 .place
                 .at("liftover")
@@ -80,63 +85,25 @@ impl<'a> FileSource<'a> {
         &self.files[0].layout
     }
 
-    pub fn has_sites(&self) -> bool {
-        self.layout().has_sites_with(self.table.files[0].0.as_ref())
-    }
-
     /// The build of the file, before any liftover. The spec outranks the file.
-    pub fn build(&self) -> Option<&Build> {
+    fn build(&self) -> Option<&Build> {
         self.spec.build.as_ref().or(self.layout().build.as_ref())
     }
 
-    /// The sample size of the whole study, for rows that lack their own.
-    pub fn n(&self) -> Option<f64> {
-        self.spec.n.or(self.layout().header.n)
-    }
-
-    pub fn cases(&self) -> Option<f64> {
-        self.spec.cases.or(self.layout().header.cases)
-    }
-
     /// The variants of each extent with the values of `plan`, for questions that keep few rows.
-    pub fn find(&self, extents: &[Extent], plan: &Plan) -> Result<Vec<Vec<Batch<Vec<Variant>>>>> {
+    pub fn find(
+        &self,
+        extents: &[Extent],
+        plan: &ReadPlan,
+    ) -> Result<Vec<Vec<Batch<Vec<Variant>>>>> {
         let pass = self.pass(extents, plan, |_, batch| Ok(batch.built(self.chain.as_ref())))?;
         Ok(pass.into_batches().collect())
-    }
-
-    /// Prepares to hand out each extent's data. Without an index, this is the one pass over the files.
-    pub fn read(
-        &'a self,
-        extents: Vec<Extent>,
-        needs: Needs,
-        store: &'a Store,
-    ) -> Result<Reading<'a>> {
-        let plan = Plan::statistics(self.layout(), needs);
-        let is_indexed = self.chain.is_none() && self.files.iter().all(TableFile::is_indexed);
-        if is_indexed
-            && extents.iter().all(|extent| matches!(extent, Extent::Region(_) | Extent::Nothing))
-        {
-            return Ok(Reading { source: self, extents, plan, store, streamed: None });
-        }
-        let first_chromosome = OnceLock::new();
-        // A locus is needed whole, so the disk would spare nothing.
-        let is_one_locus = extents.iter().filter(|it| !matches!(it, Extent::Nothing)).count() == 1;
-        let streamed = self.pass(&extents, &plan, |extent, batch| {
-            // Stop at the second chromosome, and not at the end of a genome.
-            if matches!(extents[extent], Extent::Everything)
-                && spans_chromosomes(batch.variants.chromosomes(), &first_chromosome)
-            {
-                return Err(Diagnostic::new(SEVERAL_CHROMOSOMES));
-            }
-            if is_one_locus { Ok(Held::InMemory(Arc::new(batch))) } else { store.put(batch) }
-        })?;
-        Ok(Reading { source: self, extents, plan, store, streamed: Some(streamed) })
     }
 
     fn pass<T: Send>(
         &self,
         extents: &[Extent],
-        plan: &Plan,
+        plan: &ReadPlan,
         hold: impl Fn(usize, Batch) -> Result<T> + Sync,
     ) -> Result<Pass<T>> {
         let selection = Selection::new(extents);
@@ -162,8 +129,8 @@ impl<'a> FileSource<'a> {
                     features: &self.table.features,
                     chromosome: chromosome.as_ref(),
                 };
-                let sink = |stretch: usize, harvest: Harvest| {
-                    let held = harvest
+                let sink = |stretch: usize, rows_read: RowsRead| {
+                    let held = rows_read
                         .batches
                         .into_iter()
                         .map(|(extent, batch)| Ok((extent, hold(extent, batch)?)))
@@ -172,8 +139,8 @@ impl<'a> FileSource<'a> {
                     held.into_iter().for_each(|(extent, batch)| {
                         pass.batches[extent].push(([nth, stretch], batch))
                     });
-                    pass.unplaced += harvest.unplaced;
-                    pass.unlifted += harvest.unlifted;
+                    pass.unplaced += rows_read.unplaced;
+                    pass.unlifted += rows_read.unlifted;
                     Ok(())
                 };
                 if is_needed(task.chromosome) { file.scan(task, &sink) } else { Ok(()) }
@@ -186,8 +153,88 @@ impl<'a> FileSource<'a> {
     }
 }
 
-/// The cause of the error for a locus without a region. The caller knows which locus.
-pub const SEVERAL_CHROMOSOMES: &str = "the data span several chromosomes";
+fn describe(spec: &SourceSpec, table: &Table, layout: &Layout) -> Description {
+    let columns = &layout.columns;
+    let has_only_scores = layout.route == Route::Scores;
+    Description {
+        has_ids: columns.has(Role::Id),
+        has_positions: columns.has_any(&[Role::Position, Role::Locator]),
+        has_sites: layout.has_sites_with(table.files[0].0.as_ref()),
+        has_signs: !has_only_scores || columns.has_any(&[Role::Z, Role::Beta, Role::OddsRatio]),
+        has_frequencies: layout.has_frequencies(),
+        borrows_frequencies: has_only_scores && !layout.has_frequencies(),
+        ignores_regions: false,
+        pairs_by_order: false,
+        build: spec.build.clone().or(layout.build.clone()).filter(|_| spec.liftover.is_none()),
+        weight_column: columns.get(Role::Weight).map(|column| layout.name(column).to_owned()),
+    }
+}
+
+impl Source for FileSource<'_> {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn check_requirements(&self, partner_has_frequencies: bool) -> Result<()> {
+        requirements::check(self.spec, self.layout(), partner_has_frequencies)
+    }
+
+    fn variants_in(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {
+        let mut found = Vec::new();
+        for batches in self.find(extents, &ReadPlan::sites_only())? {
+            found.push(batches.into_iter().flat_map(|batch| batch.variants).collect());
+        }
+        Ok(found)
+    }
+
+    fn significant(&self, p: f64) -> Result<Vec<(f64, Variant)>> {
+        let mut found = Vec::new();
+        for batch in self.find(&[Extent::Everything], &ReadPlan::significant(p))?.iter().flatten() {
+            for rows in &batch.features {
+                for (&ln_p, &variant) in rows.values.iter().zip(&*rows.variants) {
+                    found.push((ln_p, batch.variants[variant as usize].clone()));
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn read<'a>(
+        &'a self,
+        extents: Vec<Extent>,
+        lends_frequencies: bool,
+        store: &'a Store,
+    ) -> Result<Box<dyn Reading + 'a>> {
+        let needs = requirements::needs(self.spec, self.layout(), lends_frequencies);
+        let plan = ReadPlan::statistics(self.layout(), needs);
+        let is_indexed = self.chain.is_none() && self.files.iter().all(TableFile::is_indexed);
+        if is_indexed
+            && extents.iter().all(|extent| matches!(extent, Extent::Region(_) | Extent::Nothing))
+        {
+            return Ok(Box::new(FileReading {
+                source: self,
+                extents,
+                plan,
+                store,
+                streamed: None,
+            }));
+        }
+        let first_chromosome = OnceLock::new();
+        // A locus is needed whole, so the disk would spare nothing.
+        let is_one_locus = extents.iter().filter(|it| !matches!(it, Extent::Nothing)).count() == 1;
+        let streamed = self.pass(&extents, &plan, |extent, batch| {
+            // Stop at the second chromosome, and not at the end of a genome.
+            if matches!(extents[extent], Extent::Everything)
+                && spans_chromosomes(batch.variants.chromosomes(), &first_chromosome)
+            {
+                let error = Diagnostic::new("the data span several chromosomes");
+                return Err(error.of_kind(ErrorKind::SeveralChromosomes));
+            }
+            if is_one_locus { Ok(Held::InMemory(Arc::new(batch))) } else { store.put(batch) }
+        })?;
+        Ok(Box::new(FileReading { source: self, extents, plan, store, streamed: Some(streamed) }))
+    }
+}
 
 pub fn spans_chromosomes<'a>(
     mut chromosomes: impl Iterator<Item = &'a Chromosome>,
@@ -196,18 +243,17 @@ pub fn spans_chromosomes<'a>(
     chromosomes.any(|own| own != first.get_or_init(|| own.clone()))
 }
 
-/// A source's data for each of a list of extents.
-pub struct Reading<'a> {
+struct FileReading<'a> {
     source: &'a FileSource<'a>,
     extents: Vec<Extent>,
-    plan: Plan,
+    plan: ReadPlan,
     store: &'a Store,
     /// `None` when each extent is read through the index as it is asked for.
     streamed: Option<Pass<Held>>,
 }
 
-impl Reading<'_> {
-    pub fn fetch(&self, extent: usize) -> Result<LocusData> {
+impl Reading for FileReading<'_> {
+    fn fetch(&self, extent: usize) -> Result<Arc<LocusData>> {
         let source = self.source;
         let batches: Vec<Arc<Batch>> = match &self.streamed {
             Some(pass) => pass.batches[extent]
@@ -230,10 +276,12 @@ impl Reading<'_> {
         let data =
             assemble(&batches, joined, source.layout(), &self.plan, region, may_be_annotation)
                 .map_err(|error| error.in_file(source.files[0].path()))?;
-        Ok(LocusData { n: source.n(), cases: source.cases(), ..data })
+        let header = &source.layout().header;
+        let (n, cases) = (source.spec.n.or(header.n), source.spec.cases.or(header.cases));
+        Ok(Arc::new(LocusData { n, cases, ..data }))
     }
 
-    pub fn summary(&self) -> SourceSummary {
+    fn summary(&self) -> SourceSummary {
         let layout = self.source.layout();
         let mut remarks = layout.contradictions(self.source.spec);
         let mut columns: Vec<(Role, String)> = layout

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Interval, Intervals, Variant};
-use crate::spec::{InputPath, Source};
+use crate::spec::{InputPath, SourceSpec};
 
 /// A variant this close to a mapped block is taken to belong to the same locus.
 const NEARBY: u32 = 100_000;
@@ -67,7 +67,7 @@ impl Lifted<'_> {
 
 impl Chain {
     /// The chain that a source's `liftover` names.
-    pub fn of(source: &Source) -> Result<Option<Self>> {
+    pub fn of(source: &SourceSpec) -> Result<Option<Self>> {
         source.liftover.as_ref().map(|chain| Self::read(&chain.full)).transpose()
     }
 

@@ -4,7 +4,7 @@
 use super::format::{Layout, Route, Scale};
 use crate::bayes::approximate::{estimate_sd, information};
 use crate::numeric::median;
-use crate::spec::{Role, Source, TraitType};
+use crate::spec::{Role, SourceSpec, TraitType};
 
 /// Log odds imply an SD of 1/√(s(1 − s)), which is 2 or more. This leaves room for a rough n.
 const LEAST_SD_OF_LOG_ODDS: f64 = 1.3;
@@ -53,7 +53,7 @@ impl Layout {
     }
 
     /// Whole sentences on what the spec says that the file seems to contradict.
-    pub fn contradictions(&self, source: &Source) -> Vec<String> {
+    pub fn contradictions(&self, source: &SourceSpec) -> Vec<String> {
         let mut found = Vec::new();
         if source.kind == Some(TraitType::CaseControl) && self.is_too_precise_for_log_odds(source.n)
         {

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::TableFile;
-use super::rows::{Batch, Extent, Harvest, Plan, Selection, Task};
+use super::rows::{Batch, Extent, ReadPlan, RowsRead, Selection, Task};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region, Variant};
 use crate::spec::{GENOME_WIDE_SIGNIFICANCE, Role};
@@ -40,7 +40,8 @@ impl Survey {
             Role::Variance,
         ];
         let has_p = file.layout.columns.has_any(&strengths);
-        let plan = if has_p { Plan::significant(f64::INFINITY) } else { Plan::sites_only() };
+        let plan =
+            if has_p { ReadPlan::significant(f64::INFINITY) } else { ReadPlan::sites_only() };
         let survey = Mutex::new(Self::default());
         let outcome = visit(file, Extent::Everything, &plan, |batch| {
             let mut survey = survey.lock().unwrap_or_else(PoisonError::into_inner);
@@ -63,7 +64,7 @@ impl Survey {
     pub fn look_up_in(&self, other: &TableFile) -> Result<Vec<Variant>> {
         let ids = Extent::Ids(self.sites.keys().cloned().collect(), None);
         let found = Mutex::new(Vec::new());
-        visit(other, ids, &Plan::sites_only(), |batch| {
+        visit(other, ids, &ReadPlan::sites_only(), |batch| {
             found.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(&batch.variants);
             Ok(())
         })?;
@@ -116,7 +117,7 @@ impl Survey {
 fn visit(
     file: &TableFile,
     extent: Extent,
-    plan: &Plan,
+    plan: &ReadPlan,
     take: impl Fn(&Batch<Vec<Variant>>) -> Result<()> + Sync,
 ) -> Result<()> {
     let selection = &Selection::new(&[extent]);
@@ -128,7 +129,7 @@ fn visit(
         features: &[],
         chromosome: None,
     };
-    file.scan(task, &|_, harvest: Harvest| {
-        harvest.batches.into_iter().try_for_each(|(_, batch)| take(&batch.built(None)))
+    file.scan(task, &|_, rows_read: RowsRead| {
+        rows_read.batches.into_iter().try_for_each(|(_, batch)| take(&batch.built(None)))
     })
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::text::SmallTable;
-use super::{Extent, FileSource, LocusData, Needs, Statistics, Store};
+use super::{Extent, FileSource, LocusData, Source, Statistics, Store};
 use crate::genome::{Chromosome, Region, Variant};
 use crate::spec::{Analysis, Data};
 
 /// Every chromosome of a file.
-fn read_whole(file: &Path) -> Vec<LocusData> {
+fn read_whole(file: &Path) -> Vec<std::sync::Arc<LocusData>> {
     let folder = tempfile::tempdir().unwrap();
     let spec = folder.path().join("analysis.yaml");
     let sources = format!("sources: {{a: {{file: {file:?}}}, b: {{file: {file:?}}}}}");
@@ -17,12 +17,12 @@ fn read_whole(file: &Path) -> Vec<LocusData> {
     let Data::Table(table) = &analysis.sources[0].data else { unreachable!() };
     let source = FileSource::open(&analysis.sources[0], table).unwrap();
     let whole = |number: u8| Region::whole(Chromosome::parse(&number.to_string()).unwrap());
-    let extents: Vec<Extent> = match source.has_sites() {
+    let extents: Vec<Extent> = match source.description().has_sites {
         true => (1..=23).map(whole).map(Extent::Region).collect(),
         false => vec![Extent::Everything],
     };
     let store = Store::new(folder.path().to_owned());
-    let reading = source.read(extents.clone(), Needs::default(), &store).unwrap();
+    let reading = source.read(extents.clone(), false, &store).unwrap();
     (0..extents.len()).map(|extent| reading.fetch(extent).unwrap()).collect()
 }
 
@@ -56,12 +56,12 @@ fn every_sample_gives_its_strongest_variant() {
             panic!("{row:?}")
         };
         let data = read_whole(&folder.join(file));
-        assert_eq!(data.iter().flat_map(rows).count().to_string(), *count, "{file}");
+        assert_eq!(data.iter().flat_map(|it| rows(it)).count().to_string(), *count, "{file}");
         if z.is_empty() {
             continue;
         }
         let (own_feature, variant, own_z, own_se) =
-            data.iter().flat_map(rows).max_by(|a, b| a.2.abs().total_cmp(&b.2.abs())).unwrap();
+            data.iter().flat_map(|it| rows(it)).max_by(|a, b| a.2.abs().total_cmp(&b.2.abs())).unwrap();
         let site = variant.site().map(|(chromosome, at)| (chromosome.to_string(), at.to_string()));
         assert!(variant.has_id(id), "{file}: {variant:?}");
         assert!(feature.is_empty() || own_feature == feature, "{file}: {own_feature}");

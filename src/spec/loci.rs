@@ -1,12 +1,13 @@
-//! Checks `loci`. Those that depend on the data are placed later, by `scan::loci`.
+//! Checks `loci`. Those that depend on the data are placed later, by `plan::loci`.
 
 use std::path::Path;
 
 use super::paths::existing;
 use super::raw::RawLocus;
-use super::{InputPath, Place, Source, first_repeat, sources_called};
+use super::{InputPath, Place, SourceSpec, first_repeat, sources_called};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, parse_length};
+use crate::ids::SourceId;
 
 #[derive(Clone, Debug)]
 pub struct LocusEntry {
@@ -29,7 +30,7 @@ pub enum LocusForm {
     },
     Bed(InputPath),
     Leads {
-        sources: Vec<usize>,
+        sources: Vec<SourceId>,
         p: f64,
         window: u32,
     },
@@ -50,7 +51,7 @@ pub const GENOME_WIDE_SIGNIFICANCE: f64 = 5e-8;
 /// Only `leads` needs the `sources`, so the other entries are checked even if those are in error.
 pub(super) fn resolve(
     raw: Vec<RawLocus>,
-    sources: Result<&[Source]>,
+    sources: Result<&[SourceSpec]>,
     folder: &Path,
     place: &Place,
 ) -> Result<Vec<LocusEntry>> {
@@ -78,7 +79,7 @@ pub(super) fn resolve(
     Ok(entries)
 }
 
-fn entry(raw: RawLocus, sources: &[Source], folder: &Path, place: Place) -> Result<LocusEntry> {
+fn entry(raw: RawLocus, sources: &[SourceSpec], folder: &Path, place: Place) -> Result<LocusEntry> {
     let RawLocus { name, region, around, window, file, leads, p, narrative } = raw;
     let name = name.filter(|name| !name.trim().is_empty());
     let length = |text: String| {

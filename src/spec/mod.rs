@@ -14,6 +14,7 @@ mod source_keys;
 mod walks;
 mod yaml;
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -22,10 +23,12 @@ pub use loci::{GENOME_WIDE_SIGNIFICANCE, LocusEntry, LocusForm};
 pub use pairs::Pair;
 pub use paths::InputPath;
 pub use role::Role;
-pub use source::{Cohort, CohortModel, Data, Inline, Ld, Source, Table, TraitType};
+pub use source::{CohortModel, CohortSpec, Data, Inline, Ld, SourceSpec, Table, TraitType};
 pub use yaml::Place;
 
 use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::ids::{PairId, SourceId};
+use crate::per_trait::PerTrait;
 use crate::sensitivity::Choice;
 
 const LARGEST_SPEC: u64 = 4 << 20;
@@ -47,7 +50,7 @@ pub struct Analysis {
     pub(crate) title: String,
     pub(crate) authors: Vec<String>,
     pub(crate) date: Option<String>,
-    pub(crate) sources: Vec<Source>,
+    pub(crate) sources: Vec<SourceSpec>,
     pub(crate) loci: Vec<LocusEntry>,
     pub(crate) pairs: Vec<Pair>,
     /// The top-level priors and the rule. A pair's own are in the pair.
@@ -162,8 +165,28 @@ impl Analysis {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
+    pub(crate) fn sources_of(&self, pairs: &[PairId]) -> BTreeSet<SourceId> {
+        pairs.iter().flat_map(|&pair| self.pairs[pair].sources).collect()
+    }
+
+    pub(crate) fn paired_sources(&self) -> BTreeSet<SourceId> {
+        self.pairs.iter().flat_map(|pair| pair.sources).collect()
+    }
+
+    pub(crate) fn sources_of_leads(&self) -> impl Iterator<Item = SourceId> {
+        self.loci.iter().flat_map(|entry| match &entry.form {
+            LocusForm::Leads { sources, .. } => sources.clone(),
+            _ => Vec::new(),
+        })
+    }
+
+    /// The sources that are in a pair, or whose leads are loci.
+    pub(crate) fn used_sources(&self) -> BTreeSet<SourceId> {
+        self.paired_sources().into_iter().chain(self.sources_of_leads()).collect()
+    }
+
     /// Trait 1 and trait 2 of a pair.
-    pub(crate) fn traits(&self, pair: usize) -> [&Source; 2] {
+    pub(crate) fn traits(&self, pair: PairId) -> PerTrait<&SourceSpec> {
         self.pairs[pair].sources.map(|source| &self.sources[source])
     }
 }
@@ -183,8 +206,8 @@ fn details(typed: Option<usize>, place: &Place) -> Result<usize> {
 }
 
 /// The source with this name, or all that one `{name}` path gave.
-fn sources_called(name: &str, sources: &[Source], place: &Place) -> Result<Vec<usize>> {
-    let found: Vec<usize> = (0..sources.len())
+fn sources_called(name: &str, sources: &[SourceSpec], place: &Place) -> Result<Vec<SourceId>> {
+    let found: Vec<SourceId> = SourceId::all(sources.len())
         .filter(|&index| sources[index].name == name || sources[index].key == name)
         .collect();
     if found.is_empty() {

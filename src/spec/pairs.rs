@@ -3,24 +3,33 @@
 use super::raw::RawPair;
 use super::shapes::ListOrMap;
 use super::source::Data;
-use super::{Place, Source, first_repeat, resolve_priors, sources_called};
+use super::{Place, SourceSpec, first_repeat, resolve_priors, sources_called};
 use crate::diagnostic::Result;
+use crate::ids::SourceId;
+use crate::per_trait::{PerTrait, Trait};
 use crate::sensitivity::Choice;
 
 /// Two sources to compare at every locus.
 #[derive(Clone, Debug)]
 pub struct Pair {
-    /// Trait 1 and trait 2, as indices of the analysis's sources.
-    pub sources: [usize; 2],
+    pub sources: PerTrait<SourceId>,
     pub choice: Choice,
     pub place: Place,
+}
+
+impl Pair {
+    /// The declared value of p1 or p2.
+    pub fn prior_of(&self, side: Trait) -> f64 {
+        let priors = self.choice.priors();
+        [priors.p1(), priors.p2()][side].value()
+    }
 }
 
 const MOST_PAIRS: usize = 1_000_000;
 
 pub(super) fn resolve(
     raw: Option<Vec<ListOrMap<Vec<String>, RawPair>>>,
-    sources: &[Source],
+    sources: &[SourceSpec],
     shared: &Choice,
     root: &Place,
 ) -> Result<Vec<Pair>> {
@@ -75,7 +84,7 @@ pub(super) fn resolve(
 
 fn spell_out(
     traits: &[String],
-    sources: &[Source],
+    sources: &[SourceSpec],
     choice: &Choice,
     place: &Place,
     pairs: &mut Vec<Pair>,
@@ -109,7 +118,7 @@ fn spell_out(
 }
 
 /// Unnamed Bayes factors pair by order, which needs another such list of the same length.
-fn check_inline(pair: [&Source; 2]) -> Result<()> {
+fn check_inline(pair: [&SourceSpec; 2]) -> Result<()> {
     let unnamed = pair.map(|source| match &source.data {
         Data::Inline(inline) if inline.variants.is_none() => Some(inline.bayes_factors.len()),
         _ => None,

@@ -19,6 +19,12 @@ impl InputPath {
     pub fn new(folder: &Path, typed: &str) -> Self {
         Self { shown: typed.to_owned(), full: folder.join(typed) }
     }
+
+    /// Another file in the same folder, shown as the spec would have it.
+    pub fn beside(&self, full: PathBuf) -> Self {
+        let shown = Path::new(&self.shown).with_file_name(full.file_name().unwrap_or_default());
+        Self { shown: shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), full }
+    }
 }
 
 /// A file that must be there.

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::paths::{InputPath, existing, expand, missing_file};
 use super::raw::{RawLd, RawSource};
 use super::shapes::Number;
-use super::source::{Cohort, Data, Inline, Ld, Source, Table, TraitType};
+use super::source::{CohortSpec, Data, Inline, Ld, SourceSpec, Table, TraitType};
 use super::source_keys::{check_keys_fit, check_study};
 use super::{Place, first_repeat, resolve_priors};
 use crate::diagnostic::{Diagnostic, Result};
@@ -18,11 +18,11 @@ pub(super) fn all(
     raw: IndexMap<String, RawSource>,
     folder: &Path,
     place: &Place,
-) -> Result<Vec<Source>> {
+) -> Result<Vec<SourceSpec>> {
     let resolved = raw.into_iter().map(|(key, raw)| resolve(&key, raw, folder, &place.at(&key)));
-    let sources: Vec<Source> = Diagnostic::gather(resolved)?.into_iter().flatten().collect();
+    let sources: Vec<SourceSpec> = Diagnostic::gather(resolved)?.into_iter().flatten().collect();
     match first_repeat(sources.iter().map(|source| &source.name)).map(|index| &sources[index]) {
-        Some(Source { name, place, .. }) => {
+        Some(SourceSpec { name, place, .. }) => {
             Err(place.error(format!("two sources are called `{name}`")).remedy("rename one"))
         }
         None => Ok(sources),
@@ -30,7 +30,7 @@ pub(super) fn all(
 }
 
 /// One source, or one for each match of `{name}`.
-fn resolve(key: &str, raw: RawSource, folder: &Path, place: &Place) -> Result<Vec<Source>> {
+fn resolve(key: &str, raw: RawSource, folder: &Path, place: &Place) -> Result<Vec<SourceSpec>> {
     check_keys_fit(key, &raw, place)?;
     check_study(&raw, place)?;
     let named_data = match (&raw.file, &raw.bayes_factors, &raw.genotypes) {
@@ -55,7 +55,7 @@ fn resolve(key: &str, raw: RawSource, folder: &Path, place: &Place) -> Result<Ve
         let with_name = |base: &str, joint: &str| {
             name.as_ref().map_or_else(|| base.to_owned(), |name| format!("{base}{joint}{name}"))
         };
-        Source {
+        SourceSpec {
             name: with_name(key, "/"),
             key: key.to_owned(),
             label: raw
@@ -183,7 +183,7 @@ fn cohort(genotypes: &str, raw: &RawSource, folder: &Path, place: &Place) -> Res
             .error("a source with `genotypes` needs `phenotypes` and `trait`")
             .remedy("name the phenotype table, and the column of it to analyse"));
     };
-    Ok(Data::Cohort(Cohort {
+    Ok(Data::Cohort(CohortSpec {
         genotypes: InputPath::new(folder, genotypes),
         phenotypes: phenotypes
             .0

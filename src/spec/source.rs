@@ -9,7 +9,7 @@ use crate::genome::{Build, Chromosome};
 use crate::prior::Prior;
 
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct SourceSpec {
     /// `SOURCE`, or `SOURCE/NAME` for one match of a `{name}` path.
     pub name: String,
     /// The key under `sources`, which several matches share.
@@ -30,7 +30,7 @@ pub struct Source {
     pub place: Place,
 }
 
-impl Source {
+impl SourceSpec {
     /// The declared `effect_sd`, or the conventional one for the trait's type.
     pub fn effect_sd_value(&self) -> f64 {
         self.effect_sd.as_ref().map_or(self.conventional_effect_sd(), Prior::value)
@@ -45,7 +45,7 @@ impl Source {
 pub enum Data {
     Inline(Inline),
     Table(Table),
-    Cohort(Cohort),
+    Cohort(CohortSpec),
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +67,7 @@ pub struct Table {
 }
 
 #[derive(Clone, Debug)]
-pub struct Cohort {
+pub struct CohortSpec {
     pub genotypes: InputPath,
     pub phenotypes: Vec<InputPath>,
     pub trait_column: String,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 
 use super::walks::{Inspect, LARGEST_EXPANSION, StopAt};
-use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result, suggest};
 
 const DEEPEST_BRACKETS: usize = 64;
 
@@ -45,7 +45,7 @@ impl Place {
         // The parser tells where it is only when it fails, so make it fail there.
         let fail_at =
             |depth| StopAt(&self.steps[..depth]).deserialize(self.parser()).err()?.location();
-        self.point(error, (1..=self.steps.len()).rev().find_map(fail_at))
+        self.point(error.of_kind(ErrorKind::Spec), (1..=self.steps.len()).rev().find_map(fail_at))
     }
 
     /// Parses the whole document, refusing repeated keys and anything past the limits.

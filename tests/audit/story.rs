@@ -1,7 +1,7 @@
 //! Build, lock, amend and log, and what the report then says.
 
-use crate::common::repository;
 use super::*;
+use crate::common::repository;
 
 const REASON: &str = "A larger scan found that more eQTLs are shared.";
 

@@ -1,7 +1,7 @@
 //! A cohort on another build gives what it gives on the same one.
 
-use crate::common::{Project, Row};
 use crate::cohort::{example_with, models, source};
+use crate::common::{Project, Row};
 
 const SHIFT: u32 = 50_000_000;
 

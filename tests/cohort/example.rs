@@ -1,7 +1,7 @@
 //! The simulated cohort, whose truth is known.
 
-use crate::common::{Row, number};
 use crate::cohort::{assert_near, associations, example, example_with, models, source};
+use crate::common::{Row, number};
 
 #[test]
 fn the_example_finds_what_was_simulated() {

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::common::{Project, number};
 use crate::cohort::{assert_near, example_with, models, source};
+use crate::common::{Project, number};
 
 fn pair(keys: &str) -> Project {
     example_with(&(source("a", "enzyme", keys) + &source("b", "metabolite", keys)))

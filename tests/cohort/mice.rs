@@ -1,7 +1,7 @@
 //! 1,940 real mice, against NumPy, R's coloc and GEMMA.
 
-use crate::common::{PRIORS, Project, Row, number, read_table, test_data};
 use crate::cohort::{assert_near, associations, models};
+use crate::common::{PRIORS, Project, Row, number, read_table, test_data};
 
 fn expected(name: &str) -> Vec<Row> {
     read_table(&test_data(&format!("models/mouse/expected/{name}.tsv")))

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use crate::common::{Project, Row, read_table, test_data};
+use crate::common::{Project, Row, repository};
 
 const IDENTITY: [&str; 7] =
     ["locus", "source1", "feature1", "signal1", "source2", "feature2", "signal2"];
 
 #[test]
-#[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn every_case_passes() {
     let folders = |parent: &Path| {
         parent
@@ -18,8 +17,10 @@ fn every_case_passes() {
             .filter(|path| path.is_dir())
             .collect::<Vec<_>>()
     };
-    let cases: Vec<_> =
-        folders(&test_data("cases")).iter().flat_map(|group| folders(group)).collect();
+    let cases: Vec<_> = folders(&repository("tests/studies/cases"))
+        .iter()
+        .flat_map(|group| folders(group))
+        .collect();
     assert!(cases.len() > 50);
     let failures: Vec<String> = cases
         .iter()
@@ -42,12 +43,25 @@ fn run(case: &Path) -> Result<(), String> {
     if !output.status.success() {
         return Err(message);
     }
-    let (got, expected) =
-        (project.table("report/results.tsv"), read_table(&case.join("expected.tsv")));
+    // The extremes over a range of `effect_sd` come from a search.
+    let is_searched = project.read("analysis.yaml").contains("effect_sd");
+    let tolerance = |column: &str| {
+        let is_extreme = column.ends_with("_min") || column.ends_with("_max");
+        if is_searched && is_extreme { 1e-6 } else { 1e-9 }
+    };
+    agrees_with_expected(&project, &project.table("report/results.tsv"), tolerance)
+}
+
+/// Compares rows with the project's `expected.tsv`, to a relative tolerance for each column.
+pub fn agrees_with_expected(
+    project: &Project,
+    got: &[Row],
+    tolerance: impl Fn(&str) -> f64,
+) -> Result<(), String> {
+    let expected = project.table("expected.tsv");
     if got.len() != expected.len() {
         return Err(format!("{} rows, not {}", got.len(), expected.len()));
     }
-    let is_searched = project.read("analysis.yaml").contains("effect_sd");
     expected.iter().try_for_each(|expected| {
         let is_it = |row: &&Row| {
             IDENTITY
@@ -57,18 +71,14 @@ fn run(case: &Path) -> Result<(), String> {
         compare(
             got.iter().find(is_it).ok_or(format!("no row for {expected:?}"))?,
             expected,
-            is_searched,
+            &tolerance,
         )
     })
 }
 
-fn compare(got: &Row, expected: &Row, is_searched: bool) -> Result<(), String> {
+fn compare(got: &Row, expected: &Row, tolerance: impl Fn(&str) -> f64) -> Result<(), String> {
     for (column, wanted) in expected.iter().filter(|(_, wanted)| !wanted.is_empty()) {
-        let tolerance = if is_searched && (column.ends_with("_min") || column.ends_with("_max")) {
-            1e-6
-        } else {
-            1e-9
-        };
+        let tolerance = tolerance(column);
         let is_close = |(got, wanted): (f64, f64)| {
             wanted.is_finite() && (got - wanted).abs() <= tolerance * wanted.abs() + 1e-300
         };

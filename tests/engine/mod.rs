@@ -2,6 +2,7 @@
 
 mod cases;
 mod effect_sd;
+mod faults;
 mod properties;
 mod real_pairs;
 mod scale;

@@ -1,7 +1,9 @@
 //! Sources on different builds.
 
 use crate::common::Project;
-use crate::formats::study::{HEADER, QUANTITATIVE, VARIANTS, assert_is, project, set_loci, table, table_of};
+use crate::formats::study::{
+    HEADER, QUANTITATIVE, VARIANTS, assert_is, project, set_loci, table, table_of,
+};
 
 /// The study without rsIDs, at other positions of chromosome 7.
 fn moved(position: impl Fn(u32) -> u32, base: impl Fn(&str) -> &str) -> String {
@@ -47,4 +49,20 @@ fn rsids_bridge_two_builds() {
     let rows = project.results();
     assert_is(&rows[0], 1..4);
     assert!(rows[0]["notes"].contains("matched by rsID"));
+}
+
+#[test]
+fn the_methods_name_a_matching_that_no_detailed_comparison_used() {
+    let project = project(table().replace("\t100", "\t900"), QUANTITATIVE);
+    // The pair on one build has the stronger evidence, so it alone is detailed.
+    let strong = table().replace("\t0.3\t", "\t0.6\t");
+    project.write("twin", strong.replace("\t100", "\t900"));
+    let twin =
+        format!("  twin: {{file: twin, {QUANTITATIVE}}}\npairs: [[gwas, twin], [gwas, qtl]]");
+    project.edit("analysis.yaml", "loci:", &format!("{twin}\ndetails: 1\nloci:"));
+    set_loci(&project, &["{name: part, region: '1:900000-901000'}"]);
+    project.succeed("build analysis.yaml --format md");
+    let report = project.read("report/report.md");
+    let methods = report.split("# Methods").nth(1).unwrap();
+    assert!(methods.contains("by chromosome and position") && methods.contains("by rsID"));
 }

@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 
-use crate::report::chromium::Page;
 use crate::common::{number, repository, test_data};
+use crate::report::chromium::Page;
 use crate::report::studies::{pages, scan, worked_example};
 
 const TABLE: &str = "document.querySelector('#tbl-results table')";

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
+use crate::common::Project;
 use crate::report::studies::{H4, narrated};
 
 /// Ends the watch even when an assertion fails.
@@ -30,6 +31,21 @@ fn a_watch_rebuilds_on_save_and_outlives_a_mistake() {
     project.write("narrative.md", "Now {{ result().h4 }}");
     assert!(next_build().contains("wrote"));
     assert!(project.read("report/report.md").contains(&format!("Now {H4}")));
+}
+
+#[test]
+fn a_watch_sees_each_file_of_a_set_of_genotypes() {
+    let project = Project::empty();
+    project.succeed("example cohort .");
+    let command = "build analysis.yaml --format tsv --watch";
+    let mut watch = Watch(project.command(command).stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(watch.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut next_build =
+        || lines.by_ref().take_while(|line| !line.starts_with("watching")).collect::<String>();
+    assert!(next_build().contains("wrote"));
+    let bed = project.files("data").into_keys().find(|name| name.ends_with(".bed")).unwrap();
+    project.write(&format!("data/{bed}"), "no longer genotypes");
+    assert!(next_build().contains(&bed));
 }
 
 #[cfg(unix)]

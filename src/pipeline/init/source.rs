@@ -3,7 +3,7 @@
 use super::geography::Geography;
 use super::yaml::{comment, explained};
 use crate::diagnostic::Diagnostic;
-use crate::source::{Layout, Needs, Plan, Route, Scale};
+use crate::source::{Layout, Needs, ReadPlan, Route, Scale};
 use crate::spec::{Role, TraitType};
 
 const COLUMNS_A_LINE: usize = 4;
@@ -60,7 +60,7 @@ pub fn unrecognised(error: &Diagnostic) -> Vec<String> {
 }
 
 fn reading(layout: &Layout) -> Vec<String> {
-    let plan = Plan::statistics(layout, Needs { frequency: true, sample_size: true });
+    let plan = ReadPlan::statistics(layout, Needs { frequency: true, sample_size: true });
     let used = layout.columns.iter().filter(|&(role, _)| plan.uses(role, layout));
     let mut roles: Vec<String> =
         used.map(|(role, column)| format!("{role}: {}", layout.name(column))).collect();

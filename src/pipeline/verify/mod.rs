@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::folder::{output_folder, spec_identity};
-use crate::audit::{self, Ledger, MOST_NAMED, Plan, abridged};
+use crate::audit::{self, Ledger, LedgerPlan, MOST_NAMED, abridged};
 use crate::checksum::{OutputChecksum, sha256_of_file};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{MANIFEST, Manifest, Origin, path_within};
-use crate::scan::{Progress, weight_column};
+use crate::plan::weight_column;
+use crate::run::Progress;
 use crate::spec::Analysis;
 use recompute::recompute;
 
@@ -157,7 +158,7 @@ fn changed_spec(
     ledger: Option<&Ledger>,
 ) -> Option<Diagnostic> {
     let (name, checksum) = spec_identity(analysis);
-    let today = Plan::of(analysis, |source| weight_column(&analysis.sources[source])).ok();
+    let today = LedgerPlan::of(analysis, |source| weight_column(&analysis.sources[source])).ok();
     let changes = today
         .zip(ledger.and_then(Ledger::last_build))
         .map(|(today, built)| abridged(&today.changes_since(&built.plan), MOST_NAMED))

@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use clap::ValueEnum;
-
 use super::difference;
 use crate::audit::{Ledger, Trail};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{Manifest, Origin, Staging, first_difference};
 use crate::pipeline::build::{BuildOptions, compute, scan};
-use crate::pipeline::results::{self, Outputs};
-use crate::scan::{Progress, Study};
+use crate::pipeline::writer::{self, Outputs};
+use crate::plan;
+use crate::run::Progress;
 use crate::spec::Analysis;
 
 /// Catches what checksums cannot: an output that was edited together with its manifest.
@@ -28,17 +27,17 @@ pub(super) fn recompute(
     let folder = tempfile::tempdir()
         .map_err(|error| Diagnostic::io("write to", &std::env::temp_dir(), &error))?;
     let mut staging = Staging::begin(folder.path())?;
-    let study = Study::open(analysis)?;
-    let mut trail = Trail::new(&study, ledger)?;
-    let findings = compute(&study, &trail, &options, &mut staging, scan)?;
-    trail.record_build(&findings)?;
+    let plan = plan::plan(analysis)?;
+    let mut trail = Trail::new(&plan, ledger)?;
+    let results = compute(&plan, &trail, &options, &mut staging, scan)?;
+    trail.record_build(&results)?;
     if !trail.ledger.is_saved() {
         let cause =
             "the ledger's verdicts or list of inputs are not what this spec and these data give";
         return Err(difference(cause, trail.ledger.path()));
     }
     let outputs = Outputs { prints_pdf: false, ..options.outputs() };
-    results::render(&study, &findings, &trail, outputs, &mut staging)?;
+    writer::render(&plan, &results, &trail, outputs, &mut staging)?;
     compare(out, manifest, &staging)
 }
 
@@ -86,10 +85,10 @@ fn compare(out: &Path, manifest: &Manifest, fresh: &Staging) -> Result<Vec<Strin
     Ok(remarks)
 }
 
-fn named<T: ValueEnum>(names: &[String]) -> Result<Vec<T>> {
+fn named<T: std::str::FromStr>(names: &[String]) -> Result<Vec<T>> {
     let unknown = |name: &String| {
         Diagnostic::new(format!("the report has the format `{name}`, which this version lacks"))
             .remedy("use the version of coloc-report that the manifest names")
     };
-    names.iter().map(|name| T::from_str(name, true).map_err(|_| unknown(name))).collect()
+    names.iter().map(|name| name.parse().map_err(|_| unknown(name))).collect()
 }

@@ -2,8 +2,8 @@
 
 use super::style::{BAND, DECLARED, HYPOTHESES, SKY, THRESHOLD};
 use super::{Area, Axis, Drawing, FULL_WIDTH, Key, Panel};
-use crate::findings::EffectSdCurve;
 use crate::report::subject::Subject;
+use crate::results::EffectSdCurve;
 
 const WIDTH: f64 = FULL_WIDTH / 2.0;
 const AREA: Area = Area { left: 60.0, top: 44.0, right: WIDTH - 16.0, bottom: 180.0 };
@@ -14,7 +14,7 @@ pub fn draw(subject: &Subject<'_>, curves: &[EffectSdCurve]) -> Option<Drawing> 
         let span = [points.first()?, points.last()?].map(|(effect_sd, _)| effect_sd.log10());
         Some(Panel::draw(WIDTH, AREA.bottom + 42.0, |canvas| {
             let x = Axis::logarithmic(
-                &format!("Prior SD of an effect on trait {}, effect_sd", side + 1),
+                &format!("Prior SD of an effect on trait {}, effect_sd", side.number()),
                 span,
             );
             let plot = canvas.plot(AREA, x, Axis::probability("H4"));

@@ -3,8 +3,8 @@
 use super::style::{BAND, BLUE, GREEN, INK, MUTED, Mark, ORANGE, PALE, RED, Shape, Stroke};
 use super::{Area, Axis, Canvas, Drawing, FULL_WIDTH, Key, Panel};
 use crate::bayes::cohort::{Contest, Path, Prediction};
-use crate::findings::LocusCheck;
 use crate::report::numbers::count;
+use crate::results::LocusCheck;
 
 const WIDTH: f64 = FULL_WIDTH / 2.0;
 const UPPER: Area = Area { left: 60.0, top: 58.0, right: WIDTH - 16.0, bottom: 200.0 };

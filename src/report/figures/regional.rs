@@ -3,10 +3,11 @@
 use super::style::{BLUE, Colour, MUTED, Mark, ORANGE, PALE, PAPER, RED, Shape, Stroke};
 use super::tracks::Tracks;
 use super::{Area, Axis, Canvas, Drawing, FULL_WIDTH, Key, Label, Panel, Plot};
-use crate::findings::Detail;
 use crate::genome::Fate;
+use crate::per_trait::Trait;
 use crate::report::numbers::significant;
 use crate::report::subject::Subject;
+use crate::results::Detail;
 
 const WIDTH: f64 = 460.0;
 const TRACK: f64 = 104.0;
@@ -36,7 +37,7 @@ struct Locus<'a> {
     linkage: &'a Linkage,
     tracks: Tracks,
     /// The traits that have something to draw.
-    sides: Vec<usize>,
+    sides: Vec<Trait>,
 }
 
 /// Whether there is a probability for each variant given H4.
@@ -46,8 +47,10 @@ pub fn has_given_h4(detail: &Detail) -> bool {
 
 pub fn draw(subject: &Subject<'_>, detail: &Detail, linkage: &Linkage) -> Option<Drawing> {
     let tracks = Tracks::new(detail);
-    let sides: Vec<usize> =
-        (0..2).filter(|&side| tracks.places[side].iter().any(|at| !at.is_nan())).collect();
+    let sides: Vec<Trait> = Trait::BOTH
+        .into_iter()
+        .filter(|&side| tracks.places[side].iter().any(|at| !at.is_nan()))
+        .collect();
     if sides.is_empty() {
         return None;
     }
@@ -79,7 +82,7 @@ impl Locus<'_> {
             let letter = if row == 0 && !self.detail.shared.is_empty() { "a" } else { "" };
             plot.heading(
                 letter,
-                &format!("Trait {}: {}", side + 1, self.subject.trait_name(side)),
+                &format!("Trait {}: {}", side.number(), self.subject.trait_name(side)),
                 11.0,
             );
             self.track(&plot, side);
@@ -90,11 +93,11 @@ impl Locus<'_> {
         self.legend(canvas);
     }
 
-    fn strength(&self, side: usize, title: &str, headroom: f64) -> Axis {
+    fn strength(&self, side: Trait, title: &str, headroom: f64) -> Axis {
         Axis::covering(title, self.tracks.heights[side].iter().copied(), headroom)
     }
 
-    fn track(&self, plot: &Plot<'_, '_>, side: usize) {
+    fn track(&self, plot: &Plot<'_, '_>, side: Trait) {
         let of = &self.detail.traits[side];
         let at = |point: usize| self.tracks.at(side, point);
         plot.axes();
@@ -116,7 +119,7 @@ impl Locus<'_> {
     }
 
     /// The matched variants, coloured by their LD with the lead of `side` if that is known.
-    fn matched(&self, plot: &Plot<'_, '_>, side: usize, at: impl Fn([usize; 2]) -> (f64, f64)) {
+    fn matched(&self, plot: &Plot<'_, '_>, side: Trait, at: impl Fn([usize; 2]) -> (f64, f64)) {
         let fifth = |points: [usize; 2]| {
             let r2 = self.linkage[side].as_ref()?[points[side]];
             (!r2.is_nan()).then(|| ((r2 * 5.0) as usize).min(4))
@@ -165,15 +168,15 @@ impl Locus<'_> {
     }
 
     fn against(&self, canvas: &Canvas<'_>, top: f64) {
-        let axis = |side: usize| {
+        let axis = |side: Trait| {
             self.strength(
                 side,
-                &format!("Trait {}, {}", side + 1, self.tracks.measures[side]),
+                &format!("Trait {}, {}", side.number(), self.tracks.measures[side]),
                 0.08,
             )
         };
         let area = Area { left: 56.0, top, right: canvas.width - 14.0, bottom: top + 230.0 };
-        let plot = canvas.plot(area, axis(0), axis(1));
+        let plot = canvas.plot(area, axis(Trait::One), axis(Trait::Two));
         plot.axes();
         plot.heading("b", "Trait against trait", 11.0);
         let at = |[first, second]: [usize; 2]| {
@@ -181,11 +184,15 @@ impl Locus<'_> {
         };
         self.matched(
             &plot,
-            usize::from(self.linkage[0].is_none() && self.linkage[1].is_some()),
+            if self.linkage[0].is_none() && self.linkage[1].is_some() {
+                Trait::Two
+            } else {
+                Trait::One
+            },
             at,
         );
         let is_lead = |points: &[usize; 2]| {
-            (0..2).any(|side| self.detail.traits[side].lead == Some(points[side]))
+            Trait::BOTH.into_iter().any(|side| self.detail.traits[side].lead == Some(points[side]))
         };
         plot.marks(
             self.detail.shared.iter().map(|shared| shared.points).filter(is_lead).map(at),

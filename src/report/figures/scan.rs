@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::style::{BLUE, HYPOTHESES, Mark, Shape, Stroke};
 use super::{Area, Axis, Drawing, FULL_WIDTH, Panel, overview};
-use crate::findings::{Findings, SWEEP_STEPS, Tally};
 use crate::genome::{Chromosome, Region};
+use crate::results::{Results, SWEEP_STEPS, Tally};
 
 /// The highest H4 at each locus, with its range.
-pub fn genome(findings: &Findings, threshold: Option<f64>) -> Drawing {
-    let Layout { axis, places, chromosomes } = Layout::new(findings);
-    let bars = findings.tally.loci.iter().zip(places).filter_map(|(locus, x)| {
+pub fn genome(results: &Results, threshold: Option<f64>) -> Drawing {
+    let Layout { axis, places, chromosomes } = Layout::new(results);
+    let bars = results.tally.loci.iter().zip(places).filter_map(|(locus, x)| {
         let (h4, verdict) = locus.best?;
         Some((x, h4, verdict.as_str()))
     });
@@ -32,10 +32,10 @@ struct Layout {
 }
 
 impl Layout {
-    fn new(findings: &Findings) -> Self {
-        let loci = &findings.tally.loci;
+    fn new(results: &Results) -> Self {
+        let loci = &results.tally.loci;
         let regions: Option<Vec<&Region>> =
-            loci.iter().map(|it| findings.loci[it.locus].region.as_ref()).collect();
+            loci.iter().map(|it| results.loci[it.locus].region.as_ref()).collect();
         let Some(regions) = regions else {
             let mut axis =
                 Axis::linear("Locus, in the order of the spec", [0.0, loci.len() as f64 + 1.0], 10);

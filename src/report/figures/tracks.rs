@@ -1,10 +1,11 @@
 //! Where each variant of a comparison stands, along the locus and in strength.
 
+use crate::per_trait::Trait;
 use std::f64::consts::LN_10;
 
 use super::Axis;
-use crate::findings::{Detail, MatchedBy, Point};
 use crate::numeric::{ln_two_sided_p, median};
+use crate::results::{Detail, MatchedBy, Point};
 
 pub struct Tracks {
     pub axis: Axis,
@@ -27,13 +28,13 @@ impl Tracks {
         Self {
             axis,
             places,
-            heights: [0, 1]
+            heights: Trait::BOTH
                 .map(|side| points[side].iter().map(|point| height(point, has_z[side])).collect()),
             measures: has_z.map(|has_z| if has_z { "−log10 p" } else { "log10 BF" }),
         }
     }
 
-    pub fn at(&self, side: usize, point: usize) -> (f64, f64) {
+    pub fn at(&self, side: Trait, point: usize) -> (f64, f64) {
         (self.places[side][point], self.heights[side][point])
     }
 }
@@ -72,7 +73,7 @@ fn in_order(detail: &Detail) -> (Axis, [Vec<f64>; 2]) {
     let mut last = 0.0;
     for shared in &detail.shared {
         last += 1.0;
-        (0..2).for_each(|side| places[side][shared.points[side]] = last);
+        Trait::BOTH.into_iter().for_each(|side| places[side][shared.points[side]] = last);
     }
     for unplaced in places.iter_mut().flatten().filter(|at| at.is_nan()) {
         last += 1.0;

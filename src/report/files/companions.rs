@@ -1,9 +1,10 @@
 //! `sensitivity.tsv` and `variants.tsv`: the numbers behind the figures of the detailed comparisons.
 
-use crate::findings::{Detail, SharedVariant};
 use crate::genome::Orientation;
+use crate::per_trait::Trait;
 use crate::report::tables::{COLUMNS, Cell, Row, Tsv};
 use crate::report::{Request, grid};
+use crate::results::{Detail, SharedVariant};
 
 /// The columns of `results.tsv` that say which comparison a row is.
 const KEYS: usize = 7;
@@ -88,7 +89,7 @@ pub fn sensitivity(request: &Request<'_>, sink: &mut Sink<'_>) {
 pub fn variants(request: &Request<'_>, sink: &mut Sink<'_>) {
     each_detail(request, &VARIANTS, sink, |detail, keys, sink| {
         for SharedVariant { points, orientation, given_h4, is_credible } in &detail.shared {
-            let [first, second] = [0, 1].map(|side| &detail.traits[side].points[points[side]]);
+            let [first, second] = Trait::BOTH.map(|side| &detail.traits[side].points[points[side]]);
             let variant = &first.variant;
             let (name, chromosome) =
                 (variant.name(), variant.chromosome.as_ref().map(ToString::to_string));
@@ -118,8 +119,8 @@ fn each_detail(
     rows: impl Fn(&Detail, &[Cell<'_>], &mut Sink<'_>),
 ) {
     sink(&mut COLUMNS[..KEYS].iter().chain(columns).map(|name| Cell::Text(name)));
-    let mut row = Row::new(request.analysis, &request.findings.loci);
-    for detail in &request.findings.details {
+    let mut row = Row::new(request.analysis, &request.results.loci);
+    for detail in &request.results.details {
         rows(detail, &Vec::from_iter(row.cells(&detail.comparison).all().take(KEYS)), sink);
     }
 }

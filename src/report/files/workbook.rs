@@ -4,11 +4,11 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet,
 
 use super::companions::{self, Sink};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::Input;
 use crate::report::document::Text;
 use crate::report::numbers::count;
 use crate::report::tables::{COLUMNS, Cell, Row};
 use crate::report::{Request, sections};
+use crate::results::Input;
 
 /// The workbook is built in memory, at about 6 kB a comparison.
 const MOST_COMPARISONS: usize = 250_000;
@@ -41,7 +41,7 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
     workbook.set_properties(&properties.set_title(Text::from(&request.analysis.title).plain()));
     workbook.push_worksheet(sheet("Results", |sink| {
         sink(&mut COLUMNS.into_iter().map(Cell::Text));
-        let mut row = Row::new(request.analysis, &request.findings.loci);
+        let mut row = Row::new(request.analysis, &request.results.loci);
         request
             .every_comparison()
             .iter()

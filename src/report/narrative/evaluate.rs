@@ -12,6 +12,7 @@ use super::lookup::{Lookup, Query};
 use super::prepare::{Prepared, prepare};
 use super::{fields, sealed};
 use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::ids::LocusId;
 use crate::report::Request;
 
 const NAME: &str = "narrative";
@@ -34,7 +35,7 @@ const OTHER_FIELDS: [&str; 14] = [
     "length",
 ];
 
-/// A question for the thread that holds the findings, and where to send the answer.
+/// A question for the thread that holds the results, and where to send the answer.
 type Question = (Query, Sender<TeraResult<Value>>);
 
 pub struct Template<'f> {
@@ -90,10 +91,10 @@ impl<'f> Template<'f> {
         &self,
         request: &Request<'_>,
         lookup: &mut Lookup<'_>,
-        locus: Option<usize>,
+        locus: Option<LocusId>,
     ) -> Result<String> {
         let file = self.file;
-        let locus = locus.map(|locus| request.findings.loci[locus].name.as_str());
+        let locus = locus.map(|locus| request.results.loci[locus].name.as_str());
         let mut context = context(request, locus).map_err(|error| explain(file, &error))?;
         if self.uses_all_results {
             let all = lookup.answer(Query::default(), locus);
@@ -143,7 +144,7 @@ fn connect(tera: &mut Tera, asker: &Sender<Question>) {
 }
 
 fn context(request: &Request<'_>, locus: Option<&str>) -> TeraResult<Context> {
-    let (analysis, tally) = (request.analysis, &request.findings.tally);
+    let (analysis, tally) = (request.analysis, &request.results.tally);
     let priors = request.shared_priors().unwrap_or(analysis.choice.priors());
     let [holds, prior_sensitive, fails, no_joint_signal, withheld] = request.counts();
     Context::from_serialize(&json!({

@@ -1,14 +1,15 @@
 //! What a narrative may know of a comparison.
 
+use crate::per_trait::Trait;
 use serde_json::json;
 use tera::{Map, TeraResult, Value};
 
 use super::sealed::Vault;
-use crate::findings::Outcome;
 use crate::prior::Priors;
 use crate::report::numbers::{self, from_log10, percent};
 use crate::report::sentences;
 use crate::report::subject::Subject;
+use crate::results::Outcome;
 use crate::sensitivity::Hypothesis;
 
 /// The fields that hold a posterior.
@@ -94,8 +95,8 @@ fn open_fields(subject: &Subject<'_>) -> serde_json::Value {
         "feature2": second.feature,
         "signal1": first.signal,
         "signal2": second.signal,
-        "trait1": subject.trait_name(0),
-        "trait2": subject.trait_name(1),
+        "trait1": subject.trait_name(Trait::One),
+        "trait2": subject.trait_name(Trait::Two),
         "verdict": comparison.verdict_word(),
         "variants": comparison.variants,
         "leading": sensitivity.map_or("withheld", |it| it.leading().in_words()),

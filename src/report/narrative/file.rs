@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::Input;
 use crate::report::fingerprint;
+use crate::results::Input;
 use crate::spec::{Analysis, InputPath, Place};
 
 const LARGEST_NARRATIVE: u64 = 1 << 20;

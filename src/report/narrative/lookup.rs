@@ -8,10 +8,10 @@ use tera::{Error, Kwargs, TeraResult, Value};
 use super::fields;
 use super::sealed::Vault;
 use crate::diagnostic::suggest;
-use crate::findings::Comparison;
 use crate::report::Request;
 use crate::report::numbers::count;
 use crate::report::subject::{self, Subject};
+use crate::results::Comparison;
 
 const ARGUMENTS: [&str; 9] = [
     "locus", "source1", "source2", "feature", "feature1", "feature2", "signal1", "signal2",
@@ -153,7 +153,7 @@ impl<'a> Lookup<'a> {
                 .map(|()| of.signal.map(|signal| signal.to_string()).unwrap_or_default().into()),
             "source" => [source.name.as_str(), &source.key].map(Into::into),
             "locus" => {
-                [self.request.findings.loci[comparison.locus].name.as_str(); 2].map(Into::into)
+                [self.request.results.loci[comparison.locus].name.as_str(); 2].map(Into::into)
             }
             "verdict" => [comparison.verdict_word(); 2].map(Into::into),
             _ if key == "feature" => {

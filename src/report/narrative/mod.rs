@@ -22,7 +22,8 @@ use std::path::PathBuf;
 use super::Request;
 use super::document::{Block, Misnumbered};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::Input;
+use crate::ids::LocusId;
+use crate::results::Input;
 use crate::spec::{Analysis, InputPath, Place};
 use evaluate::Template;
 use file::File;
@@ -31,7 +32,7 @@ use lookup::Lookup;
 #[derive(Default)]
 pub struct Narratives {
     pub whole: Vec<Block>,
-    pub by_locus: BTreeMap<usize, Vec<Block>>,
+    pub by_locus: BTreeMap<LocusId, Vec<Block>>,
     pub footnotes: Vec<Block>,
     /// The narratives and their images.
     pub inputs: BTreeSet<Input>,
@@ -114,11 +115,11 @@ impl Narratives {
 }
 
 /// An entry that stands for many loci has its narrative at those that are detailed.
-fn loci_of<'a>(request: &Request<'a>, entry: usize) -> impl Iterator<Item = usize> + use<'a> {
-    let (findings, is_single) = (request.findings, request.analysis.loci[entry].name().is_some());
+fn loci_of<'a>(request: &Request<'a>, entry: usize) -> impl Iterator<Item = LocusId> + use<'a> {
+    let (results, is_single) = (request.results, request.analysis.loci[entry].name().is_some());
     let is_detailed =
-        move |locus: usize| findings.details.iter().any(|it| it.comparison.locus == locus);
-    (0..findings.loci.len()).filter(move |&locus| {
-        findings.loci[locus].entry == entry && (is_single || is_detailed(locus))
+        move |locus: LocusId| results.details.iter().any(|it| it.comparison.locus == locus);
+    LocusId::all(results.loci.len()).filter(move |&locus| {
+        results.loci[locus].entry == entry && (is_single || is_detailed(locus))
     })
 }

@@ -1,9 +1,9 @@
 //! What could make a reader take a result wrongly, raised only where it applies.
 
-use crate::findings::{Note, Outcome};
 use crate::report::document::{Text, text};
 use crate::report::sentences::capitalised;
 use crate::report::subject::Subject;
+use crate::results::{Note, Outcome};
 
 pub fn of(subject: &Subject<'_>) -> Vec<Text> {
     let mut cautions = Vec::new();

@@ -1,12 +1,12 @@
 //! One comparison in detail.
 
 use super::{arithmetic, cautions, cohort, fine_mapping, slider, variants};
-use crate::findings::Detail;
 use crate::report::document::{Block, Table};
 use crate::report::figures::{effect_sd, sensitivity as curves, verdict_map};
 use crate::report::numbers::{self, from_log10, percent};
 use crate::report::subject::Subject;
 use crate::report::{Request, sentences};
+use crate::results::Detail;
 use crate::sensitivity::Sensitivity;
 
 /// A curve of H4 that never reaches this is told in a sentence.

@@ -1,17 +1,17 @@
 //! The sources, and how each was understood.
 
-use crate::findings::SourceSummary;
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::numbers::{count, typed};
-use crate::spec::{Source, TraitType};
+use crate::results::SourceSummary;
+use crate::spec::{SourceSpec, TraitType};
 
 pub fn section(request: &Request<'_>) -> Block {
-    let sources: Vec<(&Source, &SourceSummary)> =
-        request.analysis.sources.iter().zip(&request.findings.sources).collect();
+    let sources: Vec<(&SourceSpec, &SourceSummary)> =
+        request.analysis.sources.iter().zip(&request.results.sources).collect();
     // The files of one `{name}` path share a row when they were read alike.
     let families: Vec<_> = sources.chunk_by(|a, b| a.0.key == b.0.key && a.1 == b.1).collect();
-    let name = |family: &[(&Source, &SourceSummary)]| match family {
+    let name = |family: &[(&SourceSpec, &SourceSummary)]| match family {
         [(source, _)] => source.label.clone(),
         _ => format!("{} and {} more", family[0].0.label, count(family.len() - 1)),
     };
@@ -35,7 +35,7 @@ pub fn section(request: &Request<'_>) -> Block {
     Block::section("data", "Data", blocks)
 }
 
-fn description(source: &Source, summary: &SourceSummary) -> String {
+fn description(source: &SourceSpec, summary: &SourceSummary) -> String {
     let kind = source
         .kind
         .map(|kind| if kind == TraitType::CaseControl { "case-control" } else { "quantitative" });

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::{cohort, fine_mapping};
 use crate::diagnostic::listed;
-use crate::findings::{MatchedBy, Method, SourceSummary};
 use crate::report::document::{Block, Text, text};
 use crate::report::numbers::{self, count, counted, typed};
 use crate::report::{Request, pages};
-use crate::spec::{Data, Role, Source, TraitType};
+use crate::results::{MatchedBy, Procedure, SourceSummary};
+use crate::spec::{Role, SourceSpec, TraitType};
 
 /// Each is listed when the text cites it: the citation, the entry and the DOI.
 const REFERENCES: [[&str; 3]; 6] = [
@@ -102,12 +102,11 @@ pub fn section(request: &Request<'_>) -> Block {
 }
 
 fn routes(request: &Request<'_>) -> Vec<(String, Route)> {
-    let mut sources: Vec<_> =
-        request.analysis.sources.iter().zip(&request.findings.sources).collect();
-    sources.dedup_by_key(|(source, _)| source.key.clone());
+    let mut sources: Vec<_> = request.analysis.sources.iter().collect();
+    sources.dedup_by_key(|source| source.key.clone());
     let mut routes: Vec<(Vec<String>, Route)> = Vec::new();
-    for (source, summary) in sources {
-        let Some(route) = route(request, source, summary) else { continue };
+    for source in sources {
+        let Some(route) = route(request, source) else { continue };
         let label =
             Text::from(if source.name == source.key { &source.label } else { &source.key }).plain();
         match routes.iter_mut().find(|(_, known)| *known == route) {
@@ -119,63 +118,52 @@ fn routes(request: &Request<'_>) -> Vec<(String, Route)> {
 }
 
 fn run(request: &Request<'_>) -> Run {
-    let (analysis, findings) = (request.analysis, request.findings);
-    let total = findings.tally.verdicts.total();
+    let (analysis, results) = (request.analysis, request.results);
+    let total = results.tally.verdicts.total();
     let ways = [
         (MatchedBy::Position, "by chromosome and position"),
         (MatchedBy::Id, "by id"),
         (MatchedBy::IdAcrossBuilds, "by rsID, because the genome builds differ"),
         (MatchedBy::Order, "in the order given"),
     ];
-    let used = ways
-        .iter()
-        .filter(|(way, _)| findings.details.iter().any(|detail| detail.matched_by == *way));
+    let used = ways.iter().filter(|(way, _)| results.used(Procedure::Matching(*way)));
 
     Run {
         version: env!("CARGO_PKG_VERSION"),
         comparisons: counted(total, "comparison"),
-        loci: if findings.loci.len() == 1 {
+        loci: if results.loci.len() == 1 {
             "one locus".to_owned()
         } else {
-            format!("{} loci", count(findings.loci.len()))
+            format!("{} loci", count(results.loci.len()))
         },
         sources: routes(request),
         matched_by: listed(&used.map(|(_, words)| (*words).to_owned()).collect::<Vec<_>>()),
-        has_weights: findings.sources.iter().any(|summary| has(summary, &[Role::Weight])),
-        has_signals: findings
-            .listed
-            .iter()
-            .any(|it| it.sides.iter().any(|side| side.signal.is_some())),
+        has_weights: results.sources.iter().any(|summary| has(summary, &[Role::Weight])),
+        has_signals: results.used(Procedure::GivenSignals) || results.used(Procedure::FineMapping),
         has_effect_sd_range: analysis
             .sources
             .iter()
             .any(|it| it.effect_sd.as_ref().is_some_and(|prior| prior.range().is_some())),
         priors: request.shared_priors().map(|it| [it.p1(), it.p2(), it.p12()].map(numbers::prior)),
         rule: analysis.choice.rule().to_string(),
-        detailed: (total > findings.details.len() as u64).then(|| count(findings.details.len())),
-        is_selective: total > findings.details.len().min(super::summary::MOST_SUMMARISED) as u64,
+        detailed: (total > results.details.len() as u64).then(|| count(results.details.len())),
+        is_selective: total > results.details.len().min(super::summary::MOST_SUMMARISED) as u64,
     }
 }
 
 /// `None` for a cohort, which has a paragraph of its own.
-fn route(request: &Request<'_>, source: &Source, summary: &SourceSummary) -> Option<Route> {
-    let sides = request.findings.details.iter().flat_map(|detail| {
-        request.analysis.traits(detail.comparison.pair).into_iter().zip(&detail.traits)
-    });
-    let mut seen = sides
-        .filter(|(its, of)| its.key == source.key && !of.points.is_empty())
-        .map(|(_, of)| of.method);
-    let kind = match (&source.data, seen.find(|&method| method != Method::FineMapped)) {
-        (Data::Cohort(_), _) => return None,
-        (_, Some(Method::GivenSignal)) => "signals",
-        (Data::Inline(_), _) | (_, Some(Method::Given)) => "given",
-        (_, Some(Method::Estimates { .. })) => "estimates",
-        (_, Some(Method::Scores { .. })) => "scores",
-        // None of its comparisons is detailed, so its columns must tell.
-        _ if has(summary, &[Role::Beta, Role::OddsRatio]) => "estimates",
-        _ if has(summary, &[Role::Z, Role::P, Role::NegLog10P, Role::ChiSquared]) => "scores",
-        _ => "given",
+fn route(request: &Request<'_>, source: &SourceSpec) -> Option<Route> {
+    let was_used = |wanted: Procedure| {
+        let mut all = request.results.procedures.iter();
+        all.any(|&(id, used)| used == wanted && request.analysis.sources[id].key == source.key)
     };
+    let kinds = [
+        (Procedure::GivenSignals, "signals"),
+        (Procedure::GivenFactors, "given"),
+        (Procedure::Estimates, "estimates"),
+        (Procedure::Scores, "scores"),
+    ];
+    let (_, kind) = kinds.into_iter().find(|(procedure, _)| was_used(*procedure))?;
     Some(Route {
         kind,
         effect_sd: source

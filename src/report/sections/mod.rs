@@ -16,6 +16,7 @@ mod slider;
 mod summary;
 mod variants;
 
+use crate::ids::LocusId;
 use std::collections::BTreeMap;
 use std::mem::take;
 
@@ -29,7 +30,7 @@ use super::document::{Block, Section, Text};
 use super::narrative::Narratives;
 use super::numbers::{count, counted};
 use super::subject::{self, Subject};
-use crate::findings::Input;
+use crate::results::Input;
 
 /// Takes the narratives' blocks and sets them in their places.
 pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input]) -> Vec<Block> {
@@ -65,30 +66,31 @@ pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input
 }
 
 /// A section for each locus that has a detailed comparison or a narrative.
-fn loci(request: &Request<'_>, narratives: BTreeMap<usize, Vec<Block>>) -> Vec<Block> {
-    let mut loci: BTreeMap<usize, (Vec<Block>, Vec<Subject<'_>>)> =
+fn loci(request: &Request<'_>, narratives: BTreeMap<LocusId, Vec<Block>>) -> Vec<Block> {
+    let mut loci: BTreeMap<LocusId, (Vec<Block>, Vec<Subject<'_>>)> =
         narratives.into_iter().map(|(locus, narrative)| (locus, (narrative, Vec::new()))).collect();
     for subject in request.detailed() {
         loci.entry(subject.comparison.locus).or_default().1.push(subject);
     }
-    let section = |(index, (narrative, mut subjects)): (usize, (Vec<Block>, Vec<Subject<'_>>))| {
-        subject::sort(&mut subjects);
-        let locus = &request.findings.loci[index];
-        let mut blocks = vec![Block::paragraph(introduction(request, index, subjects.len()))];
-        blocks.extend(narrative);
-        blocks.extend(fine_mapping::sections(request, &subjects));
-        blocks.par_extend(subjects.par_iter().zip(subject::short_names(&subjects)).map(
-            |(subject, name)| {
-                let section = Section::new(
-                    &subject.anchor(),
-                    subject.title().into(),
-                    comparison::blocks(request, subject),
-                );
-                Block::Section(Section { short_title: name.into(), ..section })
-            },
-        ));
-        Block::section(&format!("locus-{}", index + 1), title(&locus.name), blocks)
-    };
+    let section =
+        |(index, (narrative, mut subjects)): (LocusId, (Vec<Block>, Vec<Subject<'_>>))| {
+            subject::sort(&mut subjects);
+            let locus = &request.results.loci[index];
+            let mut blocks = vec![Block::paragraph(introduction(request, index, subjects.len()))];
+            blocks.extend(narrative);
+            blocks.extend(fine_mapping::sections(request, &subjects));
+            blocks.par_extend(subjects.par_iter().zip(subject::short_names(&subjects)).map(
+                |(subject, name)| {
+                    let section = Section::new(
+                        &subject.anchor(),
+                        subject.title().into(),
+                        comparison::blocks(request, subject),
+                    );
+                    Block::Section(Section { short_title: name.into(), ..section })
+                },
+            ));
+            Block::section(&format!("locus-{}", index.0 + 1), title(&locus.name), blocks)
+        };
     loci.into_par_iter().map(section).collect()
 }
 
@@ -96,8 +98,8 @@ fn title(locus: &str) -> String {
     if subject::says_locus(locus) { locus.to_owned() } else { format!("Locus {locus}") }
 }
 
-fn introduction(request: &Request<'_>, locus: usize, detailed: usize) -> Text {
-    let place = match &request.findings.loci[locus].region {
+fn introduction(request: &Request<'_>, locus: LocusId, detailed: usize) -> Text {
+    let place = match &request.results.loci[locus].region {
         Some(region) => format!(
             "Chromosome {}, from {} to {} in trait 1's coordinates.",
             region.chromosome(),
@@ -106,7 +108,7 @@ fn introduction(request: &Request<'_>, locus: usize, detailed: usize) -> Text {
         ),
         None => "This locus takes every variant in the sources.".to_owned(),
     };
-    let tallied = request.findings.tally.loci.iter().filter(|tally| tally.locus == locus);
+    let tallied = request.results.tally.loci.iter().filter(|tally| tally.locus == locus);
     let all: u64 = tallied.map(|tally| tally.verdicts.total()).sum();
     match all > detailed as u64 {
         true => format!(

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use clap::ValueEnum;
+use strum::VariantArray;
 
-use crate::findings::Input;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::numbers::count;
 use crate::report::{Format, Request, fingerprint};
+use crate::results::Input;
 
 pub fn section(request: &Request<'_>, inputs: &[Input]) -> Block {
     let rows =
@@ -45,7 +45,7 @@ pub fn inputs(request: &Request<'_>, narrative: &BTreeSet<Input>) -> Vec<Input> 
     let path = Some(&request.analysis.path).filter(|path| path.is_file());
     let bytes = path.and_then(|path| std::fs::read(path).ok()).filter(is_its_source);
     let spec = fingerprint(&spec_name(request), bytes.as_deref().unwrap_or(text.as_bytes()));
-    [spec].into_iter().chain(request.findings.inputs.iter().chain(narrative).cloned()).collect()
+    [spec].into_iter().chain(request.results.inputs.iter().chain(narrative).cloned()).collect()
 }
 
 fn spec_name(request: &Request<'_>) -> String {
@@ -64,15 +64,14 @@ fn command(request: &Request<'_>) -> String {
     )
 }
 
-fn option<T: ValueEnum + PartialEq>(name: &str, chosen: &[T], default: &[T]) -> String {
-    let chosen: Vec<&T> =
-        T::value_variants().iter().filter(|value| chosen.contains(value)).collect();
-    if chosen.iter().copied().eq(default) {
+fn option<T: VariantArray + PartialEq + ToString>(
+    name: &str,
+    chosen: &[T],
+    default: &[T],
+) -> String {
+    let names = crate::report::format_names(chosen);
+    if names == crate::report::format_names(default) {
         return String::new();
     }
-    let names: Vec<String> = chosen
-        .iter()
-        .filter_map(|value| Some(value.to_possible_value()?.get_name().to_owned()))
-        .collect();
     format!(" --{name} {}", names.join(","))
 }

@@ -1,11 +1,12 @@
 //! The table of comparisons, in which every H4 stands beside its range.
 
 use crate::diagnostic::listed;
-use crate::findings::{Note, Outcome};
+use crate::per_trait::Trait;
 use crate::report::document::{Block, Cell, Style, Table, Text, text};
 use crate::report::numbers::{self, count, counted, percent};
 use crate::report::subject::{self, Subject};
 use crate::report::{Request, sentences};
+use crate::results::{Note, Outcome};
 
 pub fn table(request: &Request<'_>, id: &str, subjects: &[Subject<'_>]) -> Block {
     // Notes on how the data were matched go into the caption when every row has them.
@@ -69,15 +70,17 @@ fn row(subject: &Subject<'_>, name: String, general: &[&Note]) -> [Cell; 5] {
 }
 
 fn caption(request: &Request<'_>, subjects: &[Subject<'_>], general: &[&Note]) -> Text {
-    let (total, first) = (request.findings.tally.verdicts.total(), &subjects[0]);
+    let (total, first) = (request.results.tally.verdicts.total(), &subjects[0]);
     let mut caption = text![format!("Verdicts under the rule {}", first.choice.rule())];
     if subjects.iter().all(|subject| subject.comparison.locus == first.comparison.locus) {
         caption.push(format!(" at {}", first.locus_name()));
     }
-    let fixed = (0..2)
+    let fixed = Trait::BOTH
+        .into_iter()
         .filter(|&side| subjects.iter().all(|it| it.traits[side].name == first.traits[side].name));
-    let fixed: Vec<String> =
-        fixed.map(|side| format!("{} (trait {})", first.traits[side].label, side + 1)).collect();
+    let fixed: Vec<String> = fixed
+        .map(|side| format!("{} (trait {})", first.traits[side].label, side.number()))
+        .collect();
     if !fixed.is_empty() {
         caption.push(format!(", for {}", listed(&fixed)));
     }

@@ -1,22 +1,22 @@
 //! Many comparisons together: along the genome, and how the discoveries move across the range.
 
-use crate::findings::SWEEP_STEPS;
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::figures::scan;
 use crate::report::numbers::{count, counted, percent, significant};
+use crate::results::SWEEP_STEPS;
 
 /// Fewer comparisons or loci than this are better seen in the summary's figure.
 const FEWEST_DRAWN: usize = 5;
 
 pub fn blocks(request: &Request<'_>) -> Vec<Block> {
-    let tally = &request.findings.tally;
+    let tally = &request.results.tally;
     if tally.verdicts.total() - tally.verdicts.withheld < 2 {
         return Vec::new();
     }
     let mut blocks = discoveries(request);
     if tally.loci.len() >= FEWEST_DRAWN {
-        let drawing = scan::genome(request.findings, request.analysis.choice.rule().h4_threshold());
+        let drawing = scan::genome(request.results, request.analysis.choice.rule().h4_threshold());
         let caption = "For each locus, the comparison with the highest H4 at the declared priors, \
                        marked by its verdict. Its bar spans H4 over the declared ranges. A locus \
                        whose comparisons are all withheld has no mark.";
@@ -28,7 +28,7 @@ pub fn blocks(request: &Request<'_>) -> Vec<Block> {
 }
 
 fn discoveries(request: &Request<'_>) -> Vec<Block> {
-    let tally = &request.findings.tally;
+    let tally = &request.results.tally;
     let most = tally.passing.into_iter().max().unwrap_or(0);
     if most == 0 {
         return vec![Block::paragraph(

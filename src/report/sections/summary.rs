@@ -15,7 +15,7 @@ const ROWS_OF_A_SCAN: usize = 10;
 const MOST_SENTENCES: usize = 3;
 
 pub fn is_a_scan(request: &Request<'_>) -> bool {
-    request.findings.listed.len() > MOST_SUMMARISED
+    request.results.listed.len() > MOST_SUMMARISED
 }
 
 pub fn section(request: &Request<'_>) -> Block {
@@ -26,11 +26,11 @@ pub fn section(request: &Request<'_>) -> Block {
         _ => vec![Block::Lead { text: headline(request) }, Block::Tiles { tiles: tiles(request) }],
     };
     blocks.extend(history::in_summary(request));
-    let findings: Vec<_> = subjects.iter().filter(|subject| subject.rank() < 2).collect();
+    let results: Vec<_> = subjects.iter().filter(|subject| subject.rank() < 2).collect();
     if is_a_scan(request) {
         blocks.extend(scan::blocks(request));
-    } else if subjects.len() > 1 && (1..=MOST_SENTENCES).contains(&findings.len()) {
-        blocks.push(Block::bullets(findings.into_iter().map(sentences::with_badge)));
+    } else if subjects.len() > 1 && (1..=MOST_SENTENCES).contains(&results.len()) {
+        blocks.push(Block::bullets(results.into_iter().map(sentences::with_badge)));
     }
     blocks.extend((!subjects.is_empty()).then(|| results::table(request, "results", &subjects)));
     blocks.extend(overview(request, "results", &subjects).filter(|_| !is_a_scan(request)));
@@ -66,7 +66,7 @@ fn overview(request: &Request<'_>, table: &str, subjects: &[Subject<'_>]) -> Opt
 
 /// Chosen with no regard to any prior, then ordered by verdict.
 fn strongest<'a>(request: &Request<'a>, most: usize) -> Vec<Subject<'a>> {
-    let mut chosen: Vec<_> = request.findings.listed.iter().collect();
+    let mut chosen: Vec<_> = request.results.listed.iter().collect();
     chosen.sort_by(|a, b| b.interest().total_cmp(&a.interest()));
     let mut subjects: Vec<_> =
         chosen.into_iter().take(most).map(|comparison| request.subject(comparison)).collect();
@@ -97,7 +97,7 @@ fn headline(request: &Request<'_>) -> Text {
             .map(|&(number, singular, plural)| clause(number, singular, plural)),
     );
     text![
-        format!("Of {}, ", counted(request.findings.tally.verdicts.total(), "comparison")),
+        format!("Of {}, ", counted(request.results.tally.verdicts.total(), "comparison")),
         Text::strong(format!(
             "{} the rule {}",
             clause(holds, "meets", "meet"),

@@ -1,12 +1,13 @@
 //! A comparison variant by variant: the locus, the shared variant, and where every row went.
 
 use super::fine_mapping;
-use crate::findings::{Detail, Direction, MatchedBy, Method, Note, SharedVariant};
+use crate::per_trait::Trait;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::figures::regional;
 use crate::report::numbers::{count, counted, percent, significant};
 use crate::report::sentences::capitalised;
 use crate::report::subject::Subject;
+use crate::results::{Detail, Direction, MatchedBy, Method, Note, SharedVariant};
 
 const MOST_TABULATED: usize = 5;
 
@@ -70,6 +71,9 @@ fn shared_variant(detail: &Detail, likeliest: &SharedVariant, credible: usize) -
             "There the two traits move in opposite directions: the allele that raises one lowers \
              the other."
         }
+        Direction::UnknownNoEffect => {
+            "The direction is unknown, since a trait shows no effect there."
+        }
         Direction::UnknownPalindromic => {
             "The direction of effect cannot be known, because its alleles read the same on both \
              strands."
@@ -95,7 +99,8 @@ fn shared_variant(detail: &Detail, likeliest: &SharedVariant, credible: usize) -
 fn credible_set(subject: &Subject<'_>, detail: &Detail, credible: &[&SharedVariant]) -> Block {
     let or_dash = |text: Option<String>| text.unwrap_or_else(|| "–".to_owned());
     let rows = credible.iter().take(MOST_TABULATED).map(|shared| {
-        let [first, second] = [0, 1].map(|side| &detail.traits[side].points[shared.points[side]]);
+        let [first, second] =
+            Trait::BOTH.map(|side| &detail.traits[side].points[shared.points[side]]);
         [
             first.variant.name(),
             or_dash(first.variant.position.or(second.variant.position).map(count)),
@@ -125,13 +130,15 @@ fn credible_set(subject: &Subject<'_>, detail: &Detail, credible: &[&SharedVaria
 
 pub fn accounting(subject: &Subject<'_>, detail: &Detail) -> Block {
     let accounts = detail.traits.each_ref().map(|it| &it.accounting);
-    let row = |name: &str, of: &dyn Fn(usize) -> String| [name.to_owned(), of(0), of(1)];
+    let row = |name: &str, of: &dyn Fn(Trait) -> String| {
+        [name.to_owned(), of(Trait::One), of(Trait::Two)]
+    };
     let mut rows = vec![row("Rows in the locus", &|side| count(accounts[side].rows))];
     let mut reasons: Vec<&String> = Vec::new();
     for (reason, _) in accounts.iter().flat_map(|account| &account.dropped) {
         if !reasons.contains(&reason) {
             reasons.push(reason);
-            let dropped = |side: usize| {
+            let dropped = |side: Trait| {
                 accounts[side]
                     .dropped
                     .iter()
@@ -165,11 +172,11 @@ pub fn accounting(subject: &Subject<'_>, detail: &Detail) -> Block {
     rows.push(row("Has a signal of its own", &|side| {
         if detail.traits[side].has_signal { "yes" } else { "no" }.to_owned()
     }));
-    let estimated = |side: usize| match detail.traits[side].method {
+    let estimated = |side: Trait| match detail.traits[side].method {
         Method::Estimates { sd: Some(sd), sd_is_estimated: true, .. } => Some(significant(sd, 4)),
         _ => None,
     };
-    if (0..2).any(|side| estimated(side).is_some()) {
+    if Trait::BOTH.into_iter().any(|side| estimated(side).is_some()) {
         rows.push(row("Estimated trait SD", &|side| {
             estimated(side).unwrap_or_else(|| "–".to_owned())
         }));

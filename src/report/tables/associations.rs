@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::f64::consts::LN_10;
 
 use super::{Cell, Tsv};
-use crate::cohort::{Cohorts, Test};
-use crate::findings::CohortFindings;
+use crate::cohort::{CheckedTrait, Cohorts, Test};
 use crate::genome::Variant;
+use crate::ids::SourceId;
 use crate::prior::Prior;
 use crate::spec::Analysis;
 
@@ -22,29 +22,31 @@ pub fn association_files(
     cohorts: &Cohorts,
 ) -> impl Iterator<Item = (String, Vec<u8>)> {
     let mut taken = BTreeSet::new();
-    cohorts.findings().flat_map(move |cohort| {
+    cohorts.traits.values().flat_map(move |own| {
+        let cohort = &own.results;
         let is_safe = |c: char| c.is_ascii_alphanumeric() || c == '-';
         let mut stem: String =
             cohort.name.chars().take(100).map(|c| if is_safe(c) { c } else { '_' }).collect();
         // Some file systems ignore case.
         while !taken.insert(stem.to_ascii_lowercase()) {
-            stem += &format!("-{}", cohort.source + 1);
+            stem += &format!("-{}", cohort.source.0 + 1);
         }
         let models = format!("{:#}\n", serde_json::json!(cohort)).into_bytes();
         [
-            (format!("associations/{stem}.tsv"), table(analysis, cohorts, cohort)),
+            (format!("associations/{stem}.tsv"), table(analysis, own)),
             (format!("associations/{stem}.json"), models),
         ]
     })
 }
 
-fn table(analysis: &Analysis, cohorts: &Cohorts, cohort: &CohortFindings) -> Vec<u8> {
+fn table(analysis: &Analysis, own: &CheckedTrait) -> Vec<u8> {
+    let cohort = &own.results;
     let source = &analysis.sources[cohort.source];
     let value = source.effect_sd_value();
     let effect_sd = (value, source.effect_sd.as_ref().map_or([value; 2], Prior::bounds));
     let prior = prior_of_association(analysis, cohort.source);
     let mut rows = Tsv::default();
-    for (variant, test) in cohorts.tested(cohort.source) {
+    for (variant, test) in own.tested.tests() {
         let counts = [cohort.samples.analysed, test.missing_calls].map(|count| count.to_string());
         let p = p_value(test.association.ln_p());
         let identity = identity(variant);
@@ -55,7 +57,7 @@ fn table(analysis: &Analysis, cohorts: &Cohorts, cohort: &CohortFindings) -> Vec
 }
 
 /// p1 or p2 of the source's first pair, within the widest range that any of its pairs declares.
-fn prior_of_association(analysis: &Analysis, source: usize) -> Declared {
+fn prior_of_association(analysis: &Analysis, source: SourceId) -> Declared {
     let priors = analysis.pairs.iter().filter_map(|pair| {
         let side = pair.sources.iter().position(|&own| own == source)?;
         Some([pair.choice.priors().p1(), pair.choice.priors().p2()][side])

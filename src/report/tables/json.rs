@@ -9,15 +9,16 @@ use super::digits::Digits;
 use super::row::{Cells, MIDDLE, NUMBERS, OPENING};
 use super::stream::Syntax;
 use super::{COLUMNS, Cell};
-use crate::findings::Findings;
+use crate::ids::PairId;
 use crate::report::Format;
+use crate::results::Results;
 use crate::spec::Analysis;
 
 /// Everything before the first comparison.
 pub fn json_opening(analysis: &Analysis) -> Vec<u8> {
-    let pair = |pair: usize| json!({"traits": analysis.traits(pair).map(|source| &source.name), "priors": analysis.pairs[pair].choice.priors()});
-    let with_own_priors =
-        (0..analysis.pairs.len()).filter(|&pair| analysis.pairs[pair].choice != analysis.choice);
+    let pair = |pair: PairId| json!({"traits": analysis.traits(pair).map(|source| &source.name), "priors": analysis.pairs[pair].choice.priors()});
+    let with_own_priors = PairId::all(analysis.pairs.len())
+        .filter(|&pair| analysis.pairs[pair].choice != analysis.choice);
     let opening = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "title": analysis.title,
@@ -99,8 +100,8 @@ fn not_finite(number: f64) -> &'static str {
 }
 
 /// Everything after the last comparison.
-pub fn json_closing(findings: &Findings) -> Vec<u8> {
-    let loci = findings.loci.iter().map(|locus| json!({"name": locus.name, "region": locus.region.as_ref().map(ToString::to_string)}));
-    let closing = json!({"verdicts": findings.tally.verdicts, "loci": loci.collect::<Vec<_>>(), "inputs": findings.inputs});
+pub fn json_closing(results: &Results) -> Vec<u8> {
+    let loci = results.loci.iter().map(|locus| json!({"name": locus.name, "region": locus.region.as_ref().map(ToString::to_string)}));
+    let closing = json!({"verdicts": results.tally.verdicts, "loci": loci.collect::<Vec<_>>(), "inputs": results.inputs});
     format!("\n  ],{}\n", format!("{closing:#}").trim_start_matches('{')).into_bytes()
 }

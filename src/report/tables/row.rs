@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::bytes::Padded;
-use crate::findings::{Comparison, Locus, Outcome, Side};
+use crate::results::{Comparison, Locus, Outcome, Side};
 use crate::sensitivity::{Ranged, Sensitivity};
 use crate::spec::Analysis;
 

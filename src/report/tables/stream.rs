@@ -7,8 +7,8 @@ use super::digits::Digits;
 use super::json::Json;
 use super::row::{Cell, Cells, OPENING, Row, open_alike};
 use super::tsv::Tsv;
-use crate::findings::Comparison;
 use crate::report::Format;
+use crate::results::Comparison;
 
 /// How one format writes a row.
 pub(super) trait Syntax {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Header, Layout};
 use crate::source::rows::check_plausibility;
-use crate::source::{Needs, Plan};
+use crate::source::{Needs, ReadPlan};
 use crate::spec::Role;
 
 const ROWS: usize = 30;
@@ -16,7 +16,7 @@ fn value(template: &str, row: usize) -> String {
 }
 
 fn describe(layout: &Layout) -> String {
-    let plan = Plan::statistics(layout, Needs { frequency: true, sample_size: true });
+    let plan = ReadPlan::statistics(layout, Needs { frequency: true, sample_size: true });
     let used = layout.columns.iter().filter(|&(role, _)| plan.uses(role, layout));
     let mut words: Vec<String> =
         used.map(|(role, column)| format!("{role}={}", layout.name(column))).collect();

@@ -47,20 +47,25 @@ impl Genotypes {
     /// Opens a PLINK prefix, any of its three files, or a VCF.
     pub fn open(path: &Path) -> Result<Self> {
         refuse_other_formats(path)?;
-        Ok(match Plink::at(path) {
-            Some(plink) => Self { samples: plink.samples()?, format: Format::Plink(plink) },
-            None if path.exists() => {
-                let (vcf, samples) = Vcf::open(path)?;
-                Self { samples, format: Format::Vcf(vcf) }
-            }
-            None => {
-                let path = path.display();
-                return Err(Diagnostic::new(format!("cannot find {path} or {path}.bed")).remedy(
-                    "give a VCF, or the prefix of a .bed, .bim and .fam; paths in a spec are \
-                     relative to the spec's folder",
-                ));
-            }
-        })
+        Self::check_exist(path)?;
+        if let Some(plink) = Plink::at(path) {
+            return Ok(Self { samples: plink.samples()?, format: Format::Plink(plink) });
+        }
+        let (vcf, samples) = Vcf::open(path)?;
+        Ok(Self { samples, format: Format::Vcf(vcf) })
+    }
+
+    /// Refuses a path that is neither a file nor the prefix of PLINK files.
+    pub fn check_exist(path: &Path) -> Result<()> {
+        if path.exists() || Plink::at(path).is_some() {
+            return Ok(());
+        }
+        refuse_other_formats(path)?;
+        let path = path.display();
+        Err(Diagnostic::new(format!("cannot find {path} or {path}.bed")).remedy(
+            "give a VCF, or the prefix of a .bed, .bim and .fam; paths in a spec are relative to \
+             the spec's folder",
+        ))
     }
 
     /// Whether a path is named like genotypes.
@@ -81,11 +86,8 @@ impl Genotypes {
     }
 
     /// Every file that the genotypes are read from.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match &self.format {
-            Format::Plink(plink) => plink.files().into(),
-            Format::Vcf(vcf) => vec![vcf.path().to_owned()],
-        }
+    pub fn files_at(path: &Path) -> Vec<PathBuf> {
+        Plink::at(path).map_or_else(|| vec![path.to_owned()], |plink| plink.files().into())
     }
 
     /// Hands over the `wanted` markers in the file's order, one for each alternative allele.

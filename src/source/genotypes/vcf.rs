@@ -49,10 +49,6 @@ impl Vcf {
         Err(not_a_vcf())
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub fn visit(&self, samples: &[Sample], wanted: Wanted, each: Each) -> Result<()> {
         let mut chunks = Chunks::open(&self.path)?;
         loop {

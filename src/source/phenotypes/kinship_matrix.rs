@@ -17,7 +17,6 @@ pub struct KinshipMatrix {
     places: Vec<Option<usize>>,
     /// Without ids, the rows are taken to be in the genotypes' order, as GEMMA writes them.
     pub has_ids: bool,
-    pub files: Vec<PathBuf>,
 }
 
 /// Each holds at least the entries up to the diagonal.
@@ -27,11 +26,7 @@ type Id = (Option<String>, String);
 
 impl KinshipMatrix {
     pub fn read(path: &Path, samples: &[Sample]) -> Result<Self> {
-        let is_binary = path.to_string_lossy().ends_with(".grm.bin");
-        let id_file = match is_binary {
-            true => Some(path.with_extension("id")),
-            false => Some(path.with_added_extension("id")).filter(|file| file.is_file()),
-        };
+        let (is_binary, id_file) = (is_binary(path), Self::id_file(path));
         let listed = id_file.as_deref().map(read_ids).transpose()?;
         let (own, rows) = match listed.as_ref().filter(|_| is_binary) {
             Some(ids) => (None, read_binary(path, ids.len())?),
@@ -44,8 +39,15 @@ impl KinshipMatrix {
             Some(ids) => places(ids, samples).map_err(|error| error.in_file(path))?,
             None => (0..size).map(Some).collect(),
         };
-        let files = [path.to_owned()].into_iter().chain(id_file).collect();
-        Ok(Self { rows, places, has_ids: ids.is_some(), files })
+        Ok(Self { rows, places, has_ids: ids.is_some() })
+    }
+
+    /// The file beside a matrix that names its individuals.
+    pub fn id_file(path: &Path) -> Option<PathBuf> {
+        if is_binary(path) {
+            return Some(path.with_extension("id"));
+        }
+        Some(path.with_added_extension("id")).filter(|file| file.is_file())
     }
 
     /// The row of a genotyped sample.
@@ -56,6 +58,10 @@ impl KinshipMatrix {
     pub fn get(&self, a: usize, b: usize) -> f64 {
         self.rows[a.max(b)][a.min(b)]
     }
+}
+
+fn is_binary(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(".grm.bin")
 }
 
 fn places(ids: &[Id], samples: &[Sample]) -> Result<Vec<Option<usize>>> {

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use super::genotypes::Sample;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::findings::SampleCounts;
+use crate::results::SampleCounts;
 use column::{Column, Covariate};
 use join::JoinedTable;
 pub use join::SampleIndex;

@@ -13,9 +13,9 @@ mod task;
 mod values;
 
 pub use batch::{Batch, FeatureRows, SharedLists};
-pub use plan::{Needs, Plan, Quantity};
+pub use plan::{Needs, Quantity, ReadPlan};
 pub use plausibility::check_plausibility;
-pub use reader::{Harvest, RowReader, Seat};
+pub use reader::{RowReader, RowsRead, Seat};
 pub use record::{BadValue, Record, TextRecord};
 pub use selection::{Extent, Selection};
 pub use spellings::Spellings;

@@ -27,13 +27,13 @@ pub enum Quantity {
 
 /// What is kept of each row, in order.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct ReadPlan {
     pub quantities: Vec<Quantity>,
     /// Rows with a larger ln p are passed over.
     pub ln_p_threshold: Option<f64>,
 }
 
-impl Plan {
+impl ReadPlan {
     pub fn statistics(layout: &Layout, needs: Needs) -> Self {
         let mut quantities = match &layout.route {
             Route::Estimates { .. } => vec![Quantity::Z, Quantity::Se],

@@ -26,7 +26,7 @@ pub struct Seat {
 
 /// What one stretch of a file gave.
 #[derive(Default)]
-pub struct Harvest {
+pub struct RowsRead {
     /// By the number of the extent.
     pub batches: Vec<(usize, Batch)>,
     /// Rows with no chromosome or no position, which belong to no region.
@@ -38,7 +38,7 @@ pub struct Harvest {
 pub struct RowReader<'a> {
     task: Task<'a>,
     naming: NamingColumns,
-    harvest: Harvest,
+    rows_read: RowsRead,
     builders: Vec<(usize, BatchBuilder)>,
     builder_of: HashMap<usize, usize>,
     last_builder: usize,
@@ -66,7 +66,7 @@ impl<'a> RowReader<'a> {
         let parsed = task.chromosome.cloned();
         Self {
             naming: NamingColumns::of(task.layout),
-            harvest: Harvest::default(),
+            rows_read: RowsRead::default(),
             builders: Vec::new(),
             builder_of: HashMap::default(),
             last_builder: 0,
@@ -139,12 +139,12 @@ impl<'a> RowReader<'a> {
             }
             (Some(chromosome), Some(position), Some(chain)) => {
                 let lifted = chain.lift(chromosome, position);
-                self.harvest.unlifted += u64::from(!lifted.is_some_and(|lifted| lifted.is_exact));
+                self.rows_read.unlifted += u64::from(!lifted.is_some_and(|lifted| lifted.is_exact));
                 if let Some(lifted) = lifted {
                     self.select(selection.on(lifted.chromosome), lifted.position, record);
                 }
             }
-            _ => self.harvest.unplaced += u64::from(self.has_sites()),
+            _ => self.rows_read.unplaced += u64::from(self.has_sites()),
         }
         if selection.uses_ids() {
             Variant::for_each_id(&word(field(record, layout, Role::Id)), |id| {
@@ -240,10 +240,10 @@ impl<'a> RowReader<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Harvest {
-        self.harvest.batches =
+    pub fn finish(mut self) -> RowsRead {
+        self.rows_read.batches =
             self.builders.into_iter().map(|(extent, builder)| (extent, builder.finish())).collect();
-        self.harvest
+        self.rows_read
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! What one pass over one file is to keep.
 
 use super::identity::field;
-use super::plan::Plan;
+use super::plan::ReadPlan;
 use super::record::{BadValue, Record};
 use super::selection::Selection;
 use super::values::{Rejection, Values};
@@ -15,7 +15,7 @@ use crate::spec::Role;
 pub struct Task<'a> {
     pub layout: &'a Layout,
     pub selection: &'a Selection,
-    pub plan: &'a Plan,
+    pub plan: &'a ReadPlan,
     pub chain: Option<&'a Chain>,
     /// Empty for all of them.
     pub features: &'a [String],

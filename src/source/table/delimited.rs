@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::vcf::Vcf;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Layout, is_column_name, normalised};
-use crate::source::rows::{BadValue, Harvest, RowReader, Task, TextRecord};
+use crate::source::rows::{BadValue, RowReader, RowsRead, Task, TextRecord};
 use crate::source::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment};
 use crate::spec::Role;
 
@@ -70,7 +70,7 @@ impl Delimited {
         self.head.line
     }
 
-    pub fn parse(&self, chunk: &Chunk, task: Task<'_>) -> Result<Harvest> {
+    pub fn parse(&self, chunk: &Chunk, task: Task<'_>) -> Result<RowsRead> {
         let mut reader = RowReader::new(task);
         let mut fields = Fields::new(self.head.separator, &chunk.bytes);
         // An index numbers lines from wherever it starts reading.

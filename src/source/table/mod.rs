@@ -18,14 +18,14 @@ use self::delimited::Delimited;
 use self::index::Index;
 use self::parquet::Parquet;
 use super::format::{Layout, Route};
-use super::rows::{Harvest, Task, check_plausibility};
+use super::rows::{RowsRead, Task, check_plausibility};
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
 use crate::spec::Role;
 
-/// Receives each stretch's harvest with its number in the file, from any thread.
-pub type Sink<'a> = &'a (dyn Fn(usize, Harvest) -> Result<()> + Sync);
+/// Receives each stretch's rows_read with its number in the file, from any thread.
+pub type Sink<'a> = &'a (dyn Fn(usize, RowsRead) -> Result<()> + Sync);
 
 /// What the spec adds to what the header says.
 #[derive(Clone, Copy)]
@@ -135,12 +135,12 @@ fn sheet_chunks(text: &std::sync::Arc<[u8]>, path: &Path) -> Chunks {
 fn in_parallel<T: Send>(
     stretches: impl Iterator<Item = Result<T>> + Send,
     sink: Sink<'_>,
-    parse: impl Fn(T) -> Result<Harvest> + Sync,
+    parse: impl Fn(T) -> Result<RowsRead> + Sync,
 ) -> Result<()> {
     let has_failed = AtomicBool::new(false);
     let until_failure = stretches.enumerate().take_while(|_| !has_failed.load(Ordering::Relaxed));
     let errors = until_failure.par_bridge().filter_map(|(number, stretch)| {
-        let error = stretch.and_then(&parse).and_then(|harvest| sink(number, harvest)).err()?;
+        let error = stretch.and_then(&parse).and_then(|rows_read| sink(number, rows_read)).err()?;
         has_failed.store(true, Ordering::Relaxed);
         Some((number, error))
     });

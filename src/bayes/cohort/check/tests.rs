@@ -168,14 +168,14 @@ fn simulate(seed: u64, effect: impl Fn(&[f64]) -> f64) -> ModelCheck {
 
 #[test]
 fn the_check_tells_the_stories_apart() {
-    let findings = |check: ModelCheck| {
+    let results = |check: ModelCheck| {
         [check.has_signal(), check.suggests_dominance(), check.suggests_several_variants()]
     };
     for seed in 0..3 {
-        assert_eq!(findings(simulate(seed, |_| 0.0)), [false, false, false]);
-        assert_eq!(findings(simulate(seed, |x| 0.6 * x[0])), [true, false, false]);
-        assert_eq!(findings(simulate(seed, |x| 1.5 * x[0].min(1.0))), [true, true, false]);
-        assert_eq!(findings(simulate(seed, |x| 0.6 * (x[0] + x[1] - x[2]))), [true, false, true]);
+        assert_eq!(results(simulate(seed, |_| 0.0)), [false, false, false]);
+        assert_eq!(results(simulate(seed, |x| 0.6 * x[0])), [true, false, false]);
+        assert_eq!(results(simulate(seed, |x| 1.5 * x[0].min(1.0))), [true, true, false]);
+        assert_eq!(results(simulate(seed, |x| 0.6 * (x[0] + x[1] - x[2]))), [true, false, true]);
     }
 }
 

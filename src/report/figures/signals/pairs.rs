@@ -1,5 +1,6 @@
 //! A grid of H4 and its range, with a cell for each pair of signals.
 
+use crate::per_trait::Trait;
 use crate::report::figures::style::{BAND, BLUE, GRID, INK, Mark, PALE, SKY, Stroke};
 use crate::report::figures::{Canvas, Drawing, FULL_WIDTH, Key, Label, Panel};
 use crate::report::numbers::{extremes, percent};
@@ -20,21 +21,22 @@ pub struct Margin {
 
 pub fn draw(margins: [Margin; 2], cells: &[Subject<'_>]) -> Drawing {
     // Rows have more room than columns, so the trait with more signals takes them.
-    let down = usize::from(margins[1].signals.len() > margins[0].signals.len());
-    let (rows, columns) = (&margins[down], &margins[1 - down]);
+    let down =
+        if margins[1].signals.len() > margins[0].signals.len() { Trait::Two } else { Trait::One };
+    let (rows, columns) = (&margins[down], &margins[down.other()]);
     let width = ((FULL_WIDTH - LEFT - 4.0) / columns.signals.len() as f64).min(WIDEST_CELL);
     let height = if width < ROOM_FOR_A_RANGE { 5.0 * LINE } else { 4.0 * LINE };
     let (right, bottom) =
         (LEFT + width * columns.signals.len() as f64, TOP + height * rows.signals.len() as f64);
     Drawing::new([Panel::draw((right + 4.0).max(520.0), bottom + 30.0, |canvas| {
-        let heading = |side: usize, way: &str| {
+        let heading = |side: Trait, way: &str| {
             Label::BOLD.fit(
-                &format!("{way}, trait {}: {}", side + 1, margins[side].name),
+                &format!("{way}, trait {}: {}", side.number(), margins[side].name),
                 canvas.width - 8.0,
             )
         };
         canvas.text((4.0, 11.0), &heading(down, "Rows"), Label::BOLD);
-        canvas.text((4.0, 27.0), &heading(1 - down, "Columns"), Label::BOLD);
+        canvas.text((4.0, 27.0), &heading(down.other(), "Columns"), Label::BOLD);
         for (nth, signal) in rows.signals.iter().enumerate() {
             name(canvas, (LEFT / 2.0, TOP + height * (nth as f64 + 0.5) - 7.0), signal, LEFT);
         }
@@ -42,13 +44,13 @@ pub fn draw(margins: [Margin; 2], cells: &[Subject<'_>]) -> Drawing {
             name(canvas, (LEFT + width * (nth as f64 + 0.5), TOP - 24.0), signal, width);
         }
         for subject in cells {
-            let place = |side: usize| {
+            let place = |side: Trait| {
                 margins[side]
                     .signals
                     .iter()
                     .position(|it| it.0 == subject.comparison.sides[side].signal)
             };
-            if let Some((row, column)) = place(down).zip(place(1 - down)) {
+            if let Some((row, column)) = place(down).zip(place(down.other())) {
                 cell(
                     canvas,
                     (LEFT + width * column as f64, TOP + height * row as f64),

@@ -1,8 +1,8 @@
 //! Each variant's z-score against the one that the LD and all other variants predict.
 
-use crate::findings::Fit;
 use crate::report::figures::style::{BLUE, Mark, RED, Shape, THRESHOLD};
 use crate::report::figures::{Area, Axis, Drawing, FULL_WIDTH, Key, Label, Panel};
+use crate::results::Fit;
 
 const WIDTH: f64 = FULL_WIDTH / 2.0;
 const AREA: Area = Area { left: 60.0, top: 46.0, right: WIDTH - 24.0, bottom: 270.0 };

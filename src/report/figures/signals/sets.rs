@@ -1,9 +1,10 @@
 //! Each fine-mapped trait along the locus, with the credible set of every signal marked.
 
-use crate::findings::{CredibleSet, Detail, TraitDetail};
+use crate::per_trait::Trait;
 use crate::report::figures::style::{BLUE, Colour, GREEN, Mark, ORANGE, PALE, PINK, RED, Shape};
 use crate::report::figures::tracks::Tracks;
 use crate::report::figures::{Area, Axis, Canvas, Drawing, FULL_WIDTH, Key, Label, Panel};
+use crate::results::{CredibleSet, Detail, TraitDetail};
 
 const TRACK: f64 = 120.0;
 /// Room for a heading and a legend.
@@ -14,11 +15,11 @@ const COLOURS: [Colour; 5] = [GREEN, PINK, ORANGE, BLUE, RED];
 const LEAST_SHARE: f64 = 0.01;
 
 /// `traits` are the sides to draw, each with its name.
-pub fn draw(detail: &Detail, traits: &[(usize, String)]) -> Drawing {
+pub fn draw(detail: &Detail, traits: &[(Trait, String)]) -> Drawing {
     let mut tracks = Tracks::new(detail);
     if traits.iter().all(|(side, _)| !has_z(&detail.traits[*side])) {
         // With nothing behind the sets, the rest of the locus would only crowd them together.
-        let members = |side: usize| {
+        let members = |side: Trait| {
             detail.traits[side].sets.iter().flat_map(drawn).map(move |it| (side, it.0))
         };
         let places = traits
@@ -51,7 +52,7 @@ fn track(
     area: Area,
     x: Axis,
     (detail, tracks): (&Detail, &Tracks),
-    side: usize,
+    side: Trait,
     name: &str,
 ) {
     let of = &detail.traits[side];
@@ -62,7 +63,7 @@ fn track(
     };
     let plot = canvas.plot(area, x, y);
     plot.axes();
-    plot.heading("", &format!("Trait {}: {name}", side + 1), 28.0);
+    plot.heading("", &format!("Trait {}: {name}", side.number()), 28.0);
     if has_z {
         plot.marks(
             (0..of.points.len()).map(|at| tracks.at(side, at)),

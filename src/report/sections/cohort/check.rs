@@ -1,19 +1,21 @@
 //! Whether one additive variant is an adequate story for each trait of a comparison.
 
 use crate::bayes::cohort::{Basis, BasisFit, Path};
-use crate::findings::{Detail, LocusCheck};
+use crate::ids::SourceId;
+use crate::per_trait::Trait;
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::figures::model_check as figure;
 use crate::report::numbers::{count, counted, percent, significant};
 use crate::report::subject::Subject;
+use crate::results::{Detail, LocusCheck};
 
 pub fn model_check(request: &Request<'_>, subject: &Subject<'_>) -> Vec<Block> {
     let (pairs, locus) = (&request.analysis.pairs, subject.comparison.locus);
-    let side = |(side, source): (usize, usize)| {
-        let cohort = request.findings.cohorts.iter().find(|own| own.source == source)?;
+    let side = |(side, source): (Trait, SourceId)| {
+        let cohort = request.results.cohorts.iter().find(|own| own.source == source)?;
         let (found, name) = (cohort.at_locus(locus)?, &subject.traits[side].label);
-        let id = format!("model-check-{}-{}", source + 1, locus + 1);
+        let id = format!("model-check-{}-{}", source.0 + 1, locus.0 + 1);
         let mut blocks = vec![Block::paragraph(text![
             Text::strong(format!("Model check of {name}.")),
             format!(" {} See ", found.conclusion()),
@@ -27,7 +29,7 @@ pub fn model_check(request: &Request<'_>, subject: &Subject<'_>) -> Vec<Block> {
             own.locus == locus && pairs[own.pair].sources.contains(&source)
         };
         if request
-            .findings
+            .results
             .details
             .iter()
             .find(rests_on_it)?
@@ -40,7 +42,7 @@ pub fn model_check(request: &Request<'_>, subject: &Subject<'_>) -> Vec<Block> {
         Some(blocks)
     };
     let sources = pairs[subject.comparison.pair].sources;
-    sources.into_iter().enumerate().filter_map(side).flatten().collect()
+    Trait::BOTH.into_iter().zip(sources).filter_map(side).flatten().collect()
 }
 
 fn table(id: &str, name: &str, found: &LocusCheck, is_mixed: bool) -> Block {

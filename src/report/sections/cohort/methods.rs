@@ -5,10 +5,10 @@ use indexmap::IndexMap;
 use super::label;
 use crate::bayes::cohort::Overlap;
 use crate::diagnostic::listed;
-use crate::findings::{CohortFindings, KinshipOrigin};
 use crate::report::Request;
 use crate::report::document::Block;
 use crate::report::numbers::count;
+use crate::results::{CohortResults, KinshipOrigin};
 use crate::spec::Data;
 
 const SHARED: &str = "Markers with a minor allele frequency under 1% were left out, and a missing \
@@ -21,7 +21,7 @@ const SHARED: &str = "Markers with a minor allele frequency under 1% were left o
 
 pub fn methods(request: &Request<'_>) -> Vec<Block> {
     let mut by_model: IndexMap<String, Vec<String>> = IndexMap::new();
-    for cohort in &request.findings.cohorts {
+    for cohort in &request.results.cohorts {
         let name = format!("{} (n = {})", label(request, cohort), count(cohort.samples.analysed));
         by_model.entry(model(request, cohort)).or_default().push(name);
     }
@@ -29,7 +29,7 @@ pub fn methods(request: &Request<'_>) -> Vec<Block> {
         format!("Genotypes were tested against {} with {model}. ", listed(names))
     };
     let mut text: String = by_model.iter().map(sentence).chain([SHARED.to_owned()]).collect();
-    if request.findings.cohorts.len() > 1 {
+    if request.results.cohorts.len() > 1 {
         text += &format!(
             " Where two traits share individuals, a comparison was withheld if their residual \
              correlation times the shared fraction exceeded {} in size.",
@@ -39,7 +39,7 @@ pub fn methods(request: &Request<'_>) -> Vec<Block> {
     Vec::from_iter((!by_model.is_empty()).then(|| Block::paragraph(text)))
 }
 
-fn model(request: &Request<'_>, cohort: &CohortFindings) -> String {
+fn model(request: &Request<'_>, cohort: &CohortResults) -> String {
     let covariates = match &request.analysis.sources[cohort.source].data {
         Data::Cohort(own) if !own.covariates.is_empty() => {
             format!(", adjusted for {}", listed(&own.covariates))

@@ -8,15 +8,15 @@ pub use check::model_check;
 pub use methods::methods;
 
 use crate::diagnostic::listed;
-use crate::findings::{CohortFindings, KinshipOrigin};
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::numbers::{count, counted};
+use crate::results::{CohortResults, KinshipOrigin};
 
 const FEWEST_KINSHIP_MARKERS: usize = 1_000;
 
 pub fn section(request: &Request<'_>) -> Option<Block> {
-    let cohorts = &request.findings.cohorts;
+    let cohorts = &request.results.cohorts;
     if cohorts.is_empty() {
         return None;
     }
@@ -37,7 +37,7 @@ pub fn section(request: &Request<'_>) -> Option<Block> {
     Some(Block::section("cohorts", "Cohorts and heritability", blocks))
 }
 
-fn label<'a>(request: &Request<'a>, cohort: &CohortFindings) -> &'a str {
+fn label<'a>(request: &Request<'a>, cohort: &CohortResults) -> &'a str {
     &request.analysis.sources[cohort.source].label
 }
 
@@ -46,11 +46,11 @@ fn counts<const N: usize>(
     request: &Request<'_>,
     table: Table,
     titles: [&str; N],
-    of: impl Fn(&CohortFindings) -> [u64; N],
+    of: impl Fn(&CohortResults) -> [u64; N],
 ) -> Block {
     let row = |own| std::iter::once(label(request, own).to_owned()).chain(of(own).map(count));
     let table = titles.into_iter().fold(table.column("Source"), Table::numbers);
-    table.rows(request.findings.cohorts.iter().map(row))
+    table.rows(request.results.cohorts.iter().map(row))
 }
 
 fn individuals(request: &Request<'_>) -> Block {
@@ -68,7 +68,7 @@ fn individuals(request: &Request<'_>) -> Block {
         request,
         Table::new("individuals", caption),
         titles,
-        |CohortFindings { samples: n, .. }| {
+        |CohortResults { samples: n, .. }| {
             [
                 n.genotyped,
                 n.without_row,
@@ -91,7 +91,7 @@ fn markers(request: &Request<'_>) -> Block {
         request,
         Table::new("markers", caption),
         titles,
-        |CohortFindings { markers: n, .. }| {
+        |CohortResults { markers: n, .. }| {
             let [total, monomorphic, rare, used, unplaced] =
                 [n.total, n.monomorphic, n.rare, n.used, n.unplaced].map(|count| count as u64);
             [total, monomorphic, rare, used, unplaced, n.missing_calls]
@@ -99,7 +99,7 @@ fn markers(request: &Request<'_>) -> Block {
     )
 }
 
-fn remarks(request: &Request<'_>, cohort: &CohortFindings) -> Vec<String> {
+fn remarks(request: &Request<'_>, cohort: &CohortResults) -> Vec<String> {
     let (name, codes) = (label(request, cohort), cohort.samples.missing_codes);
     let codes = (codes > 0).then(|| {
         format!("For {name}, a code such as −9 was read as missing in {}.", counted(codes, "cell"))

@@ -2,11 +2,11 @@
 
 use super::label;
 use crate::bayes::cohort::Share;
-use crate::findings::{CohortFindings, LocusCheck, MOST_LISTED, VariancePartition};
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::figures::partition;
 use crate::report::numbers::{count, significant};
+use crate::results::{CohortResults, LocusCheck, MOST_LISTED, VariancePartition};
 
 fn share(value: f64) -> String {
     format!("{:.1}%", 100.0 * value)
@@ -17,7 +17,7 @@ fn with_se(Share { value, se }: Share) -> String {
 }
 
 pub fn heritability(request: &Request<'_>) -> Option<Block> {
-    let row = |cohort: &CohortFindings| {
+    let row = |cohort: &CohortResults| {
         let fit = cohort.heritability?;
         Some([
             label(request, cohort).to_owned(),
@@ -28,7 +28,7 @@ pub fn heritability(request: &Request<'_>) -> Option<Block> {
             format!("{:.1}", fit.lrt),
         ])
     };
-    let rows: Vec<_> = request.findings.cohorts.iter().filter_map(row).collect();
+    let rows: Vec<_> = request.results.cohorts.iter().filter_map(row).collect();
     let caption = "Heritability h² by REML with the whole kinship: the genetic share of the \
                    variance that the covariates leave. Whatever else relatives have in common \
                    counts as genetic. The likelihood-ratio statistic tests h² = 0.";
@@ -39,8 +39,8 @@ pub fn heritability(request: &Request<'_>) -> Option<Block> {
 }
 
 pub fn loci(request: &Request<'_>) -> Option<Block> {
-    let cohorts = request.findings.cohorts.iter();
-    let mut all: Vec<(&CohortFindings, &LocusCheck)> =
+    let cohorts = request.results.cohorts.iter();
+    let mut all: Vec<(&CohortResults, &LocusCheck)> =
         cohorts.flat_map(|cohort| cohort.loci.iter().map(move |own| (cohort, own))).collect();
     let mut caption = "The share of each trait's variance that a locus explains, by its lead \
                        variant alone and by all its variants as one variance component (± its \
@@ -53,14 +53,14 @@ pub fn loci(request: &Request<'_>) -> Option<Block> {
         all.truncate(MOST_LISTED);
     }
     all.sort_by_key(|(cohort, own)| (own.locus, cohort.source));
-    let row = |&(cohort, own): &(&CohortFindings, &LocusCheck)| {
+    let row = |&(cohort, own): &(&CohortResults, &LocusCheck)| {
         let fine = if own.check.has_signal() {
             "one additive variant is adequate"
         } else {
             "too little signal"
         };
         [
-            request.findings.loci[own.locus].name.clone(),
+            request.results.loci[own.locus].name.clone(),
             label(request, cohort).to_owned(),
             own.lead.clone(),
             share(own.check.lead_share),
@@ -74,8 +74,8 @@ pub fn loci(request: &Request<'_>) -> Option<Block> {
     (!all.is_empty()).then(|| table.rows(all.iter().map(row)))
 }
 
-pub fn partitions(request: &Request<'_>, cohort: &CohortFindings) -> Vec<Block> {
-    let (name, id) = (label(request, cohort), format!("partition-{}", cohort.source + 1));
+pub fn partitions(request: &Request<'_>, cohort: &CohortResults) -> Vec<Block> {
+    let (name, id) = (label(request, cohort), format!("partition-{}", cohort.source.0 + 1));
     let Some((whole, pairs)) = cohort.partitions.split_first() else { return Vec::new() };
     let Some(fit) = &whole.fit else {
         return vec![Block::caution(format!(

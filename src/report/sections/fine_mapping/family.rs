@@ -1,8 +1,9 @@
 //! The comparisons of two traits at one locus: one for each pair of signals, and the single-signal one.
 
-use crate::findings::{Comparison, Detail, Fit};
+use crate::per_trait::Trait;
 use crate::report::Request;
 use crate::report::subject::Subject;
+use crate::results::{Comparison, Detail, Fit};
 
 pub struct Family<'a> {
     /// The first of them that has a section. Its detail describes every signal of both traits.
@@ -13,7 +14,7 @@ pub struct Family<'a> {
 impl<'a> Family<'a> {
     /// `None` when neither trait is fine-mapped.
     pub fn of(request: &Request<'a>, member: &Subject<'_>) -> Option<Self> {
-        let mut details = request.findings.details.iter();
+        let mut details = request.results.details.iter();
         let detail = details.find(|it| are_kin(&it.comparison, member.comparison))?;
         let is_fine_mapped = detail.traits.iter().any(|it| it.fit.is_some() || !it.sets.is_empty());
         is_fine_mapped.then(|| Self { first: request.subject(&detail.comparison), detail })
@@ -28,19 +29,19 @@ impl<'a> Family<'a> {
     }
 
     /// A trait's name without any signal.
-    pub fn name(&self, side: usize) -> String {
+    pub fn name(&self, side: Trait) -> String {
         match (&self.first.traits[side].label, &*self.first.comparison.sides[side].feature) {
             (label, "") => label.clone(),
             (label, feature) => format!("{label} ({feature})"),
         }
     }
 
-    pub fn fit(&self, side: usize) -> Option<&'a Fit> {
+    pub fn fit(&self, side: Trait) -> Option<&'a Fit> {
         self.detail.traits[side].fit.as_deref()
     }
 
     /// Whether the trait has signals, and they are believed.
-    pub fn has_sets(&self, side: usize) -> bool {
+    pub fn has_sets(&self, side: Trait) -> bool {
         !self.detail.traits[side].sets.is_empty()
             && self.fit(side).is_none_or(|fit| fit.withheld.is_none())
     }
@@ -48,5 +49,5 @@ impl<'a> Family<'a> {
 
 fn are_kin(a: &Comparison, b: &Comparison) -> bool {
     (a.locus, a.pair) == (b.locus, b.pair)
-        && (0..2).all(|side| a.sides[side].feature == b.sides[side].feature)
+        && Trait::BOTH.into_iter().all(|side| a.sides[side].feature == b.sides[side].feature)
 }

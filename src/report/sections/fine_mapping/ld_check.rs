@@ -2,15 +2,17 @@
 
 use super::family::Family;
 use crate::bayes::susie::MOST_INCONSISTENCY;
-use crate::findings::{Fit, Flipped};
+use crate::per_trait::Trait;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::figures::signals::residuals;
 use crate::report::numbers::{count, counted, significant};
+use crate::results::{Fit, Flipped};
 
 const MOST_TABULATED: usize = 20;
 
 pub fn blocks(family: &Family<'_>) -> Vec<Block> {
-    let fits = (0..2).filter_map(|side| Some((family.name(side), family.fit(side)?)));
+    let fits =
+        Trait::BOTH.into_iter().filter_map(|side| Some((family.name(side), family.fit(side)?)));
     let objections = fits.clone().filter_map(|(name, fit)| {
         let reason = fit.withheld.as_ref()?;
         let why = format!(" This is because {reason}. To get an answer, {}.", reason.remedy());

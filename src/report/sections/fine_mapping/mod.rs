@@ -5,11 +5,13 @@ mod ld_check;
 mod signals;
 
 use crate::bayes::susie::MOST_INCONSISTENCY;
-use crate::findings::Detail;
+use crate::ids::PairId;
+use crate::per_trait::Trait;
 use crate::report::Request;
 use crate::report::document::{Block, Section, Text, text};
 use crate::report::figures::regional::Linkage;
 use crate::report::subject::Subject;
+use crate::results::Detail;
 use family::Family;
 
 /// The LD by which the regional figure colours its points.
@@ -27,7 +29,8 @@ pub fn sections(request: &Request<'_>, subjects: &[Subject<'_>]) -> Vec<Block> {
     }
     let section = |family: &Family<'_>| {
         let blocks = signals::blocks(request, family).into_iter().chain(ld_check::blocks(family));
-        let title = format!("The signals of {} and {}", family.name(0), family.name(1));
+        let title =
+            format!("The signals of {} and {}", family.name(Trait::One), family.name(Trait::Two));
         let short_title = if families.len() == 1 { "Signals" } else { &title }.into();
         Block::Section(Section {
             short_title,
@@ -49,7 +52,7 @@ pub fn pointer(request: &Request<'_>, subject: &Subject<'_>) -> Option<Block> {
 
 pub fn methods(request: &Request<'_>) -> Vec<Block> {
     let analysis = request.analysis;
-    let mut paired = (0..analysis.pairs.len()).flat_map(|pair| analysis.traits(pair));
+    let mut paired = PairId::all(analysis.pairs.len()).flat_map(|pair| analysis.traits(pair));
     if paired.all(|source| source.ld.is_none()) {
         return Vec::new();
     }

@@ -2,17 +2,18 @@
 
 use super::family::Family;
 use crate::diagnostic::listed;
-use crate::findings::{CredibleSet, Note};
+use crate::per_trait::Trait;
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
 use crate::report::figures::signals::{pairs, sets};
 use crate::report::numbers::{count, counted, percent, with_range};
 use crate::report::subject::Subject;
+use crate::results::{CredibleSet, Note};
 
 pub fn blocks(request: &Request<'_>, family: &Family<'_>) -> Vec<Block> {
-    let members = request.findings.listed.iter().filter(|comparison| family.includes(comparison));
+    let members = request.results.listed.iter().filter(|comparison| family.includes(comparison));
     let is_finest = |subject: &Subject<'_>| {
-        (0..2).all(|side| {
+        Trait::BOTH.into_iter().all(|side| {
             subject.comparison.sides[side].signal.is_some()
                 || family.detail.traits[side].sets.is_empty()
         })
@@ -22,7 +23,7 @@ pub fn blocks(request: &Request<'_>, family: &Family<'_>) -> Vec<Block> {
     let single =
         coarser.iter().find(|it| it.comparison.sides.iter().all(|side| side.signal.is_none()));
     let mut blocks = vec![Block::paragraph(introduction(family, &cells, single))];
-    let sides: Vec<usize> = (0..2).filter(|&side| family.has_sets(side)).collect();
+    let sides: Vec<Trait> = Trait::BOTH.into_iter().filter(|&side| family.has_sets(side)).collect();
     if !sides.is_empty() {
         blocks.extend([table(family, &sides), sets_figure(family, &sides)]);
     }
@@ -34,7 +35,7 @@ pub fn blocks(request: &Request<'_>, family: &Family<'_>) -> Vec<Block> {
 
 fn introduction(family: &Family<'_>, cells: &[Subject<'_>], single: Option<&Subject<'_>>) -> Text {
     let mut text = Text::from("");
-    for side in 0..2 {
+    for side in Trait::BOTH {
         let (name, signals) = (family.name(side), family.detail.traits[side].sets.len());
         text.push(match family.fit(side) {
             Some(fit) if fit.withheld.is_some() => format!("The signals of {name} are withheld. "),
@@ -77,8 +78,8 @@ fn introduction(family: &Family<'_>, cells: &[Subject<'_>], single: Option<&Subj
     text
 }
 
-fn table(family: &Family<'_>, sides: &[usize]) -> Block {
-    let row = |side: usize, set: &CredibleSet| {
+fn table(family: &Family<'_>, sides: &[Trait]) -> Block {
+    let row = |side: Trait, set: &CredibleSet| {
         let purity =
             family.fit(side).and_then(|fit| fit.purities.iter().find(|it| it.0 == set.signal));
         [
@@ -106,8 +107,8 @@ fn table(family: &Family<'_>, sides: &[usize]) -> Block {
         .rows(rows)
 }
 
-fn sets_figure(family: &Family<'_>, sides: &[usize]) -> Block {
-    let traits: Vec<(usize, String)> =
+fn sets_figure(family: &Family<'_>, sides: &[Trait]) -> Block {
+    let traits: Vec<(Trait, String)> =
         sides.iter().map(|&side| (side, family.name(side))).collect();
     let locus = &family.first.locus.name;
     let mut caption =
@@ -121,7 +122,7 @@ fn sets_figure(family: &Family<'_>, sides: &[usize]) -> Block {
 }
 
 fn grid(family: &Family<'_>, cells: &[Subject<'_>]) -> Block {
-    let margins = [0, 1].map(|side| {
+    let margins = Trait::BOTH.map(|side| {
         let of = &family.detail.traits[side];
         let mut signals: Vec<_> =
             of.sets.iter().map(|set| (Some(set.signal), set.lead.clone())).collect();

@@ -3,9 +3,9 @@
 use super::{lines, outcomes};
 use crate::audit::{Entry, Kind, Verdicts};
 use crate::diagnostic::listed;
-use crate::findings::{Comparison, Note};
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text};
+use crate::results::{Comparison, Note};
 use crate::sensitivity::Verdict;
 
 const MOST_MOVED: usize = 20;
@@ -19,7 +19,7 @@ pub struct Retried<'a> {
 }
 
 pub fn choices<'a>(request: &Request<'a>) -> impl Iterator<Item = Retried<'a>> {
-    let (trail, tally) = (request.trail, &request.findings.tally);
+    let (trail, tally) = (request.trail, &request.results.tally);
     let tried = trail.earlier.entries.iter().zip(&tally.earlier).enumerate();
     tried.filter_map(|(index, (numbers, &counts))| {
         let first = trail.ledger.entries().nth(numbers[0] - 1)?;
@@ -29,13 +29,13 @@ pub fn choices<'a>(request: &Request<'a>) -> impl Iterator<Item = Retried<'a>> {
 
 impl Retried<'_> {
     pub fn is_stricter(&self, request: &Request<'_>) -> bool {
-        let today = request.findings.tally.verdicts;
+        let today = request.results.tally.verdicts;
         let has_improved = |comparison: &Comparison| {
             comparison.earlier[self.index] < comparison.sensitivity().map(|it| it.verdict())
         };
         self.verdicts.holds < today.holds
             || self.verdicts.fails > today.fails
-            || request.findings.listed.iter().any(has_improved)
+            || request.results.listed.iter().any(has_improved)
     }
 
     /// Its priors, rule and weights, where they are not today's.
@@ -60,7 +60,7 @@ pub fn retried(request: &Request<'_>) -> Option<Block> {
     };
     let earlier = choices(request).map(|it| row(it.name(), it.differences(request), it.verdicts));
     let today = outcomes(request.trail.plan.choices());
-    let today = row("This report".to_owned(), today, request.findings.tally.verdicts.into());
+    let today = row("This report".to_owned(), today, request.results.tally.verdicts.into());
     let caption = "What each earlier choice concludes on today's data. An earlier choice is shown \
                    where it differs from this report's.";
     let table = Table::new("earlier", caption).column("Choice").column("Priors and rule");
@@ -69,12 +69,12 @@ pub fn retried(request: &Request<'_>) -> Option<Block> {
 
 /// The comparisons that an earlier choice judges differently, improved ones first.
 pub fn moved(request: &Request<'_>) -> Option<Block> {
-    if request.findings.tally.verdicts.total() < 2 {
+    if request.results.tally.verdicts.total() < 2 {
         return None;
     }
     let verdict = |comparison: &Comparison| comparison.sensitivity().map(|it| it.verdict());
     let has_moved = |it: &&Comparison| it.earlier.iter().any(|&earlier| earlier != verdict(it));
-    let mut moved: Vec<&Comparison> = request.findings.listed.iter().filter(has_moved).collect();
+    let mut moved: Vec<&Comparison> = request.results.listed.iter().filter(has_moved).collect();
     moved.first()?;
     moved.sort_by_key(|it| !it.notes.iter().any(|it| matches!(it, Note::ImprovedByChange { .. })));
     let row = |comparison: &&Comparison| {

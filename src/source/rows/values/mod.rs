@@ -4,7 +4,7 @@ mod effects;
 mod factors;
 mod sample;
 
-use super::plan::{Plan, Quantity};
+use super::plan::{Quantity, ReadPlan};
 use super::record::{BadValue, Record};
 use crate::source::data::Unusable;
 use crate::source::format::{Layout, Route};
@@ -38,7 +38,7 @@ type Found = Result<Option<f64>, BadValue>;
 
 impl<R: Record> Values<'_, R> {
     #[inline]
-    pub fn read(&self, plan: &Plan, out: &mut Vec<f64>) -> Result<(), Rejection> {
+    pub fn read(&self, plan: &ReadPlan, out: &mut Vec<f64>) -> Result<(), Rejection> {
         out.clear();
         if let Some(column) = self.layout.columns.get(Role::Test)
             && !self.record.text(column).eq_ignore_ascii_case(self.layout.additive_test.as_bytes())

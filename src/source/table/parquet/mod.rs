@@ -19,7 +19,7 @@ use self::column::{Column, Row};
 use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Route};
-use crate::source::rows::{Harvest, RowReader, Task};
+use crate::source::rows::{RowReader, RowsRead, Task};
 
 /// Several features' worth, since only within a batch is a repeated variant known at a glance.
 const ROWS_AT_A_TIME: usize = 32_768;
@@ -81,7 +81,7 @@ impl Parquet {
         0..self.metadata.metadata().num_row_groups()
     }
 
-    pub fn parse(&self, path: &Path, group: usize, task: Task<'_>) -> Result<Harvest> {
+    pub fn parse(&self, path: &Path, group: usize, task: Task<'_>) -> Result<RowsRead> {
         let mut used: Vec<usize> = task.layout.columns.iter().map(|(_, column)| column).collect();
         if let Route::Signals(signals) = &task.layout.route {
             used.extend(signals.iter().map(|(_, column)| column));

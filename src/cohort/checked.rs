@@ -1,0 +1,13 @@
+use super::rows::TestedTrait;
+use crate::results::CohortResults;
+use crate::source::Extent;
+
+/// One trait of a cohort, with the model check of each locus once that has been run.
+pub struct CheckedTrait {
+    pub tested: TestedTrait,
+    pub results: CohortResults,
+    /// For each of `results.loci`, each individual's residual.
+    pub(super) residuals: Vec<Vec<f64>>,
+    /// For each locus, the variants that the model check took.
+    pub(super) extents: Vec<Extent>,
+}

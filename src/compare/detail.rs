@@ -1,0 +1,212 @@
+//! Everything that the report shows of one chosen comparison.
+
+use super::assumptions::Assumptions;
+use super::pair_at_locus::{PairAtLocus, ProfilePair};
+use crate::evidence::{Overlap, Profile, credible_set};
+use crate::genome::{Fate, Link, Orientation};
+use crate::per_trait::{PerTrait, Trait};
+use crate::results::{
+    Accounting, Comparison, CredibleSet, Detail, Direction, EffectSdCurve, MatchedBy, Method,
+    Point, SharedVariant, TraitDetail,
+};
+use crate::sums::Scaled;
+
+/// The curve runs from this many times below the declared `effect_sd` to as far above.
+const CURVE_REACH: f64 = 5.0;
+const CURVE_STEPS: u32 = 24;
+
+pub fn detail(pair: &PairAtLocus, at: ProfilePair, comparison: &Comparison) -> Detail {
+    let profiles = pair.profiles(at);
+    let overlap = pair.overlap(profiles);
+    let links: Vec<&Link> = overlap.rows[0]
+        .iter()
+        .filter_map(|&row| pair.matching.link(profiles[0].variants[row as usize]))
+        .collect();
+    let factors = Trait::BOTH.map(|side| overlap.factors(side, profiles[side], None, true));
+    let both =
+        Scaled::new(factors[0].ln().iter().zip(factors[1].ln()).map(|(a, b)| a + b).collect());
+    let sensitivity = comparison.sensitivity();
+    let mut shared: Vec<SharedVariant> = (0..overlap.count())
+        .map(|nth| SharedVariant {
+            points: Trait::BOTH.map(|side| overlap.rows[side][nth] as usize),
+            orientation: links[nth].orientation,
+            given_h4: sensitivity.map_or(f64::NAN, |_| (both.ln()[nth] - both.ln_sum()).exp()),
+            is_credible: false,
+        })
+        .collect();
+    credible_set(&both).into_iter().for_each(|nth| shared[nth].is_credible = sensitivity.is_some());
+    let traits = Trait::BOTH.map(|side| trait_detail(pair, side, at[side], &overlap, &links));
+    let has_weights = profiles.iter().any(|profile| profile.weights.is_some());
+    let equal_weights = Assumptions { uses_weights: [false; 2], ..pair.assumptions.clone() };
+    let with_curves = Trait::BOTH
+        .into_iter()
+        .filter(|&side| sensitivity.is_some() && profiles[side].model.is_some());
+    Detail {
+        comparison: comparison.clone(),
+        matched_by: pair.matching.by,
+        direction: both
+            .strongest(|_| true)
+            .map_or(Direction::UnknownUnsigned, |nth| direction(pair, &shared[nth], &traits)),
+        effect_sd_curves: with_curves
+            .map(|side| effect_sd_curve(pair, side, profiles[side], &overlap, &factors))
+            .collect(),
+        unweighted: sensitivity.filter(|_| has_weights).map(|weighted| {
+            equal_weights
+                .weigh(&pair.assumptions, *weighted.evidence(), profiles, || pair.overlap(profiles))
+        }),
+        traits,
+        shared,
+    }
+}
+
+fn trait_detail(
+    pair: &PairAtLocus,
+    side: Trait,
+    place: usize,
+    overlap: &Overlap,
+    links: &[&Link],
+) -> TraitDetail {
+    let (profile, data) = (pair.profile(side, place), pair.data()[side]);
+    let z_of = |variant: &u32| {
+        let feature = data.features.get(profile.feature)?;
+        Some(feature.z.as_ref()?[feature.variants.binary_search(variant).ok()?])
+            .filter(|z| z.is_finite())
+    };
+    let point = |(variant, &ln_bf): (&u32, &f64)| {
+        // The other source may have this variant, but not for this feature.
+        let fate = Some(pair.matching.pairing.fates[side][*variant as usize])
+            .filter(|&fate| fate != Fate::Paired)
+            .unwrap_or(Fate::Absent);
+        Point {
+            variant: data.variants[*variant as usize].clone(),
+            ln_bf,
+            z: z_of(variant),
+            fate,
+            is_credible: false,
+        }
+    };
+    let mut points: Vec<Point> =
+        profile.variants.iter().zip(profile.factors.ln()).map(point).collect();
+    overlap.rows[side].iter().for_each(|&row| points[row as usize].fate = Fate::Paired);
+    let credible = credible_set(&profile.factors);
+    credible.iter().for_each(|&row| points[row].is_credible = true);
+    TraitDetail {
+        accounting: accounting(pair, side, profile, &points, links),
+        lead: profile.lead(),
+        has_signal: pair.compared[side][place].has_signal,
+        credible_set: credible.len(),
+        method: profile.method,
+        linkage: profile.linkage.clone(),
+        sets: credible_sets(pair, side, profile),
+        fit: profile.fit.clone(),
+        points,
+    }
+}
+
+/// The sets of all signals of this profile's feature, placed among this profile's variants.
+fn credible_sets(pair: &PairAtLocus, side: Trait, profile: &Profile) -> Vec<CredibleSet> {
+    let set_of = |signal: &Profile| {
+        let members = credible_set(&signal.factors);
+        let share = |row: usize| (signal.factors.ln()[row] - signal.factors.ln_sum()).exp();
+        let place = |&row: &usize| {
+            Some((profile.variants.binary_search(&signal.variants[row]).ok()?, share(row)))
+        };
+        let lead = *members.first()?;
+        Some(CredibleSet {
+            signal: signal.signal?,
+            size: members.len(),
+            lead: pair.data()[side].variants[signal.variants[lead] as usize].name(),
+            lead_share: share(lead),
+            members: members.iter().filter_map(place).collect(),
+        })
+    };
+    let all = (0..pair.compared[side].len()).map(|place| pair.profile(side, place));
+    all.filter(|it| it.feature == profile.feature && it.signal.is_some())
+        .filter_map(set_of)
+        .collect()
+}
+
+fn accounting(
+    pair: &PairAtLocus,
+    side: Trait,
+    profile: &Profile,
+    points: &[Point],
+    links: &[&Link],
+) -> Accounting {
+    let mut dropped: Vec<(String, usize)> = profile
+        .dropped
+        .in_words()
+        .filter(|(_, rows)| *rows > 0)
+        .map(|(reason, rows)| (reason.to_owned(), rows))
+        .collect();
+    let is_fitted = profile.method == Method::FineMapped;
+    let without_ld = profile
+        .fit
+        .as_ref()
+        .filter(|fit| is_fitted && fit.without_ld > 0 && !fit.purities.is_empty());
+    dropped.extend(without_ld.map(|fit| ("no LD".to_owned(), fit.without_ld)));
+    for (point, &variant) in points.iter().zip(profile.variants.iter()) {
+        let reason = match point.fate {
+            Fate::Paired => continue,
+            _ if point.variant.position.is_none() && pair.matching.by == MatchedBy::Position => {
+                "no position on the other build"
+            }
+            _ if !pair.data()[side].inside.contains(&(variant as usize)) => {
+                "fitted, but outside the locus"
+            }
+            Fate::Absent => "not in the other trait",
+            Fate::AllelesDiffer => "the other trait has other alleles",
+            Fate::Ambiguous => "ambiguous: more than one partner fits",
+        };
+        match dropped.iter_mut().find(|(own, _)| own == reason) {
+            Some((_, rows)) => *rows += 1,
+            None => dropped.push((reason.to_owned(), 1)),
+        }
+    }
+    Accounting {
+        rows: links.len() + dropped.iter().map(|(_, rows)| rows).sum::<usize>(),
+        matched: links.len(),
+        swapped: links.iter().filter(|link| link.orientation == Some(Orientation::Swapped)).count(),
+        other_strand: links.iter().filter(|link| link.other_strand).count(),
+        dropped,
+    }
+}
+
+fn direction(
+    pair: &PairAtLocus,
+    shared: &SharedVariant,
+    traits: &PerTrait<TraitDetail>,
+) -> Direction {
+    let points = Trait::BOTH.map(|side| &traits[side].points[shared.points[side]]);
+    let [first, second] =
+        Trait::BOTH.map(|side| points[side].z.filter(|&z| z != 0.0 && pair.data()[side].is_signed));
+    let Some(((first, second), orientation)) = first.zip(second).zip(shared.orientation) else {
+        return Direction::UnknownUnsigned;
+    };
+    if points.iter().any(|point| point.variant.alleles.is_palindromic()) {
+        Direction::UnknownPalindromic
+    } else if first * second * orientation.sign() > 0.0 {
+        Direction::Same
+    } else {
+        Direction::Opposite
+    }
+}
+
+fn effect_sd_curve(
+    pair: &PairAtLocus,
+    side: Trait,
+    profile: &Profile,
+    overlap: &Overlap,
+    declared: &PerTrait<Scaled>,
+) -> EffectSdCurve {
+    let (value, [low, high]) = pair.assumptions.effect_sds[side];
+    let (first, last) =
+        ((value / CURVE_REACH).min(low / 1.5), (value * CURVE_REACH).max(high * 1.5));
+    let at_step = |step: u32| {
+        let effect_sd = first * (last / first).powf(f64::from(step) / f64::from(CURVE_STEPS));
+        let moved = overlap.factors(side, profile, Some(effect_sd), true);
+        let factors = Trait::BOTH.map(|each| if each == side { &moved } else { &declared[each] });
+        (effect_sd, pair.assumptions.choice.weigh(Overlap::evidence(factors)).h4())
+    };
+    EffectSdCurve { side, points: (0..=CURVE_STEPS).map(at_step).collect() }
+}

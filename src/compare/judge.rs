@@ -1,0 +1,84 @@
+//! The evidence sums of two profiles become a comparison: withheld, or weighed and annotated.
+
+use super::assumptions::Assumptions;
+use super::pair_at_locus::{PairAtLocus, ProfilePair};
+use super::{cautions, fine_mapping, withhold};
+use crate::evidence::{Cell, Grid};
+use crate::per_trait::Trait;
+use crate::results::{Comparison, Note, Notes, Outcome, Side};
+use crate::sensitivity::Sensitivity;
+
+/// `earlier` has, for each earlier choice in the ledger, what it would be for each of today's pairs.
+pub fn judge(
+    pair: &PairAtLocus,
+    profile_pairs: &[ProfilePair],
+    grid: &Grid,
+    earlier: &[Vec<Assumptions>],
+) -> Vec<Comparison> {
+    // A comparison is large, so it is made where it will stay and gets its notes there.
+    let mut comparisons: Vec<Comparison> =
+        profile_pairs.iter().map(|&at| compare(pair, at, &grid.cell(at))).collect();
+    for (comparison, &at) in comparisons.iter_mut().zip(profile_pairs) {
+        let cell = grid.cell(at);
+        if !earlier.is_empty() {
+            add_earlier_verdicts(pair, at, &cell, earlier, comparison);
+        }
+        cautions::add(pair, at, &cell, comparison);
+    }
+    fine_mapping::remark_on(pair, profile_pairs, &mut comparisons);
+    comparisons
+}
+
+#[inline(always)]
+fn compare(pair: &PairAtLocus, at: ProfilePair, cell: &Cell) -> Comparison {
+    let side = |side: Trait| Side {
+        feature: pair.compared[side][at[side]].feature.clone(),
+        signal: pair.profile(side, at[side]).signal,
+        kept: cell.kept[side],
+    };
+    Comparison {
+        locus: pair.locus,
+        pair: pair.pair,
+        sides: [side(Trait::One), side(Trait::Two)],
+        variants: cell.evidence.variants(),
+        outcome: match withhold::reason(pair, at, cell) {
+            Some(reason) => Outcome::Withheld(reason),
+            None => Outcome::Answered(weigh(pair, at, cell, &pair.assumptions)),
+        },
+        notes: Notes::new(),
+        earlier: Vec::new(),
+    }
+}
+
+#[inline(always)]
+fn weigh(
+    pair: &PairAtLocus,
+    at: ProfilePair,
+    cell: &Cell,
+    assumptions: &Assumptions,
+) -> Sensitivity {
+    let profiles = pair.profiles(at);
+    assumptions.weigh(&pair.assumptions, cell.evidence, profiles, || pair.overlap(profiles))
+}
+
+/// The verdict under each earlier choice, with a note if one was worse.
+fn add_earlier_verdicts(
+    pair: &PairAtLocus,
+    at: ProfilePair,
+    cell: &Cell,
+    earlier: &[Vec<Assumptions>],
+    comparison: &mut Comparison,
+) {
+    let Some(today) = comparison.sensitivity().map(Sensitivity::verdict) else {
+        comparison.earlier = vec![None; earlier.len()];
+        return;
+    };
+    let verdict_under =
+        |choice: &Vec<Assumptions>| Some(weigh(pair, at, cell, &choice[pair.pair]).verdict());
+    comparison.earlier = earlier.iter().map(verdict_under).collect();
+    if let Some(worst) = comparison.earlier.iter().copied().flatten().min()
+        && worst < today
+    {
+        comparison.notes.push(Note::ImprovedByChange { earlier: worst });
+    }
+}

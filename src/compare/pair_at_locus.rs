@@ -1,0 +1,144 @@
+//! One pair of sources at one locus. Its comparisons form a table, with a row for each profile
+//! of trait 1 and a column for each profile of trait 2.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::assumptions::Assumptions;
+use super::compared_profile::{ComparedProfile, compared_profiles};
+use super::source_at_locus::SourceAtLocus;
+use crate::evidence::{Grid, Matching, Overlap, Profile};
+use crate::ids::{LocusId, PairId};
+use crate::per_trait::{PerTrait, Trait};
+use crate::plan::Plan;
+use crate::results::{MatchedBy, Method, Note, Withholding};
+use crate::source::LocusData;
+
+/// The row and the column of one comparison.
+pub type ProfilePair = PerTrait<usize>;
+
+pub struct PairAtLocus {
+    pub locus: LocusId,
+    pub pair: PairId,
+    pub sources: PerTrait<Arc<SourceAtLocus>>,
+    pub matching: Matching,
+    pub compared: PerTrait<Vec<ComparedProfile>>,
+    pub assumptions: Assumptions,
+    /// Whether a feature of either trait was fine-mapped here.
+    pub has_fits: bool,
+    /// Said beside every verdict of this pair here.
+    pub notes: Vec<Note>,
+    /// Why none of them can be answered.
+    pub withheld: Option<Withholding>,
+}
+
+impl PairAtLocus {
+    pub(super) fn new(
+        plan: &Plan<'_>,
+        locus: LocusId,
+        pair: PairId,
+        sources: PerTrait<Arc<SourceAtLocus>>,
+        by: MatchedBy,
+    ) -> Self {
+        let spec = &plan.analysis.pairs[pair];
+        let data = sources.each_ref().map(|source| &*source.data);
+        let mut notes: Vec<Note> = data.iter().flat_map(|data| data.notes.clone()).collect();
+        if by == MatchedBy::IdAcrossBuilds {
+            notes.push(Note::BuildsDiffer);
+        }
+        for side in Trait::BOTH {
+            if plan.description(spec.sources[side]).borrows_frequencies {
+                notes.push(Note::BorrowedFrequencies { side });
+            }
+        }
+        let regions = data.map(|data| data.region.as_ref());
+        let (cohort_notes, withheld) = plan.cohorts.remarks(spec.sources, locus, regions);
+        notes.extend(cohort_notes);
+        Self {
+            locus,
+            pair,
+            matching: Matching::new(data, by),
+            compared: Trait::BOTH
+                .map(|side| compared_profiles(side, &sources[side], spec.prior_of(side))),
+            assumptions: Assumptions::declared(plan.analysis, pair),
+            has_fits: sources.iter().flat_map(|it| &it.profiles).any(|it| it.fit.is_some()),
+            sources,
+            notes,
+            withheld,
+        }
+    }
+
+    pub fn data(&self) -> PerTrait<&LocusData> {
+        self.sources.each_ref().map(|source| &*source.data)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.compared[Trait::One].len()
+    }
+
+    pub fn column_count(&self) -> usize {
+        self.compared[Trait::Two].len()
+    }
+
+    #[inline]
+    pub fn profile(&self, side: Trait, place: usize) -> &Profile {
+        &self.sources[side].profiles[self.compared[side][place].profile]
+    }
+
+    #[inline]
+    pub fn profiles(&self, [row, column]: ProfilePair) -> PerTrait<&Profile> {
+        [self.profile(Trait::One, row), self.profile(Trait::Two, column)]
+    }
+
+    #[inline]
+    pub fn has_signal(&self, [row, column]: ProfilePair) -> PerTrait<bool> {
+        [self.compared[Trait::One][row].has_signal, self.compared[Trait::Two][column].has_signal]
+    }
+
+    pub fn overlap(&self, profiles: PerTrait<&Profile>) -> Overlap {
+        Overlap::new(&self.matching, profiles.map(|profile| &profile.variants[..]))
+    }
+
+    /// The comparisons in some rows, in spec order. Once a feature has fine-mapped signals, its
+    /// own profile is not compared with the signals of another.
+    pub fn profile_pairs(&self, rows: Range<usize>) -> Vec<ProfilePair> {
+        let mixes_models = |single: &Profile, other: &Profile| {
+            single.is_superseded && other.method == Method::FineMapped
+        };
+        let mut pairs = Vec::with_capacity(rows.len() * self.column_count());
+        for row in rows {
+            pairs.extend((0..self.column_count()).map(|column| [row, column]));
+        }
+        if self.has_fits {
+            pairs.retain(|&pair| {
+                let [first, second] = self.profiles(pair);
+                !mixes_models(first, second) && !mixes_models(second, first)
+            });
+        }
+        pairs
+    }
+
+    /// Cuts rows into stretches of about `length`, keeping each feature's signals together.
+    pub fn split(&self, rows: Range<usize>, length: usize) -> Vec<Range<usize>> {
+        let feature = |row: usize| self.profile(Trait::One, row).feature;
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        for row in rows {
+            match stretches.last_mut() {
+                Some(last) if last.len() < length || feature(row - 1) == feature(row) => {
+                    last.end += 1
+                }
+                _ => stretches.push(row..row + 1),
+            }
+        }
+        stretches
+    }
+
+    /// The evidence sums of some rows.
+    pub fn grid(&self, rows: Range<usize>) -> Grid {
+        let first_row = rows.start;
+        let rows: Vec<&Profile> = rows.map(|row| self.profile(Trait::One, row)).collect();
+        let columns: Vec<&Profile> =
+            (0..self.column_count()).map(|column| self.profile(Trait::Two, column)).collect();
+        Grid::new(&self.matching, self.data(), first_row, [&rows, &columns])
+    }
+}

@@ -1,0 +1,91 @@
+use std::sync::Arc;
+
+use crate::bayes::EffectModel;
+use crate::results::{Effect, Fit, Method, Note, Withholding};
+use crate::source::Dropped;
+use crate::sums::Scaled;
+
+/// An association profile: the Bayes factors of a feature, or of one of its signals, along the
+/// locus. Every comparison sets one profile of each trait against the other.
+#[derive(Debug)]
+pub struct Profile {
+    /// An index of the locus's features.
+    pub feature: usize,
+    pub signal: Option<u16>,
+    /// Rising indices of the locus's variants, one for each factor.
+    pub variants: Arc<[u32]>,
+    /// Unweighted, at the declared `effect_sd`.
+    pub factors: Scaled,
+    /// `None` when the factors do not depend on `effect_sd`.
+    pub model: Option<Arc<dyn EffectModel>>,
+    pub weights: Option<Vec<f64>>,
+    pub method: Method,
+    pub dropped: Dropped,
+    /// Said beside the verdict of each comparison of this profile.
+    pub notes: Vec<Note>,
+    /// Why no comparison of this profile can be answered.
+    pub withheld: Option<Withholding>,
+    /// A feature's single-signal profile, where signals that were fitted here follow it.
+    /// It is compared with other single-signal profiles, and they with other signals.
+    pub is_superseded: bool,
+    /// The feature's fine-mapping, if it was done here.
+    pub fit: Option<Arc<Fit>>,
+    /// Each variant's r² with the lead, NaN where unknown.
+    pub linkage: Option<Vec<f64>>,
+    /// For a signal that was fitted here, each variant's effect given the feature's other signals.
+    /// It is signed for the source's effect allele, in units of the variant's marginal se.
+    pub own_effects: Option<Vec<Effect>>,
+}
+
+impl Profile {
+    pub fn new(
+        feature: usize,
+        variants: Arc<[u32]>,
+        ln_factors: Arc<[f64]>,
+        method: Method,
+        dropped: Dropped,
+    ) -> Self {
+        Self {
+            feature,
+            signal: None,
+            variants,
+            factors: Scaled::new(ln_factors),
+            model: None,
+            weights: None,
+            method,
+            dropped,
+            notes: Vec::new(),
+            withheld: None,
+            is_superseded: false,
+            fit: None,
+            linkage: None,
+            own_effects: None,
+        }
+    }
+
+    /// Whether p·L > 1 and L > 2K, for the trait's declared prior p.
+    pub fn has_signal(&self, p: f64) -> bool {
+        let ln_l = self.factors.ln_sum();
+        p.ln() + ln_l > 0.0 && ln_l > (2.0 * self.variants.len() as f64).ln()
+    }
+
+    /// The index of the largest factor.
+    pub fn lead(&self) -> Option<usize> {
+        self.factors.strongest(|_| true)
+    }
+}
+
+/// The indices of the fewest variants that hold 95% of the sum of these factors.
+pub fn credible_set(factors: &Scaled) -> Vec<usize> {
+    let ln = factors.ln();
+    let mut order: Vec<usize> =
+        (0..ln.len()).filter(|&index| ln[index] > f64::NEG_INFINITY).collect();
+    order.sort_by(|&a, &b| ln[b].total_cmp(&ln[a]));
+    let mut held = 0.0;
+    let is_needed = |&index: &usize| {
+        let is_short = held < 0.95;
+        held += (ln[index] - factors.ln_sum()).exp();
+        is_short
+    };
+    order.into_iter().take_while(is_needed).collect()
+}

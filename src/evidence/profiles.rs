@@ -1,0 +1,174 @@
+//! Each feature's statistics become its Bayes factors, once.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Profile;
+use crate::bayes::EffectModel;
+use crate::bayes::approximate::{Approximate, estimate_sd, information};
+use crate::diagnostic::Result;
+use crate::numeric::median;
+use crate::results::Method;
+use crate::source::{Feature, LocusData, Statistics, Unusable};
+use crate::spec::{SourceSpec, TraitType};
+
+/// `borrowed` has, for each of the locus's variants, the other source's frequency or NaN.
+pub fn profiles(
+    source: &SourceSpec,
+    data: &LocusData,
+    borrowed: Option<&[f64]>,
+) -> Result<Vec<Profile>> {
+    let of_feature = |(index, feature): (usize, &Feature)| {
+        let maker = Maker { source, data, feature, index };
+        Ok(match &feature.statistics {
+            Statistics::LnBayesFactors(ln) => vec![maker.whole(ln.clone(), Method::Given)],
+            Statistics::Signals(signals) => {
+                signals.iter().map(|(number, ln)| maker.signal(*number, ln)).collect()
+            }
+            Statistics::Modelled(model, method) => vec![maker.modelled(model.clone(), *method)],
+            Statistics::Estimates { se } => vec![maker.estimates(se)?],
+            Statistics::Scores => vec![maker.scores(borrowed)],
+        })
+    };
+    let all: Vec<Result<Vec<Profile>>> =
+        data.features.par_iter().with_min_len(16).enumerate().map(of_feature).collect();
+    Ok(all.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+struct Maker<'a> {
+    source: &'a SourceSpec,
+    data: &'a LocusData,
+    feature: &'a Feature,
+    index: usize,
+}
+
+impl Maker<'_> {
+    fn whole(&self, ln_factors: Arc<[f64]>, method: Method) -> Profile {
+        let profile = Profile::new(
+            self.index,
+            self.feature.variants.clone(),
+            ln_factors,
+            method,
+            self.feature.dropped,
+        );
+        Profile { weights: self.feature.weight.clone(), ..profile }
+    }
+
+    fn modelled(&self, model: Arc<dyn EffectModel>, method: Method) -> Profile {
+        let profile =
+            self.whole(model.ln_bayes_factors(self.source.effect_sd_value()).into(), method);
+        Profile { model: Some(model), ..profile }
+    }
+
+    /// Narrows a profile, whose factors are already those of `rows`, to these rows of the feature.
+    fn only(&self, rows: &[usize], mut profile: Profile) -> Profile {
+        profile.dropped.add(Unusable::MissingValue, self.feature.variants.len() - rows.len());
+        profile.variants = pick(&self.feature.variants, rows);
+        profile.weights = profile.weights.map(|weights| pick(&weights, rows));
+        profile
+    }
+
+    fn signal(&self, number: u16, ln: &[f64]) -> Profile {
+        let rows: Vec<usize> = (0..ln.len()).filter(|&row| !ln[row].is_nan()).collect();
+        Profile {
+            signal: Some(number),
+            ..self.only(&rows, self.whole(pick(ln, &rows), Method::GivenSignal))
+        }
+    }
+
+    fn estimates(&self, se: &[f64]) -> Result<Profile> {
+        let sd = match (self.source.kind, self.source.sd) {
+            (Some(TraitType::CaseControl), _) => None,
+            (_, Some(sd)) => Some(sd),
+            (_, None) if se.is_empty() => None,
+            (_, None) => Some(self.estimated_sd(se)?),
+        };
+        let per_sd = sd.map_or(1.0, f64::recip);
+        let variance =
+            se.iter().map(|se| (se * per_sd).powi(2).clamp(f64::MIN_POSITIVE, 1e300)).collect();
+        let method = Method::Estimates {
+            effect_sd: self.source.effect_sd_value(),
+            sd,
+            sd_is_estimated: sd.is_some() && self.source.sd.is_none(),
+        };
+        Ok(self.modelled(Arc::new(Approximate { z: self.z().to_vec(), variance }), method))
+    }
+
+    fn estimated_sd(&self, se: &[f64]) -> Result<f64> {
+        let rows = se
+            .iter()
+            .enumerate()
+            .map(|(row, &se)| (information(self.n(row), at(&self.feature.frequency, row)), se));
+        estimate_sd(rows).ok_or_else(|| {
+            let cause = format!(
+                "the `sd` of `{}` cannot be estimated: no row in the locus has a frequency and a \
+                 sample size",
+                self.source.name
+            );
+            self.source.place.error(cause).remedy(
+                "give the trait's standard deviation as `sd`; it is 1 if the trait was \
+                 standardised",
+            )
+        })
+    }
+
+    fn scores(&self, borrowed: Option<&[f64]>) -> Profile {
+        let count = self.feature.variants.len();
+        let largest_n = (0..count).map(|row| self.n(row)).fold(f64::NAN, f64::max);
+        let variance_of = |row: usize| {
+            let frequency = borrowed.map_or_else(
+                || at(&self.feature.frequency, row),
+                |all| all[self.feature.variants[row] as usize],
+            );
+            let balance = match self.source.kind {
+                Some(TraitType::CaseControl) => self.case_fraction(row, largest_n),
+                _ => return information(self.n(row), frequency).recip(),
+            };
+            (information(self.n(row), frequency) * balance * (1.0 - balance)).recip()
+        };
+        let mut variance: Vec<f64> = (0..count).map(variance_of).collect();
+        let is_usable = |variance: &f64| variance.is_finite() && *variance > 0.0;
+        if borrowed.is_some() {
+            let typical = median(variance.iter().copied().filter(is_usable)).unwrap_or(f64::NAN);
+            variance
+                .iter_mut()
+                .filter(|variance| !is_usable(variance))
+                .for_each(|variance| *variance = typical);
+        }
+        let rows: Vec<usize> = (0..count).filter(|&row| is_usable(&variance[row])).collect();
+        let model = Approximate { z: pick(self.z(), &rows), variance: pick(&variance, &rows) };
+        self.only(
+            &rows,
+            self.modelled(
+                Arc::new(model),
+                Method::Scores { effect_sd: self.source.effect_sd_value() },
+            ),
+        )
+    }
+
+    fn case_fraction(&self, row: usize, largest_n: f64) -> f64 {
+        let own = at(&self.feature.cases, row) / self.n(row);
+        if own.is_nan() {
+            self.data.cases.unwrap_or(f64::NAN) / self.data.n.unwrap_or(largest_n)
+        } else {
+            own
+        }
+    }
+
+    fn n(&self, row: usize) -> f64 {
+        Some(at(&self.feature.n, row)).filter(|n| !n.is_nan()).or(self.data.n).unwrap_or(f64::NAN)
+    }
+
+    fn z(&self) -> &[f64] {
+        self.feature.z.as_deref().unwrap_or_default()
+    }
+}
+
+fn at(column: &Option<Vec<f64>>, row: usize) -> f64 {
+    column.as_ref().map_or(f64::NAN, |column| column[row])
+}
+
+fn pick<T: Copy, List: FromIterator<T>>(column: &[T], rows: &[usize]) -> List {
+    rows.iter().map(|&row| column[row]).collect()
+}

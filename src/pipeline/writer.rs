@@ -1,0 +1,144 @@
+//! The one fold from runs to staged files, for a whole build and for merged shards alike.
+
+use crate::audit::Trail;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::output::{StagedFile, Staging};
+use crate::plan::Plan;
+use crate::report::tables::{
+    Row, association_files, encode_rows, json_closing, json_opening, tsv_header,
+};
+use crate::report::{self, FigureFormat, Format, Request};
+use crate::results::Results;
+use crate::run::{ComparisonBatch, Digest, Digester, Fold};
+
+/// Which files a build writes.
+#[derive(Clone, Copy)]
+pub(super) struct Outputs<'a> {
+    pub formats: &'a [Format],
+    pub figures: &'a [FigureFormat],
+    /// Without this, the other files are the same but `report.pdf` is left out.
+    pub prints_pdf: bool,
+}
+
+impl Outputs<'_> {
+    pub fn has_report(self) -> bool {
+        !self.figures.is_empty()
+            || self.formats.iter().any(|format| ![Format::Tsv, Format::Json].contains(format))
+    }
+
+    /// How many comparisons need their details.
+    pub fn details(self, plan: &Plan<'_>) -> usize {
+        if self.has_report() { plan.analysis.details } else { 0 }
+    }
+}
+
+/// Encodes runs, on any thread.
+pub(super) struct Encoder<'a> {
+    plan: &'a Plan<'a>,
+    formats: &'a [Format],
+    digester: Digester,
+}
+
+pub(super) struct Encoded {
+    tsv: Vec<u8>,
+    json: Vec<u8>,
+    digest: Digest,
+}
+
+/// Writes encoded runs, in order, and then the report.
+pub(super) struct Writer<'a> {
+    plan: &'a Plan<'a>,
+    outputs: Outputs<'a>,
+    tsv: Option<StagedFile>,
+    json: Option<StagedFile>,
+    has_rows: bool,
+    fold: Fold,
+}
+
+pub(super) fn begin<'a>(
+    plan: &'a Plan<'a>,
+    outputs: Outputs<'a>,
+    staging: &Staging,
+) -> Result<(Encoder<'a>, Writer<'a>)> {
+    let analysis = plan.analysis;
+    let open = |format, name, opening: &dyn Fn() -> Vec<u8>| {
+        let opened =
+            || staging.create(name).and_then(|mut file| file.write(&opening()).map(|()| file));
+        outputs.formats.contains(&format).then(opened).transpose()
+    };
+    let has_narrative =
+        analysis.narrative.is_some() || analysis.loci.iter().any(|entry| entry.narrative.is_some());
+    let (digester, fold) = Fold::new(
+        outputs.details(plan),
+        outputs.has_report() && (has_narrative || outputs.formats.contains(&Format::Xlsx)),
+    );
+    let tsv = open(Format::Tsv, "results.tsv", &tsv_header)?;
+    let json = open(Format::Json, "results.json", &|| json_opening(analysis))?;
+    Ok((
+        Encoder { plan, formats: outputs.formats, digester },
+        Writer { plan, outputs, tsv, json, has_rows: false, fold },
+    ))
+}
+
+impl Encoder<'_> {
+    pub fn encode(&self, batch: ComparisonBatch) -> Encoded {
+        let row = Row::new(self.plan.analysis, &self.plan.loci);
+        let [tsv, json] = encode_rows(row, &batch.comparisons, self.formats);
+        Encoded { tsv, json, digest: self.digester.digest(batch) }
+    }
+}
+
+impl Writer<'_> {
+    pub fn write(&mut self, encoded: Encoded) -> Result<()> {
+        let json = if self.has_rows {
+            &encoded.json[..]
+        } else {
+            encoded.json.strip_prefix(b",").unwrap_or_default()
+        };
+        self.has_rows |= !json.is_empty();
+        self.tsv.iter_mut().try_for_each(|file| file.write(&encoded.tsv))?;
+        self.json.iter_mut().try_for_each(|file| file.write(json))?;
+        self.fold.add(encoded.digest);
+        if self.outputs.formats.contains(&Format::Xlsx) {
+            report::check_workbook_room(self.fold.count())?;
+        }
+        Ok(())
+    }
+
+    /// Closes the tables. `described` has what `SourcesRead::into_results` gives.
+    pub fn finish(mut self, described: Results, staging: &mut Staging) -> Result<Results> {
+        let results = self.fold.finish(described);
+        self.json.iter_mut().try_for_each(|file| file.write(&json_closing(&results)))?;
+        self.tsv.into_iter().chain(self.json).for_each(|file| staging.finish(file));
+        if self.outputs.has_report() {
+            association_files(self.plan.analysis, &self.plan.cohorts)
+                .try_for_each(|(name, bytes)| staging.add(&name, &bytes))?;
+        }
+        Ok(results)
+    }
+}
+
+/// Stages the report, if one is asked for, and returns its warnings.
+pub(super) fn render(
+    plan: &Plan<'_>,
+    results: &Results,
+    trail: &Trail,
+    outputs: Outputs<'_>,
+    staging: &mut Staging,
+) -> Result<Vec<Diagnostic>> {
+    if !outputs.has_report() {
+        return Ok(Vec::new());
+    }
+    let Outputs { formats, figures, prints_pdf } = outputs;
+    let rendered = report::render(&Request {
+        analysis: plan.analysis,
+        results,
+        trail,
+        formats,
+        figures,
+        prints_pdf,
+        scratch: staging.scratch(),
+    })?;
+    rendered.files.iter().try_for_each(|(name, bytes)| staging.add(name, bytes))?;
+    Ok(rendered.warnings)
+}

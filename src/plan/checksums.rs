@@ -1,0 +1,46 @@
+//! The checksum of every file that an analysis reads.
+
+use rayon::prelude::*;
+
+use super::analysis_plan::Plan;
+use crate::checksum::sha256_of_file;
+use crate::diagnostic::Result;
+use crate::results::Input;
+use crate::spec::{Data, InputPath};
+
+/// Sorted by path. A file that differs from its pinned `sha256` is an error.
+pub fn checksums(plan: &Plan<'_>) -> Result<Vec<Input>> {
+    let paths: Vec<&InputPath> =
+        plan.inputs.iter().filter(|it| it.is_read).map(|it| &it.path).collect();
+    let hash = |path: &&InputPath| {
+        sha256_of_file(&path.full).map(|(sha256, bytes)| Input {
+            path: path.shown.clone(),
+            sha256,
+            bytes,
+        })
+    };
+    let inputs = paths
+        .par_iter()
+        .with_max_len(1)
+        .map(hash)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?;
+    for source in &plan.analysis.sources {
+        let Data::Table(table) = &source.data else { continue };
+        let Some(pinned) = &table.sha256 else { continue };
+        if let Some(input) = inputs
+            .iter()
+            .find(|input| input.path == table.files[0].1.shown && input.sha256 != *pinned)
+        {
+            let cause = format!(
+                "{} does not have the pinned `sha256`; its checksum is {}",
+                input.path, input.sha256
+            );
+            return Err(source.place.at("sha256").error(cause).remedy(
+                "download the file again or, if it was meant to change, pin the new checksum",
+            ));
+        }
+    }
+    Ok(inputs)
+}

@@ -1,0 +1,77 @@
+//! Which files hold a source's LD at a locus.
+
+use crate::diagnostic::Result;
+use crate::genome::Variant;
+use crate::results::Locus;
+use crate::source::genotypes::Genotypes;
+use crate::source::ld::LocusLd;
+use crate::spec::{Analysis, InputPath, Ld, SourceSpec};
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum LdFiles {
+    Matrix { file: InputPath, variants: Option<InputPath> },
+    Genotypes(InputPath),
+}
+
+impl LdFiles {
+    /// Fills in the placeholders of a source's `ld`.
+    pub fn at(analysis: &Analysis, source: &SourceSpec, ld: &Ld, locus: &Locus) -> Result<Self> {
+        let path = |typed: &String| {
+            let own_name = source.name.strip_prefix(&format!("{}/", source.key));
+            let chromosome = locus.region.as_ref().map(|region| region.chromosome().to_string());
+            let mut shown = typed.clone();
+            for (placeholder, value, remedy) in [
+                ("{name}", own_name, "use it only where the source's `file` has it too"),
+                ("{chr}", chromosome.as_deref(), "give the locus a `region`"),
+                ("{locus}", Some(&*locus.name), ""),
+            ] {
+                if value.is_none() && shown.contains(placeholder) {
+                    let cause =
+                        format!("`{placeholder}` stands for nothing at the locus `{}`", locus.name);
+                    return Err(source.place.at("ld").error(cause).remedy(remedy));
+                }
+                shown = shown.replace(placeholder, value.unwrap_or_default());
+            }
+            Ok(InputPath::new(analysis.folder(), &shown))
+        };
+        Ok(match ld {
+            Ld::Genotypes(prefix) => Self::Genotypes(path(prefix)?),
+            Ld::Matrix { file, variants } => Self::Matrix {
+                file: path(file)?,
+                variants: variants.as_ref().map(path).transpose()?,
+            },
+        })
+    }
+
+    /// Refuses files that are not there, in the words of the spec.
+    pub(super) fn check_exist(&self, source: &SourceSpec, locus: &Locus) -> Result<()> {
+        let (file, variants) = match self {
+            Self::Matrix { file, variants } => (file, variants),
+            Self::Genotypes(typed) => return Genotypes::check_exist(&typed.full),
+        };
+        let Some(missing) = std::iter::once(file).chain(variants).find(|it| !it.full.exists())
+        else {
+            return Ok(());
+        };
+        let cause = format!("cannot find {}, the LD for the locus `{}`", missing.shown, locus.name);
+        let remedy = "check the path; paths in a spec are relative to the spec's folder";
+        Err(source.place.at("ld").error(cause).remedy(remedy))
+    }
+
+    /// The file that names the variants.
+    pub fn variant_list(&self) -> &InputPath {
+        let (Self::Matrix { variants: Some(path), .. }
+        | Self::Matrix { file: path, .. }
+        | Self::Genotypes(path)) = self;
+        path
+    }
+
+    pub fn read(&self, traits: &[&[Variant]]) -> Result<LocusLd> {
+        match self {
+            Self::Matrix { file, variants } => {
+                LocusLd::from_matrix(&file.full, variants.as_ref().map(|it| &*it.full), traits)
+            }
+            Self::Genotypes(path) => LocusLd::from_genotypes(&path.full, traits),
+        }
+    }
+}

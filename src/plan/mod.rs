@@ -1,0 +1,23 @@
+//! Whatever needs more than one locus is decided here, once and from the data alone: where the
+//! loci are, which files are inputs, and how each pair's genome builds line up. A locus then
+//! depends on nothing but the plan, so threads, shards and `check` cannot disagree.
+
+mod analysis_plan;
+mod builds;
+mod checksums;
+mod inputs;
+mod ld_files;
+mod leads;
+mod loci;
+mod look_up;
+mod planning;
+mod reader;
+mod sources;
+
+pub use analysis_plan::Plan;
+pub use checksums::checksums;
+pub use inputs::InputFile;
+pub use ld_files::LdFiles;
+pub use planning::{named_files, plan};
+pub use reader::{Aligned, Reader};
+pub use sources::weight_column;

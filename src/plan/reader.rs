@@ -1,0 +1,320 @@
+//! Hands out each source's data at each locus, and lines up the two sources of a pair.
+//!
+//! Usually a locus is the rows in its region. A source without positions, or on another genome
+//! build, is instead looked up by the other trait's ids. Whether a pair is on one build is judged
+//! from the first loci of the spec, before anything is compared. Every shard judges it from those
+//! same loci, so the answer never depends on how the work is divided.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::analysis_plan::Plan;
+use super::builds::{BuildEvidence, declared_builds, trait_to_look_up};
+use super::look_up;
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::evidence::RsidAgreement;
+use crate::genome::Region;
+use crate::ids::{LocusId, PairId, SourceId};
+use crate::per_trait::{PerTrait, Trait};
+use crate::results::{MatchedBy, SourceSummary};
+use crate::source::{Extent, LocusData, Reading, Store, spans_chromosomes};
+
+/// At this many loci the rsIDs must agree before a locus without any in common is put down to a
+/// gap in the data. No more than the first [`MOST_PROBED`] loci are examined for that.
+const LOCI_THAT_SETTLE_A_BUILD: usize = 3;
+const MOST_PROBED: usize = 8;
+
+pub struct Reader<'a> {
+    plan: &'a Plan<'a>,
+    store: &'a Store,
+    /// The loci that will be asked for.
+    loci: Range<usize>,
+    lenders_of_frequencies: BTreeSet<SourceId>,
+    by_region: BTreeMap<SourceId, Box<dyn Reading + 'a>>,
+    /// For each pair, whether it is known to be on one build.
+    is_on_one_build: Vec<bool>,
+    /// Look-ups that were made for all loci in one pass, because most loci will need them.
+    by_id: HashMap<(PairId, Trait), Box<dyn Reading + 'a>>,
+    /// What was fetched to judge the builds, kept until its locus is compared.
+    probed: Mutex<HashMap<(SourceId, LocusId), Arc<LocusData>>>,
+}
+
+/// How the variants of a pair are matched at one locus.
+pub struct Aligned {
+    pub by: MatchedBy,
+    /// The data that replace those in the region, for a trait that was looked up by id.
+    pub looked_up: PerTrait<Option<Arc<LocusData>>>,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads every source of these pairs that has no index, and settles the pairs' builds.
+    pub fn open(
+        plan: &'a Plan<'a>,
+        store: &'a Store,
+        loci: Range<usize>,
+        pairs: &[PairId],
+    ) -> Result<Self> {
+        let mut reader = Self {
+            plan,
+            store,
+            loci,
+            lenders_of_frequencies: lenders_of_frequencies(plan),
+            by_region: BTreeMap::new(),
+            is_on_one_build: vec![false; plan.analysis.pairs.len()],
+            by_id: HashMap::default(),
+            probed: Mutex::default(),
+        };
+        let (mut to_probe, mut to_look_up) = (Vec::new(), Vec::new());
+        for &pair in pairs {
+            let sources = plan.descriptions(pair);
+            let needs_ids =
+                |side: &Trait| !sources[*side].has_sites && !sources[*side].ignores_regions;
+            if let Some(side) = Trait::BOTH.into_iter().find(needs_ids) {
+                to_look_up.push((pair, side));
+            } else if declared_builds(plan, pair).is_some_and(|[first, second]| first == second) {
+                reader.is_on_one_build[pair] = true;
+            } else if plan.loci.len() > 1 && sources.iter().all(|it| it.has_sites && it.has_ids) {
+                to_probe.push(pair);
+            }
+        }
+        reader.by_region = reader.read_by_region(pairs, !to_probe.is_empty())?;
+        to_look_up.extend(reader.probe(to_probe));
+        for (pair, side) in to_look_up {
+            reader.look_up_all_loci(pair, side)?;
+        }
+        Ok(reader)
+    }
+
+    /// A source's rows in a locus's region.
+    pub fn fetch(&self, source: SourceId, locus: LocusId) -> Result<Arc<LocusData>> {
+        let kept =
+            self.probed.lock().unwrap_or_else(PoisonError::into_inner).remove(&(source, locus));
+        kept.map_or_else(|| self.by_region[&source].fetch(locus.0), Ok)
+    }
+
+    /// Each source's rows in a locus's region, once they are known to be on one chromosome.
+    pub fn fetch_all(
+        &self,
+        sources: &BTreeSet<SourceId>,
+        locus: LocusId,
+    ) -> Result<BTreeMap<SourceId, Arc<LocusData>>> {
+        let fetched: Vec<Result<_>> =
+            sources.par_iter().map(|&id| Ok((id, self.fetch(id, locus)?))).collect();
+        let all: BTreeMap<SourceId, Arc<LocusData>> = fetched.into_iter().collect::<Result<_>>()?;
+        let chromosome = OnceLock::new();
+        if self.plan.loci[locus].region.is_none()
+            && all.values().any(|data| spans_chromosomes(data.chromosomes(), &chromosome))
+        {
+            return Err(self.plan.several_chromosomes(locus));
+        }
+        Ok(all)
+    }
+
+    /// Decides how a pair's variants are matched at a locus, given the `data` in its region.
+    pub fn align(
+        &self,
+        pair: PairId,
+        locus: LocusId,
+        data: PerTrait<&LocusData>,
+    ) -> Result<Aligned> {
+        if self.plan.descriptions(pair).iter().any(|source| !source.has_sites) {
+            return self.align_without_sites(pair, locus);
+        }
+        let mut aligned = Aligned { by: MatchedBy::Position, looked_up: [None, None] };
+        let builds_differ = match BuildEvidence::of(self.plan, pair, data)? {
+            BuildEvidence::SameBuild => return Ok(aligned),
+            BuildEvidence::NoneShared if self.is_on_one_build[pair] => return Ok(aligned),
+            BuildEvidence::NoneShared => false,
+            BuildEvidence::BuildsDiffer => true,
+        };
+        if builds_differ {
+            aligned.by = MatchedBy::IdAcrossBuilds;
+        }
+        if let Some(side) = trait_to_look_up(self.plan, pair, locus, data) {
+            let found = self.look_up(pair, side, locus, data[side.other()])?;
+            match RsidAgreement::of([data[side.other()], &found]) {
+                RsidAgreement::NoneShared if !builds_differ => return Ok(aligned),
+                RsidAgreement::SameBuild => aligned.by = MatchedBy::Position,
+                _ => aligned.by = MatchedBy::IdAcrossBuilds,
+            }
+            aligned.looked_up[side] = Some(found);
+        }
+        Ok(aligned)
+    }
+
+    /// How each source that was read was understood.
+    pub fn summaries(&self) -> BTreeMap<SourceId, SourceSummary> {
+        self.by_region.iter().map(|(&id, reading)| (id, reading.summary())).collect()
+    }
+
+    fn align_without_sites(&self, pair: PairId, locus: LocusId) -> Result<Aligned> {
+        let sources = self.plan.descriptions(pair);
+        let by = if sources[Trait::One].pairs_by_order {
+            MatchedBy::Order
+        } else if sources.iter().all(|source| source.has_ids) {
+            MatchedBy::Id
+        } else {
+            MatchedBy::Position
+        };
+        let mut looked_up = [None, None];
+        for side in Trait::BOTH {
+            if let Some(reading) = self.by_id.get(&(pair, side))
+                && self.plan.loci[locus].region.is_some()
+            {
+                looked_up[side] = Some(reading.fetch(locus.0)?);
+            }
+        }
+        Ok(Aligned { by, looked_up })
+    }
+
+    fn read_by_region(
+        &self,
+        pairs: &[PairId],
+        will_probe: bool,
+    ) -> Result<BTreeMap<SourceId, Box<dyn Reading + 'a>>> {
+        let plan = self.plan;
+        let read = |source: SourceId| {
+            let extent = |locus: usize| {
+                let is_wanted = self.loci.contains(&locus) || (will_probe && locus < MOST_PROBED);
+                match &plan.loci[locus].region {
+                    None if is_wanted => Extent::Everything,
+                    Some(region) if is_wanted && plan.description(source).has_sites => {
+                        Extent::Region(region.clone())
+                    }
+                    _ => Extent::Nothing,
+                }
+            };
+            Ok((source, self.read(source, (0..plan.loci.len()).map(extent).collect())?))
+        };
+        let sources = Vec::from_iter(plan.analysis.sources_of(pairs));
+        let readings: Vec<Result<_>> = sources.into_par_iter().with_max_len(1).map(read).collect();
+        Ok(Diagnostic::gather(readings)?.into_iter().collect())
+    }
+
+    fn read(&self, source: SourceId, extents: Vec<Extent>) -> Result<Box<dyn Reading + 'a>> {
+        let plan = self.plan;
+        let lends_frequencies = self.lenders_of_frequencies.contains(&source);
+        plan.sources[source].read(extents, lends_frequencies, self.store).map_err(
+            |error| match plan.loci.iter().position(|locus| locus.region.is_none()) {
+                Some(whole) if error.kind() == ErrorKind::SeveralChromosomes => {
+                    plan.several_chromosomes(LocusId(whole))
+                }
+                _ => error,
+            },
+        )
+    }
+
+    /// Goes through the first loci until each pair is either known to be on one build or has
+    /// given reason to doubt it. Returns the doubtful ones, with the trait to look up. An error
+    /// is no evidence either way, and is reported when its locus is compared.
+    fn probe(&mut self, pairs: Vec<PairId>) -> Vec<(PairId, Trait)> {
+        let plan = self.plan;
+        let mut doubtful = Vec::new();
+        let mut agreements: BTreeMap<PairId, usize> =
+            pairs.into_iter().map(|pair| (pair, 0)).collect();
+        for locus in LocusId::all(plan.loci.len().min(MOST_PROBED)) {
+            let open = Vec::from_iter(agreements.keys().copied());
+            let fetch = |id: SourceId| Some((id, self.fetch(id, locus).ok()?));
+            let fetched: BTreeMap<_, _> =
+                plan.analysis.sources_of(&open).into_par_iter().filter_map(fetch).collect();
+            let examine = |pair: PairId| {
+                let [first, second] = plan.analysis.pairs[pair].sources.map(|id| fetched.get(&id));
+                let data = [&**first?, &**second?];
+                let evidence = BuildEvidence::of(plan, pair, data).ok()?;
+                Some((pair, evidence, trait_to_look_up(plan, pair, locus, data)))
+            };
+            for (pair, evidence, side) in
+                open.into_par_iter().filter_map(examine).collect::<Vec<_>>()
+            {
+                if let BuildEvidence::SameBuild = evidence {
+                    let count = agreements.entry(pair).or_default();
+                    *count += 1;
+                    if *count == LOCI_THAT_SETTLE_A_BUILD {
+                        self.is_on_one_build[pair] = true;
+                        agreements.remove(&pair);
+                    }
+                } else if let Some(side) = side {
+                    doubtful.push((pair, side));
+                    agreements.remove(&pair);
+                }
+            }
+            if self.loci.contains(&locus.0) {
+                let probed = self.probed.get_mut().unwrap_or_else(PoisonError::into_inner);
+                probed.extend(fetched.into_iter().map(|(id, data)| ((id, locus), data)));
+            }
+        }
+        doubtful
+    }
+
+    fn look_up_all_loci(&mut self, pair: PairId, side: Trait) -> Result<()> {
+        let plan = self.plan;
+        let region_of =
+            |locus: usize| plan.loci[locus].region.as_ref().filter(|_| self.loci.contains(&locus));
+        let Some(first) = self.loci.clone().find(|&locus| region_of(locus).is_some()) else {
+            return Ok(());
+        };
+        let sources = plan.analysis.pairs[pair].sources;
+        let (own, other) = (sources[side], sources[side.other()]);
+        if !plan.description(other).has_sites && !plan.description(other).ignores_regions {
+            return Err(no_positions(plan, LocusId(first)));
+        }
+        let source = &*plan.sources[own];
+        let ids_at = |locus: usize| match region_of(locus) {
+            Some(region) => {
+                Ok(look_up::ids_in(source, &*self.by_region[&other].fetch(locus)?, region))
+            }
+            None => Ok(Extent::Nothing),
+        };
+        let ids: Vec<Result<Extent>> = (0..plan.loci.len()).into_par_iter().map(ids_at).collect();
+        let extents = look_up::extents(source, ids.into_iter().collect::<Result<_>>()?)?;
+        let reading = self.read(own, extents)?;
+        self.by_id.insert((pair, side), reading);
+        Ok(())
+    }
+
+    /// One trait's data as found through the `other`'s ids. The result is the same whether or not
+    /// all loci were looked up beforehand.
+    fn look_up(
+        &self,
+        pair: PairId,
+        side: Trait,
+        locus: LocusId,
+        other: &LocusData,
+    ) -> Result<Arc<LocusData>> {
+        if let Some(reading) = self.by_id.get(&(pair, side)) {
+            return reading.fetch(locus.0);
+        }
+        let own = self.plan.analysis.pairs[pair].sources[side];
+        let source = &*self.plan.sources[own];
+        let ids = |region: &Region| look_up::ids_in(source, other, region);
+        let by_id = self.plan.loci[locus].region.as_ref().map_or(Extent::Nothing, ids);
+        self.read(own, look_up::extents(source, vec![by_id])?)?.fetch(0)
+    }
+}
+
+fn lenders_of_frequencies(plan: &Plan<'_>) -> BTreeSet<SourceId> {
+    let mut lenders = BTreeSet::new();
+    for pair in &plan.analysis.pairs {
+        for side in Trait::BOTH {
+            if plan.description(pair.sources[side]).borrows_frequencies {
+                lenders.insert(pair.sources[side.other()]);
+            }
+        }
+    }
+    lenders
+}
+
+fn no_positions(plan: &Plan<'_>, locus: LocusId) -> Diagnostic {
+    let cause = format!(
+        "the locus `{}` has a region, but neither source of a pair has a chromosome and a position",
+        plan.loci[locus].name
+    );
+    plan.entry_of(locus)
+        .place
+        .error(cause)
+        .remedy("cut the files to the locus, and give it only a `name`")
+}

@@ -1,0 +1,133 @@
+//! What was learned from one source's genotypes and phenotypes. No individual's data is in it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::bayes::cohort::{Heritability, ModelCheck, Partition};
+use crate::ids::{LocusId, SourceId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CohortResults {
+    pub source: SourceId,
+    pub name: String,
+    pub samples: SampleCounts,
+    pub markers: MarkerCounts,
+    /// Covariates that repeat earlier ones, and so were left out.
+    pub redundant_covariates: Vec<String>,
+    pub kinship: KinshipOrigin,
+    /// With every marker in the kinship. `None` for the linear model.
+    pub heritability: Option<Heritability>,
+    /// For each scanned chromosome, the fit that leaves it out of the kinship.
+    pub without_chromosome: Vec<(String, Heritability)>,
+    /// On request: by chromosome, and then each locus's chromosome against the rest.
+    pub partitions: Vec<VariancePartition>,
+    /// In the order of the loci, for those where the source has a variant.
+    pub loci: Vec<LocusCheck>,
+}
+
+impl CohortResults {
+    pub fn at_locus(&self, locus: LocusId) -> Option<&LocusCheck> {
+        Some(&self.loci[self.loci.binary_search_by_key(&locus, |own| own.locus).ok()?])
+    }
+}
+
+/// Over all genotyped individuals. `total` is `used` plus `monomorphic` plus `rare`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MarkerCounts {
+    pub total: usize,
+    pub monomorphic: usize,
+    pub rare: usize,
+    pub used: usize,
+    /// With no position, whether used or not. They belong to no region.
+    pub unplaced: usize,
+    /// In the used markers.
+    pub missing_calls: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum KinshipOrigin {
+    /// The linear model.
+    None,
+    /// Computed here, leaving out the chromosome that is tested.
+    Markers { markers: usize },
+    /// A matrix that serves every chromosome.
+    Matrix { has_ids: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VariancePartition {
+    /// Each component's name and number of markers. The residual is not among them.
+    pub components: Vec<(String, usize)>,
+    /// `None` when REML did not converge.
+    pub fit: Option<Partition>,
+}
+
+/// The model check of one trait at one locus.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LocusCheck {
+    pub locus: LocusId,
+    /// The variant with the largest Bayes factor, and the allele that its genotypes count.
+    pub lead: String,
+    pub effect_allele: String,
+    pub chromosome: String,
+    /// How many variants the locus has, and how many of those nearest the lead were checked.
+    pub variants: usize,
+    pub checked: usize,
+    /// The names of the contest's candidates.
+    pub candidates: Vec<String>,
+    pub folds: usize,
+    pub families: usize,
+    pub check: ModelCheck,
+}
+
+impl LocusCheck {
+    /// What is wrong with the story of one additive variant, as a clause, if anything is.
+    pub fn doubt(&self) -> Option<&'static str> {
+        match (self.check.suggests_several_variants(), self.check.suggests_dominance()) {
+            (true, true) => {
+                Some("several variants predict better than one, and the lead is not additive")
+            }
+            (true, false) => Some("several variants predict better than one"),
+            (false, true) => Some("the lead variant's effect is not additive"),
+            (false, false) => None,
+        }
+    }
+
+    /// What the check means for the verdict.
+    pub fn conclusion(&self) -> String {
+        const SEVERAL: &str = "Several variants together predict held-out individuals clearly \
+                               better than the best one alone, so the locus may hold more than \
+                               one causal variant, or an untyped one. Without fine-mapping, the \
+                               verdict speaks only of the strongest signal and can miss a weaker \
+                               one that is shared.";
+        const DOMINANCE: &str = "Heterozygotes do not lie midway between the homozygotes, so the \
+                                 additive Bayes factors behind the verdict understate this \
+                                 trait's evidence and may favour the wrong variant.";
+        const ADEQUATE: &str = "Neither dominance nor further variants do clearly better than one \
+                                additive variant, so the check gives no reason to doubt the \
+                                verdict's model.";
+        const SILENT: &str = "The lead variant has too little evidence under any basis to tell \
+                              the models apart, so the check neither supports nor weakens the \
+                              verdict.";
+        match (self.check.suggests_several_variants(), self.check.suggests_dominance()) {
+            (true, true) => format!("{SEVERAL} {DOMINANCE}"),
+            (true, false) => SEVERAL.to_owned(),
+            (false, true) => DOMINANCE.to_owned(),
+            (false, false) => if self.check.has_signal() { ADEQUATE } else { SILENT }.to_owned(),
+        }
+    }
+}
+
+/// What became of the individuals. Each genotyped one is counted under its first reason.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SampleCounts {
+    pub genotyped: usize,
+    pub without_row: usize,
+    pub missing_trait: usize,
+    pub missing_covariate: usize,
+    pub analysed: usize,
+    /// Rows of the trait's table that belong to nobody with genotypes.
+    pub rows_without_genotypes: usize,
+    /// Cells such as −9 that were taken to mean "missing".
+    pub missing_codes: usize,
+}

@@ -1,0 +1,73 @@
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+use super::{Notes, Withholding};
+use crate::ids::{LocusId, PairId};
+use crate::per_trait::PerTrait;
+use crate::sensitivity::{Sensitivity, Verdict};
+
+/// One row of the results: a locus, a pair, and a feature and signal on each side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub locus: LocusId,
+    pub pair: PairId,
+    pub sides: PerTrait<Side>,
+    /// M, the number of matched variants.
+    pub variants: usize,
+    pub outcome: Outcome,
+    /// What a reader must know beside the verdict.
+    pub notes: Notes,
+    /// The verdict under each earlier choice that the scan was given; `None` if withheld.
+    pub earlier: Vec<Option<Verdict>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// Empty where the source has no features.
+    pub feature: CompactString,
+    /// Counted from 1.
+    pub signal: Option<u16>,
+    /// The share of this trait's L that the matched variants hold; NaN when L is zero.
+    pub kept: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Answered(Sensitivity),
+    /// No honest answer exists, so there is no posterior to print.
+    Withheld(Withholding),
+}
+
+impl Comparison {
+    pub fn sensitivity(&self) -> Option<&Sensitivity> {
+        match &self.outcome {
+            Outcome::Answered(sensitivity) => Some(sensitivity),
+            Outcome::Withheld(_) => None,
+        }
+    }
+
+    /// `holds`, `prior-sensitive`, `fails` or `withheld`.
+    pub fn verdict_word(&self) -> &'static str {
+        self.sensitivity().map_or("withheld", |sensitivity| sensitivity.verdict().as_str())
+    }
+
+    /// What earns a comparison a place in the report, with no prior in it: the ln Bayes factor
+    /// of H4 against its closest rival, each averaged over its configurations. Withheld ones come last.
+    pub fn interest(&self) -> f64 {
+        let Some(sensitivity) = self.sensitivity() else { return f64::NEG_INFINITY };
+        let [l1, l2, l3, l4] = sensitivity.evidence().ln_sums();
+        let m = self.variants as f64;
+        let distinct = if m > 1.0 { l3 - (m - 1.0).ln() } else { l3 };
+        (l4 - m.ln().max(l1).max(l2).max(distinct)).max(f64::MIN)
+    }
+
+    /// Whether two records are the same row of the results.
+    pub fn is_same_row(&self, other: &Self) -> bool {
+        let sides_agree = self
+            .sides
+            .iter()
+            .zip(&other.sides)
+            .all(|(a, b)| a.feature == b.feature && a.signal == b.signal);
+        self.locus == other.locus && self.pair == other.pair && sides_agree
+    }
+}

@@ -1,0 +1,113 @@
+//! What the report shows of one chosen comparison, variant by variant.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Comparison, CredibleSet, Direction, Fit};
+use crate::genome::{Fate, Orientation, Variant};
+use crate::per_trait::{PerTrait, Trait};
+use crate::sensitivity::{Ranged, Sensitivity};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Detail {
+    pub comparison: Comparison,
+    pub matched_by: MatchedBy,
+    pub traits: PerTrait<TraitDetail>,
+    /// The matched variants, along the genome.
+    pub shared: Vec<SharedVariant>,
+    /// At the variant that is likeliest given H4.
+    pub direction: Direction,
+    /// H4 against each trait's `effect_sd`, for traits whose Bayes factors depend on it.
+    pub effect_sd_curves: Vec<EffectSdCurve>,
+    /// The result with equal weights, when a source has a `weight` column.
+    pub unweighted: Option<Sensitivity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum MatchedBy {
+    Position,
+    Id,
+    /// By rsID, because the two sources' positions are on different builds.
+    IdAcrossBuilds,
+    Order,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TraitDetail {
+    /// Every usable variant, along the genome. For a fine-mapped signal, its whole fitted region.
+    pub points: Vec<Point>,
+    /// The index of the point with the largest Bayes factor.
+    pub lead: Option<usize>,
+    pub has_signal: bool,
+    /// How many variants the trait's own 95% credible set holds.
+    pub credible_set: usize,
+    pub method: Method,
+    pub accounting: Accounting,
+    /// Each point's r² with the lead, where the source has LD. NaN for a point without any.
+    pub linkage: Option<Vec<f64>>,
+    /// One for each signal of this feature, not only for the one that is compared here.
+    pub sets: Vec<CredibleSet>,
+    /// Where the feature was fine-mapped here.
+    pub fit: Option<Arc<Fit>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Point {
+    pub variant: Variant,
+    pub ln_bf: f64,
+    /// The marginal z for the variant's effect allele; unsigned where only p was given.
+    pub z: Option<f64>,
+    pub fate: Fate,
+    /// In the trait's own 95% credible set.
+    pub is_credible: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SharedVariant {
+    /// Its place in each trait's `points`.
+    pub points: PerTrait<usize>,
+    /// Whether the two traits count the same allele.
+    pub orientation: Option<Orientation>,
+    /// The probability that this is the shared variant, if there is one. No prior enters it.
+    /// NaN when the comparison is withheld or L4 is zero.
+    pub given_h4: f64,
+    /// In the 95% credible set given H4.
+    pub is_credible: bool,
+}
+
+/// How a trait's Bayes factors were obtained.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Method {
+    /// Inline, or a `bf`, `ln_bf` or `log10_bf` column.
+    Given,
+    /// A published SuSiE `lbf_variable` column.
+    GivenSignal,
+    /// Wakefield's approximation from beta and se. `sd` is `None` for a case-control trait.
+    Estimates { effect_sd: f64, sd: Option<f64>, sd_is_estimated: bool },
+    /// Wakefield's approximation from p or z, frequency and n.
+    Scores { effect_sd: f64 },
+    /// A SuSiE effect fitted here.
+    FineMapped,
+    /// The exact Bayes factor of a regression on genotypes.
+    Regression { effect_sd: f64, is_mixed: bool },
+}
+
+/// Where each of a trait's rows in the locus went. `rows` is `matched` plus every dropped count.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Accounting {
+    pub rows: usize,
+    pub matched: usize,
+    /// A reason in words and its count, for the reasons that occurred.
+    pub dropped: Vec<(String, usize)>,
+    /// Among the matched: counted for the other allele, and written on the other strand.
+    pub swapped: usize,
+    pub other_strand: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EffectSdCurve {
+    pub side: Trait,
+    /// Rising `effect_sd`, past both ends of its range, and H4 over the prior ranges there.
+    pub points: Vec<(f64, Ranged)>,
+}

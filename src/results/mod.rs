@@ -1,0 +1,103 @@
+//! What a scan found: plain data, which the report prints and the audit trail records.
+
+mod cohort;
+mod comparison;
+mod conclusion;
+mod detail;
+mod direction;
+mod effect;
+mod finding;
+mod note;
+mod procedure;
+mod shared_signal;
+mod signals;
+mod tally;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+pub use cohort::{
+    CohortResults, KinshipOrigin, LocusCheck, MarkerCounts, SampleCounts, VariancePartition,
+};
+pub use comparison::{Comparison, Outcome, Side};
+pub use conclusion::Conclusion;
+pub use detail::{
+    Accounting, Detail, EffectSdCurve, MatchedBy, Method, Point, SharedVariant, TraitDetail,
+};
+pub use direction::Direction;
+pub use effect::Effect;
+pub use finding::Finding;
+pub use note::{Note, Notes, Withholding};
+pub use procedure::Procedure;
+pub use shared_signal::SharedSignal;
+pub use signals::{CredibleSet, DIFFUSE, Fit, Flipped};
+pub use tally::{Counts, SWEEP_STEPS, Tally};
+
+use crate::genome::{Build, Region};
+use crate::ids::SourceId;
+use crate::spec::Role;
+
+/// A report's table holds at most this many comparisons. `results.tsv` holds them all.
+pub const MOST_LISTED: usize = 1_000;
+
+/// Everything that a report says about the data.
+#[derive(Clone, Debug, Default)]
+pub struct Results {
+    pub loci: Vec<Locus>,
+    /// One for each source of the analysis, in its order.
+    pub sources: Vec<SourceSummary>,
+    /// One for each source with genotypes, in the same order.
+    pub cohorts: Vec<CohortResults>,
+    /// Every data file that was read, sorted by path.
+    pub inputs: Vec<Input>,
+    /// Every way of computing Bayes factors and of matching variants that any comparison used,
+    /// with the source that it was used for.
+    pub procedures: BTreeSet<(SourceId, Procedure)>,
+    pub tally: Tally,
+    /// The [`MOST_LISTED`] with the highest [`Comparison::interest`], in spec order.
+    pub listed: Vec<Comparison>,
+    /// The analysis's `details` with the highest interest, in spec order. All are listed too.
+    pub details: Vec<Detail>,
+    /// Every comparison in spec order, kept only for a narrative or a workbook.
+    pub all: Option<Vec<Comparison>>,
+}
+
+impl Results {
+    /// Whether any comparison went through this step.
+    pub fn used(&self, procedure: Procedure) -> bool {
+        self.procedures.iter().any(|(_, used)| *used == procedure)
+    }
+}
+
+/// A locus with its place settled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Locus {
+    pub name: String,
+    /// `None` for everything in the sources.
+    pub region: Option<Region>,
+    /// Which of the spec's `loci` it came from.
+    pub entry: usize,
+}
+
+/// How a source was understood.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SourceSummary {
+    /// Such as `GWAS-VCF` or `inline Bayes factors`.
+    pub format: String,
+    /// Which column was read as what.
+    pub columns: Vec<(Role, String)>,
+    /// Declared, or stated by the file.
+    pub build: Option<Build>,
+    /// Whole sentences on anything else that was inferred.
+    pub remarks: Vec<String>,
+}
+
+/// A file and its checksum.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Input {
+    /// As the spec has it.
+    pub path: String,
+    pub sha256: String,
+    pub bytes: u64,
+}

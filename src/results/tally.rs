@@ -1,0 +1,138 @@
+//! Counts over all comparisons, however many there are.
+
+use serde::{Deserialize, Serialize};
+
+use super::Comparison;
+use crate::ids::LocusId;
+use crate::sensitivity::{Ranged, Verdict};
+
+/// Places along each pair's p12 range, evenly spaced in logs from end to end.
+pub const SWEEP_STEPS: usize = 9;
+
+/// Comparisons by verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    /// The rule is true for every prior in the ranges.
+    pub holds: u64,
+    /// True for some, false for others.
+    pub prior_sensitive: u64,
+    /// False for all.
+    pub fails: u64,
+    /// No honest answer exists.
+    pub withheld: u64,
+}
+
+impl Counts {
+    /// All of the comparisons.
+    pub fn total(&self) -> u64 {
+        self.holds + self.prior_sensitive + self.fails + self.withheld
+    }
+
+    fn count(&mut self, verdict: Option<Verdict>) {
+        *match verdict {
+            Some(Verdict::Holds) => &mut self.holds,
+            Some(Verdict::PriorSensitive) => &mut self.prior_sensitive,
+            Some(Verdict::Fails) => &mut self.fails,
+            None => &mut self.withheld,
+        } += 1;
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.holds += other.holds;
+        self.prior_sensitive += other.prior_sensitive;
+        self.fails += other.fails;
+        self.withheld += other.withheld;
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub verdicts: Counts,
+    /// Those of `verdicts` that have no joint signal, and so are never colocalizations.
+    pub no_joint_signal: Counts,
+    /// At each step of the range, how many pass the rule and have a joint signal.
+    pub passing: [u64; SWEEP_STEPS],
+    /// At each step, Σ (1 − H4) over those that pass.
+    expected_false: [f64; SWEEP_STEPS],
+    /// The verdicts under each earlier choice that the scan was given.
+    pub earlier: Vec<Counts>,
+    /// One for each locus with a comparison, in order.
+    pub loci: Vec<LocusTally>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LocusTally {
+    pub locus: LocusId,
+    pub verdicts: Counts,
+    /// H4, and the verdict, of the comparison with the highest H4. Without a joint signal
+    /// it counts as failing, so that noise is never drawn as a finding.
+    pub best: Option<(Ranged, Verdict)>,
+}
+
+impl Tally {
+    /// Counts a run of comparisons at one locus.
+    pub fn of(comparisons: &[Comparison]) -> Self {
+        let Some(first) = comparisons.first() else { return Self::default() };
+        let mut tally =
+            Self { earlier: vec![Counts::default(); first.earlier.len()], ..Self::default() };
+        let mut best = None;
+        for comparison in comparisons {
+            tally.verdicts.count(comparison.sensitivity().map(|sensitivity| sensitivity.verdict()));
+            tally
+                .earlier
+                .iter_mut()
+                .zip(&comparison.earlier)
+                .for_each(|(counts, verdict)| counts.count(*verdict));
+            let Some(sensitivity) = comparison.sensitivity() else { continue };
+            let verdict = sensitivity.verdict_as_finding();
+            best = higher(best, Some((sensitivity.h4(), verdict)));
+            if !sensitivity.has_joint_signal() {
+                tally.no_joint_signal.count(Some(sensitivity.verdict()));
+            } else if verdict != Verdict::Fails {
+                for step in 0..SWEEP_STEPS {
+                    let (posterior, passes) = sensitivity.at_ln_p12(
+                        sensitivity.ln_p12_along_range(step as f64 / (SWEEP_STEPS - 1) as f64),
+                    );
+                    tally.passing[step] += u64::from(passes);
+                    tally.expected_false[step] +=
+                        if passes { posterior.probabilities()[..4].iter().sum() } else { 0.0 };
+                }
+            }
+        }
+        tally.loci.push(LocusTally { locus: first.locus, verdicts: tally.verdicts, best });
+        tally
+    }
+
+    /// Adds the tally of the run that comes next.
+    pub fn add(&mut self, next: Self) {
+        self.verdicts.add(&next.verdicts);
+        self.no_joint_signal.add(&next.no_joint_signal);
+        for step in 0..SWEEP_STEPS {
+            self.passing[step] += next.passing[step];
+            self.expected_false[step] += next.expected_false[step];
+        }
+        self.earlier.resize(next.earlier.len().max(self.earlier.len()), Counts::default());
+        self.earlier.iter_mut().zip(&next.earlier).for_each(|(sum, counts)| sum.add(counts));
+        for locus in next.loci {
+            match self.loci.last_mut().filter(|last| last.locus == locus.locus) {
+                Some(last) => {
+                    last.verdicts.add(&locus.verdicts);
+                    last.best = higher(last.best, locus.best);
+                }
+                None => self.loci.push(locus),
+            }
+        }
+    }
+
+    /// The expected share of false discoveries among those that pass at a step, if any do.
+    pub fn false_discovery_rate(&self, step: usize) -> Option<f64> {
+        (self.passing[step] > 0).then(|| self.expected_false[step] / self.passing[step] as f64)
+    }
+}
+
+fn higher(a: Option<(Ranged, Verdict)>, b: Option<(Ranged, Verdict)>) -> Option<(Ranged, Verdict)> {
+    match (a, b) {
+        (Some(held), Some(new)) if new.0.value > held.0.value => b,
+        _ => a.or(b),
+    }
+}

@@ -1,0 +1,196 @@
+//! Spreads the work over threads, in bounded memory, and hands it on in spec order.
+//!
+//! Loci are taken a few at a time. Pairs with few comparisons are compared side by side. A pair
+//! with many is cut into bands of rows, which run one after another, each on all threads. Every
+//! cut depends on the data alone, so the number of threads never changes a sum.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::batch::ComparisonBatch;
+use super::in_order::in_order;
+use super::options::RunOptions;
+use super::shortlist::Shortlist;
+use super::sources_read::SourcesRead;
+use crate::compare::{self, PairAtLocus};
+use crate::diagnostic::Result;
+use crate::evidence::Grid;
+use crate::ids::{LocusId, PairId};
+use crate::plan::{self, Plan, Reader};
+use crate::results::Input;
+use crate::source::Store;
+
+/// Few enough that a batch's text is still in the cache when it is written.
+const COMPARISONS_A_BATCH: usize = 1_000;
+/// A band's evidence sums are in memory together, and its rows share each pass over trait 2.
+const COMPARISONS_A_BAND: usize = 256_000;
+const FEWEST_ROWS_A_BAND: usize = 32;
+/// How many pairs at loci each thread may be ahead of the consumer.
+const PAIRS_A_THREAD: usize = 16;
+/// Progress is counted in this many steps for each pair at each locus.
+const STEPS_A_PAIR: u64 = 1_000;
+
+/// Every comparison, with the checksums of the inputs. Batches pass through `prepare` on any
+/// thread, and then through `consume` in spec order. The first error ends the run.
+pub fn run<T: Send>(
+    plan: &Plan<'_>,
+    options: &RunOptions<'_>,
+    prepare: impl Fn(ComparisonBatch) -> Result<T> + Sync,
+    mut consume: impl FnMut(T) -> Result<()> + Send,
+) -> Result<(SourcesRead, Vec<Input>)> {
+    let (read, inputs) = rayon::join(
+        || run_past_errors(plan, options, &|_, batch| prepare(batch), &mut |it| consume(it?)),
+        || plan::checksums(plan),
+    );
+    // A wrong checksum explains whatever else went wrong with its file.
+    let inputs = inputs?;
+    Ok((read?, inputs))
+}
+
+type Prepare<'a, T> = &'a (dyn Fn(&PairAtLocus, ComparisonBatch) -> Result<T> + Sync);
+type Consume<'a, T> = &'a mut (dyn FnMut(Result<T>) -> Result<()> + Send);
+
+/// As [`run`], but `consume` is given the error of a locus, and decides whether to go on.
+pub fn run_past_errors<T: Send>(
+    plan: &Plan<'_>,
+    options: &RunOptions<'_>,
+    prepare: Prepare<'_, T>,
+    consume: Consume<'_, T>,
+) -> Result<SourcesRead> {
+    let pair_count = plan.analysis.pairs.len();
+    let all = plan.loci.len() * pair_count;
+    let part = options.shard.map_or(0..all, |shard| shard.part_of(all));
+    if part.is_empty() {
+        return Ok(SourcesRead::default());
+    }
+    let loci = part.start / pair_count..part.end.div_ceil(pair_count);
+    let detailed = Shortlist::new(options.details);
+    let driver = Driver { plan, options, prepare, part, detailed, steps_done: AtomicU64::new(0) };
+    let pairs = if loci.len() == 1 {
+        driver.pairs_at(loci.start)
+    } else {
+        PairId::all(pair_count).collect()
+    };
+    let store = Store::new(options.scratch.clone());
+    let reader = Reader::open(plan, &store, loci.clone(), &pairs)?;
+    let mut queue = Queue { finished: Vec::new(), consume };
+    let mut read = SourcesRead::default();
+
+    // Large pairs wait with their data in memory, so many loci are taken only after none had one.
+    let threads = rayon::current_num_threads();
+    let (mut next, mut loci_at_once) = (loci.start, threads.max(4));
+    while next < loci.end {
+        let taken = next..loci.end.min(next + loci_at_once);
+        next = taken.end;
+        loci_at_once = (PAIRS_A_THREAD * threads / pair_count).max(threads);
+        let started: Vec<_> = queue.consume_during(|| {
+            taken.into_par_iter().with_max_len(1).map(|it| driver.start(&reader, it)).collect()
+        })?;
+        for (read_here, pairs) in started {
+            read.absorb(read_here);
+            for pair in pairs {
+                match pair {
+                    Started::Finished(prepared) => queue.finished.push(prepared),
+                    Started::Large(pair) => {
+                        driver.finish_large(&pair, &mut queue)?;
+                        loci_at_once = threads;
+                    }
+                }
+            }
+        }
+    }
+    queue.consume_during(|| ())?;
+    read.summaries = reader.summaries();
+    Ok(read)
+}
+
+struct Driver<'a, T> {
+    plan: &'a Plan<'a>,
+    options: &'a RunOptions<'a>,
+    prepare: Prepare<'a, T>,
+    /// This run's part of the list of all pairs at the first locus, then at the second, and so on.
+    part: Range<usize>,
+    detailed: Shortlist,
+    steps_done: AtomicU64,
+}
+
+/// A pair at a locus, after the work that is done side by side with other loci.
+enum Started<T> {
+    Finished(Result<T>),
+    Large(Box<PairAtLocus>),
+}
+
+/// Finished work, which is consumed while the next is computed.
+struct Queue<'a, T> {
+    finished: Vec<Result<T>>,
+    consume: Consume<'a, T>,
+}
+
+impl<T: Send> Queue<'_, T> {
+    fn consume_during<R: Send>(&mut self, work: impl FnOnce() -> R + Send) -> Result<R> {
+        let (consumed, result) =
+            rayon::join(|| self.finished.drain(..).try_for_each(&mut self.consume), work);
+        consumed.map(|()| result)
+    }
+}
+
+impl<T: Send> Driver<'_, T> {
+    fn pairs_at(&self, locus: usize) -> Vec<PairId> {
+        let count = self.plan.analysis.pairs.len();
+        let before = locus * count;
+        (self.part.start.saturating_sub(before)..(self.part.end - before).min(count))
+            .map(PairId)
+            .collect()
+    }
+
+    fn start(&self, reader: &Reader<'_>, locus: usize) -> (SourcesRead, Vec<Started<T>>) {
+        let loaded = match compare::load(self.plan, reader, LocusId(locus), &self.pairs_at(locus)) {
+            Ok(loaded) => loaded,
+            Err(error) => return (SourcesRead::default(), vec![Started::Finished(Err(error))]),
+        };
+        let start = |pair: PairAtLocus| {
+            if pair.row_count() * pair.column_count() > COMPARISONS_A_BATCH {
+                return Started::Large(Box::new(pair));
+            }
+            let rows = 0..pair.row_count();
+            Started::Finished(self.batch(&pair, &pair.grid(rows.clone()), rows))
+        };
+        (SourcesRead::at(self.plan, &loaded), loaded.match_pairs(self.plan).map(start).collect())
+    }
+
+    fn finish_large(&self, pair: &PairAtLocus, queue: &mut Queue<'_, T>) -> Result<()> {
+        let rows_a_band = (COMPARISONS_A_BAND / pair.column_count()).max(FEWEST_ROWS_A_BAND);
+        for band in pair.split(0..pair.row_count(), rows_a_band) {
+            let grid = queue.consume_during(|| pair.grid(band.clone()))?;
+            let batches = pair.split(band, COMPARISONS_A_BATCH / pair.column_count());
+            in_order(
+                batches.into_iter(),
+                |rows| Ok(self.batch(pair, &grid, rows)),
+                &mut queue.consume,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn batch(&self, pair: &PairAtLocus, grid: &Grid, rows: Range<usize>) -> Result<T> {
+        let profile_pairs = pair.profile_pairs(rows.clone());
+        let comparisons = compare::judge(pair, &profile_pairs, grid, self.options.earlier);
+        let first_row = rows.start * pair.column_count();
+        let detail = |index: usize| {
+            (index, compare::detail(pair, profile_pairs[index], &comparisons[index]))
+        };
+        let details =
+            self.detailed.admit(&comparisons, first_row).into_par_iter().map(detail).collect();
+        self.report_progress(rows, pair.row_count());
+        (self.prepare)(pair, ComparisonBatch { first_row, details, comparisons })
+    }
+
+    fn report_progress(&self, rows: Range<usize>, row_count: usize) {
+        let steps_before = |row: usize| STEPS_A_PAIR * row as u64 / row_count as u64;
+        let steps = steps_before(rows.end) - steps_before(rows.start);
+        let done = self.steps_done.fetch_add(steps, Ordering::Relaxed) + steps;
+        (self.options.progress)(done, STEPS_A_PAIR * self.part.len() as u64);
+    }
+}

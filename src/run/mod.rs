@@ -1,0 +1,19 @@
+//! The one driver: it compares every pair at every locus, in parallel, and hands the comparisons
+//! on in spec order. Each command that needs comparisons is a consumer of it.
+
+mod batch;
+mod driver;
+mod fold;
+mod in_order;
+mod options;
+mod shard;
+mod shortlist;
+mod sources_read;
+
+pub use batch::ComparisonBatch;
+pub use driver::{run, run_past_errors};
+pub use fold::{Digest, Digester, Fold};
+pub use in_order::in_order;
+pub use options::{Progress, RunOptions};
+pub use shard::Shard;
+pub use sources_read::SourcesRead;
