@@ -14,6 +14,7 @@ mod sentences;
 mod subject;
 
 pub mod tables;
+pub(crate) mod wording;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::prior::Priors;

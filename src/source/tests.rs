@@ -60,8 +60,11 @@ fn every_sample_gives_its_strongest_variant() {
         if z.is_empty() {
             continue;
         }
-        let (own_feature, variant, own_z, own_se) =
-            data.iter().flat_map(|it| rows(it)).max_by(|a, b| a.2.abs().total_cmp(&b.2.abs())).unwrap();
+        let (own_feature, variant, own_z, own_se) = data
+            .iter()
+            .flat_map(|it| rows(it))
+            .max_by(|a, b| a.2.abs().total_cmp(&b.2.abs()))
+            .unwrap();
         let site = variant.site().map(|(chromosome, at)| (chromosome.to_string(), at.to_string()));
         assert!(variant.has_id(id), "{file}: {variant:?}");
         assert!(feature.is_empty() || own_feature == feature, "{file}: {own_feature}");

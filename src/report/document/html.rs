@@ -3,11 +3,13 @@
 use super::{Span, Style, Text};
 use crate::report::numbers::tag_superscripts;
 
-pub fn spell(text: &Text) -> String {
-    text.0.iter().map(spell_span).collect()
+impl Text {
+    pub fn html(&self) -> String {
+        self.0.iter().map(print_span).collect()
+    }
 }
 
-fn spell_span(span: &Span) -> String {
+fn print_span(span: &Span) -> String {
     match span {
         Span::Plain(text) => {
             // A number is never broken across lines.
@@ -28,14 +30,14 @@ fn spell_span(span: &Span) -> String {
                 Style::Struck => "del",
                 Style::Subscript => "sub",
                 Style::Superscript => "sup",
-                Style::Aside => return format!(" <small>{}</small>", spell(text)),
+                Style::Aside => return format!(" <small>{}</small>", text.html()),
                 Style::Badge(tone) => {
-                    return format!("<b class=\"badge {tone}\">{}</b>", spell(text));
+                    return format!("<b class=\"badge {tone}\">{}</b>", text.html());
                 }
             };
-            format!("<{tag}>{}</{tag}>", spell(text))
+            format!("<{tag}>{}</{tag}>", text.html())
         }
-        Span::Link { to, text } => format!("<a href=\"{}\">{}</a>", escape(to), spell(text)),
+        Span::Link { to, text } => format!("<a href=\"{}\">{}</a>", escape(to), text.html()),
         Span::Reference { id, label } => {
             format!("<a href=\"#{id}\">{}</a>", label.replace(' ', "\u{a0}"))
         }

@@ -2,11 +2,13 @@
 
 use super::{Span, Style, Text};
 
-pub fn spell(text: &Text) -> String {
-    text.0.iter().map(spell_span).collect()
+impl Text {
+    pub fn markdown(&self) -> String {
+        self.0.iter().map(print_span).collect()
+    }
 }
 
-fn spell_span(span: &Span) -> String {
+fn print_span(span: &Span) -> String {
     match span {
         Span::Plain(text) => escape(text),
         // Inside a table these would end the cell or the code, and outside one they cannot be escaped.
@@ -22,12 +24,12 @@ fn spell_span(span: &Span) -> String {
                 Style::Superscript => ["<sup>", "</sup>"],
                 Style::Aside => [" (", ")"],
             };
-            match spell(text).trim() {
+            match text.markdown().trim() {
                 "" => String::new(),
                 inside => format!("{open}{inside}{close}"),
             }
         }
-        Span::Link { to, text } => format!("[{}]({to})", spell(text)),
+        Span::Link { to, text } => format!("[{}]({to})", text.markdown()),
         Span::Reference { id, label } => format!("[{label}](#{id})"),
         Span::Math { tex, is_display, .. } => {
             // A reader without maths must find no markup in it, and a table no bar.
@@ -97,7 +99,7 @@ mod tests {
 
         #[test]
         fn any_text_reads_back_as_itself(typed in r"[!-/:-@\[-`{-~a1]([ -/:-@\[-`{-~a1]{0,12}[!-/a1])?") {
-            let source = guard_line_start(&spell(&typed.as_str().into()));
+            let source = guard_line_start(&Text::from(&typed).markdown());
             let mut read = String::new();
             for event in Parser::new_ext(&source, Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH) {
                 match event {

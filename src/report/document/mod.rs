@@ -2,6 +2,7 @@
 //!
 //! It has no place for raw markup, so nothing that is put into it can break or hide the rest.
 
+mod drawing;
 mod html;
 mod markdown;
 mod numbering;
@@ -9,14 +10,14 @@ mod table;
 mod text;
 
 use serde::Serialize;
+use serde::ser::{SerializeStruct, Serializer};
 
+pub use drawing::{Drawing, Panel};
 pub use markdown::guard_line_start;
 pub use numbering::{Misnumbered, number, walk};
 pub use table::{Align, Cell, Table};
 pub(crate) use text::text;
 pub use text::{Span, Style, Text, is_printable};
-
-use super::figures::Drawing;
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -182,6 +183,17 @@ pub struct Slider {
     pub range: Text,
     /// Each hypothesis and the odds, with their extremes over the declared ranges.
     pub rows: Vec<[Text; 2]>,
+}
+
+/// A template gets each text ready for its own format.
+impl Serialize for Text {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Text", 3)?;
+        fields.serialize_field("html", &self.html())?;
+        fields.serialize_field("md", self.markdown().trim())?;
+        fields.serialize_field("plain", &self.plain())?;
+        fields.end()
+    }
 }
 
 /// Lower-case letters, digits and hyphens: safe as an anchor and in a file name.

@@ -1,9 +1,5 @@
 //! A line of text with emphasis, links and references. A string put into it is only ever text.
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-
-use super::{html, markdown};
-
 /// Joins strings and [`Text`]s: `text!["H4 is ", Text::strong(value), "."]`.
 macro_rules! text {
     ($($part:expr),* $(,)?) => {
@@ -92,14 +88,6 @@ impl Text {
         }
     }
 
-    pub fn html(&self) -> String {
-        html::spell(self)
-    }
-
-    pub fn markdown(&self) -> String {
-        markdown::spell(self)
-    }
-
     /// Without any markup.
     pub fn plain(&self) -> String {
         let plain = |span: &Span| match span {
@@ -162,16 +150,5 @@ impl FromIterator<Text> for Text {
         let mut whole = Self::default();
         parts.into_iter().for_each(|part| whole.push(part));
         whole
-    }
-}
-
-/// A template gets each text ready for its own format.
-impl Serialize for Text {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Text", 3)?;
-        fields.serialize_field("html", &self.html())?;
-        fields.serialize_field("md", self.markdown().trim())?;
-        fields.serialize_field("plain", &self.plain())?;
-        fields.end()
     }
 }

@@ -46,7 +46,7 @@ pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input
     blocks.extend(
         (!across.is_empty()).then(|| Block::section("scan", "Across all comparisons", across)),
     );
-    blocks.push(priors::section(request));
+    blocks.extend(priors::section(request));
     blocks.extend(history::section(request));
     blocks.extend(loci);
     blocks.extend(summary::longer_table(request));
