@@ -1,27 +1,20 @@
 //! A locus's batches become its features, with repeated rows settled.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::data::{Dropped, Feature, LocusData, Statistics, Unusable};
+use super::feature_groups::{FeatureGroup, Piece, feature_groups, indices};
 use super::format::{Layout, Route};
-use super::join::{Joined, Placement};
-use super::rows::{Batch, FeatureRows, Quantity, ReadPlan, SharedLists};
+use super::join::Joined;
+use super::rows::{Batch, Quantity, ReadPlan, SharedLists};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, Variant};
-use crate::results::Note;
-use crate::spec::Role;
 
 /// Ten times the densest locus of a sequenced biobank. More means a whole genome without positions.
 const MOST_VARIANTS: usize = 1_000_000;
-
-/// A feature's rows in one batch, with the placements of that batch's variants.
-type Piece<'a> = (&'a FeatureRows, &'a [Placement]);
-/// A feature's name and fitted region, with its rows.
-type Group<'a> = ((&'a str, &'a str), Vec<Piece<'a>>);
 
 pub(super) fn assemble(
     batches: &[Arc<Batch>],
@@ -44,40 +37,13 @@ pub(super) fn assemble(
         }
         _ => 0..variants.len(),
     };
-    let mut groups: BTreeMap<(&str, &str), Vec<Piece>> = BTreeMap::new();
-    for (batch, placements) in batches.iter().zip(&placements) {
-        for rows in &batch.features {
-            groups.entry((&rows.name, &rows.fitted_region)).or_default().push((rows, placements));
-        }
-    }
-    let mut notes = Vec::new();
-    if may_be_annotation && groups.len() > 1 && is_one_trait(groups.values(), variants.len(), plan)
-    {
-        groups = BTreeMap::from([(("", ""), groups.into_values().flatten().collect())]);
-        let column = layout.columns.get(Role::Feature).map_or("", |column| layout.name(column));
-        notes.push(Note::Remark(format!(
-            "the column `{column}` was taken for an annotation, since no variant has other \
-             statistics under another of its values"
-        )));
-    }
-    let reaches_locus = |pieces: &[Piece]| {
-        inside.len() == variants.len()
-            || pieces.iter().flat_map(indices).any(|index| inside.contains(&(index as usize)))
+    let (groups, notes) =
+        feature_groups(batches, &placements, layout, may_be_annotation, &inside, variants.len());
+    let one = |lists: &mut SharedLists, group: &FeatureGroup| {
+        group.label(feature(group.id, &group.pieces, layout, plan, lists))
     };
-    let groups: Vec<_> = groups.into_iter().filter(|(_, pieces)| reaches_locus(pieces)).collect();
-    let one = |lists: &mut SharedLists, (nth, ((name, fitted), pieces)): (usize, &Group)| {
-        let has_namesake = [nth.wrapping_sub(1), nth + 1]
-            .iter()
-            .any(|&beside| groups.get(beside).is_some_and(|((other, _), _)| other == name));
-        let feature = feature(name, pieces, layout, plan, lists);
-        if has_namesake { feature.fitted_over(fitted) } else { feature }
-    };
-    let features: Vec<Feature> = groups
-        .par_iter()
-        .with_min_len(16)
-        .enumerate()
-        .map_init(SharedLists::default, one)
-        .collect();
+    let features: Vec<Feature> =
+        groups.par_iter().with_min_len(16).map_init(SharedLists::default, one).collect();
     features.iter().try_for_each(check_conflicts)?;
     Ok(LocusData {
         variants,
@@ -90,40 +56,12 @@ pub(super) fn assemble(
     })
 }
 
-fn indices<'a>(&(rows, placements): &Piece<'a>) -> impl Iterator<Item = u32> + use<'a> {
-    rows.variants.iter().map(move |&variant| placements[variant as usize].0)
-}
-
 fn indices_inside(variants: &[Variant], region: &Region) -> Range<usize> {
     let is_inside = |variant: &Variant| {
         variant.site().is_some_and(|(chromosome, position)| region.contains(chromosome, position))
     };
     let first = variants.iter().position(is_inside).unwrap_or(0);
     first..first + variants[first..].iter().take_while(|variant| is_inside(variant)).count()
-}
-
-/// Whether the groups merely divide up one trait's rows. An annotator repeats a row for each gene
-/// that is near it, but two traits never have the same statistics.
-fn is_one_trait<'a>(
-    groups: impl ExactSizeIterator<Item = &'a Vec<Piece<'a>>>,
-    variants: usize,
-    plan: &ReadPlan,
-) -> bool {
-    let mut first_rows: Vec<Option<(usize, &[f64])>> = vec![None; variants];
-    let (count, mut rows) = (groups.len(), 0);
-    let agree = |a: &[f64], b: &[f64]| a.iter().zip(b).all(|(a, b)| a.to_bits() == b.to_bits());
-    let never_differ = groups.enumerate().all(|(group, pieces)| {
-        let rows_of = |piece: &Piece<'a>| {
-            indices(piece).zip(piece.0.values.chunks_exact(plan.quantities.len()))
-        };
-        pieces.iter().flat_map(rows_of).all(|(index, values)| {
-            rows += 1;
-            let (owner, first) = *first_rows[index as usize].get_or_insert((group, values));
-            owner == group || agree(first, values)
-        })
-    });
-    // Whole copies of a table under several names are as many features.
-    never_differ && rows < count * variants
 }
 
 fn feature(

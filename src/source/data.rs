@@ -51,6 +51,8 @@ pub struct Feature {
     pub own_name_length: usize,
     /// The gene symbol that the source gives it.
     pub symbol: Option<CompactString>,
+    /// Its tissue or cell type, in a table with a column for that.
+    pub tissue: Option<CompactString>,
     /// Rising indices of the locus's variants. Features with the same list mostly share it.
     pub variants: Arc<[u32]>,
     pub statistics: Statistics,
@@ -64,12 +66,16 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// Stands before the tissue in a name, where a locus has several tissues: `SORT1 @ Liver`.
+    pub const TISSUE_MARK: &str = " @ ";
+
     /// A feature with none of the optional lists.
     pub fn new(name: &str, variants: Arc<[u32]>, statistics: Statistics) -> Self {
         Self {
             name: name.into(),
             own_name_length: name.len(),
             symbol: None,
+            tissue: None,
             variants,
             statistics,
             z: None,
@@ -81,15 +87,14 @@ impl Feature {
         }
     }
 
-    /// Adds the fitted region to the name, to tell the feature from its namesakes.
-    pub(super) fn fitted_over(mut self, region: &str) -> Self {
-        self.name.extend([" ", region]);
-        self
+    /// The file's own name for it, without a tissue or a fitted region.
+    pub fn id(&self) -> &str {
+        &self.name[..self.own_name_length]
     }
 
     /// Whether a name under `features` picks this one.
     pub fn is_picked_by(&self, wanted: &str) -> bool {
-        is_wanted_feature(wanted, &self.name.as_bytes()[..self.own_name_length])
+        is_wanted_feature(wanted, self.id().as_bytes()) || self.symbol.as_deref() == Some(wanted)
     }
 }
 

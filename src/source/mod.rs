@@ -4,6 +4,7 @@ mod assemble;
 mod bed;
 mod data;
 mod description;
+mod feature_groups;
 mod file_source;
 mod format;
 pub mod genotypes;

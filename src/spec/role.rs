@@ -24,6 +24,8 @@ macro_rules! roles {
 
 roles! {
     Feature = "feature",
+    Symbol = "symbol",
+    Tissue = "tissue",
     Id = "id",
     Locator = "locator",
     Chromosome = "chromosome",

@@ -12,3 +12,4 @@ mod schema;
 mod spellings;
 mod statistics;
 mod study;
+mod tissues;

@@ -132,7 +132,8 @@ impl<'a> Assigner<'a> {
         let Some(&(best, first)) = found.iter().min() else { return };
         let rivals: Vec<usize> =
             found.iter().filter(|(group, _)| *group == best).map(|(_, column)| *column).collect();
-        if role == Role::Feature || rivals[1..].iter().all(|&at| self.are_copies(role, first, at)) {
+        let is_label = matches!(role, Role::Feature | Role::Tissue);
+        if is_label || rivals[1..].iter().all(|&at| self.are_copies(role, first, at)) {
             self.settle(role, Some(first));
         } else {
             self.undecided.push((role, self.ambiguous(role, &rivals)));

@@ -21,7 +21,7 @@ impl Assigner<'_> {
         let header = self.header;
         let is_empty = || !header.has_values(column);
         match role {
-            Feature | Id | Locator | Test | FittedRegion => true,
+            Feature | Symbol | Tissue | Id | Locator | Test | FittedRegion => true,
             Chromosome | Position => !self.holds_places(column),
             EffectAllele | OtherAllele | ReferenceAllele | AlternativeAllele => {
                 is_empty() || header.values(column).any(is_allele)
@@ -79,7 +79,7 @@ impl Assigner<'_> {
     /// Whether the feature column could instead be each variant's nearest gene.
     pub fn may_be_annotation(&self) -> bool {
         self.is_called(Feature, names::ANNOTATIONS)
-            && !self.names.iter().any(|name| names::is_in(names::QTL_MARKS, name))
+            && !self.has_qtl_marks()
             && self.format.is_none_or(|format| format.names_for(Feature).is_none())
     }
 

@@ -25,6 +25,8 @@ pub struct Layout {
     pub is_signed: bool,
     /// Whether the feature column could instead be each variant's nearest gene.
     pub may_be_annotation: bool,
+    /// Whether the tissue column could instead describe each variant, as a `context` may.
+    pub tissue_may_be_annotation: bool,
     /// Some tools' `log10p` is negative, as its name says, and others' is not.
     pub log10_p_sign: f64,
     /// The value of the `test` column on the variant's own rows.
@@ -55,6 +57,8 @@ impl Layout {
         assigner.take_panel_frequency();
         assigner.complete_alleles();
         assigner.vet()?;
+        assigner.choose_symbol();
+        let tissue_may_be_annotation = assigner.choose_vague_tissue();
         let additive_test = assigner.choose_test();
         let route = checked_route(&assigner)?;
         if matches!(route, Route::Signals(_)) {
@@ -78,6 +82,7 @@ impl Layout {
             scale: format.map_or(Scale::Unstated, |format| format.scale),
             is_signed,
             may_be_annotation: assigner.may_be_annotation(),
+            tissue_may_be_annotation,
             log10_p_sign: if log_p_is_negative { 1.0 } else { -1.0 },
             additive_test,
             mapped: map.keys().copied().collect(),

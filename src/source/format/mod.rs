@@ -4,6 +4,7 @@ mod affixes;
 mod assign;
 mod columns;
 mod contents;
+mod features;
 mod header;
 mod ids;
 mod known;

@@ -21,6 +21,7 @@ const COMMON: &[(Role, &[&str])] = &[
         "phenotype pheno trait",
         ANNOTATIONS,
     ]),
+    (Tissue, &["tissue tissuename tissuelabel tissueid tissuesitedetailid celltype cellline biosample"]),
     (Id, &[
         "id rsid rsids rs rsnumber rsnum snp snps snpid snpname snprsid rsidukbb marker markername markerid
          variant variantid varid variantname dbsnp dbsnpid dbsnprsid cptid uniqid uniqueid
@@ -118,7 +119,12 @@ pub const PANEL_FREQUENCIES: &str =
     "eaf freqa1 freq1 freqallele1 freqtestedallele effectallelefreq";
 
 /// These name a row's molecular trait in a QTL file, but merely the nearest gene in a GWAS.
-pub const ANNOTATIONS: &str = "transcriptid protein gene genename genesymbol symbol";
+pub const ANNOTATIONS: &str = "transcriptid protein gene genename genesymbol symbol hgncsymbol";
+/// Beside a column of features these give its gene symbol, the most trusted first.
+pub const SYMBOLS: &str =
+    "symbol genesymbol hgncsymbol mgisymbol externalgenename genename hgnc genesym gene";
+/// Beside a column of features these may name a tissue, or may only describe the variant.
+pub const VAGUE_TISSUES: &str = "qtlgroup context dataset datasetid condition cell cluster";
 /// These are seldom an annotation.
 pub const GENE_IDS: &str = "geneid ensemblid ensg ensemblgeneid";
 
@@ -167,8 +173,8 @@ mod tests {
 
     #[test]
     fn keys_of_the_map_are_headers_too() {
-        // These three are too vague to take unasked.
-        let vague = [Variance, AlleleNumber, AlleleCount];
+        // The first three are too vague to take unasked, and a `symbol` alone is the feature.
+        let vague = [Variance, AlleleNumber, AlleleCount, Symbol];
         for &role in Role::ALL.iter().filter(|role| !vague.contains(role)) {
             assert_eq!(usual_role(&normalised(role.key())), Some(role));
         }

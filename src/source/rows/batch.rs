@@ -5,6 +5,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use super::identity::word;
 use super::recogniser::Recogniser;
 use super::spellings::{Speller, Spellings};
 use crate::genome::Variant;
@@ -22,7 +23,9 @@ pub struct Batch<Variants = Spellings> {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct FeatureRows<Variants = Arc<[u32]>, Values = Arc<[f64]>> {
     pub name: CompactString,
+    pub tissue: CompactString,
     pub fitted_region: CompactString,
+    pub symbol: CompactString,
     /// For each row, an index of the batch's variants.
     pub variants: Variants,
     /// For each row, the plan's quantities.
@@ -62,24 +65,30 @@ pub(super) struct BatchBuilder {
 }
 
 impl BatchBuilder {
-    /// By its name and its fitted region.
+    /// By its name, its tissue and its fitted region. Only a feature's first row gives its symbol.
     #[inline(always)]
-    pub fn feature(&mut self, names: [&[u8]; 2]) -> &mut GrowingRows {
+    pub fn feature<'r>(
+        &mut self,
+        names: [&[u8]; 3],
+        symbol: impl Fn() -> &'r [u8],
+    ) -> &mut GrowingRows {
         let index = self.known_features.index_of(0, names.iter().copied(), []);
         if index == self.features.len() {
-            self.add_feature(names);
+            self.add_feature(names, symbol());
         }
         &mut self.features[index]
     }
 
     /// A feature mostly has about as many rows as the one before it.
     #[inline(never)]
-    fn add_feature(&mut self, names: [&[u8]; 2]) {
-        let [name, fitted_region] = names.map(CompactString::from_utf8_lossy);
+    fn add_feature(&mut self, names: [&[u8]; 3], symbol: &[u8]) {
+        let [name, tissue, fitted_region] = names.map(CompactString::from_utf8_lossy);
         let before = self.features.last();
         self.features.push(FeatureRows {
             name,
+            tissue,
             fitted_region,
+            symbol: word(symbol).as_ref().into(),
             variants: Vec::with_capacity(before.map_or(0, |rows| rows.variants.len())),
             values: Vec::with_capacity(before.map_or(0, |rows| rows.values.len())),
             dropped: Dropped::default(),
@@ -90,7 +99,9 @@ impl BatchBuilder {
         let mut lists = SharedLists::default();
         let complete = |rows: GrowingRows| FeatureRows {
             name: rows.name,
+            tissue: rows.tissue,
             fitted_region: rows.fitted_region,
+            symbol: rows.symbol,
             variants: lists.share(rows.variants),
             values: rows.values.into(),
             dropped: rows.dropped,

@@ -191,18 +191,19 @@ impl<'a> RowReader<'a> {
         if threshold.is_some_and(|threshold| unusable.is_some() || self.values[0] >= threshold) {
             return Ok(None);
         }
+        let symbol = || field(record, layout, Role::Symbol);
         let mut seat = None;
         for nth in 0..self.extents.len() {
             let slot = self.builder_for(self.extents[nth]);
             let builder = &mut self.builders[slot].1;
             if let Some(reason) = unusable {
-                builder.feature(feature).dropped.add(reason, 1);
+                builder.feature(feature, symbol).dropped.add(reason, 1);
                 continue;
             }
             let chromosome = (self.chromosome.run, &self.chromosome.parsed);
             let variant =
                 builder.variants.index_of(chromosome, self.position, &self.naming, record);
-            builder.feature(feature).push(variant, &self.values);
+            builder.feature(feature, symbol).push(variant, &self.values);
             seat = Some(Seat { builder: slot as u32, variant });
         }
         // Otherwise a later row of this variant has more to do than to take the seat.
@@ -227,9 +228,10 @@ impl<'a> RowReader<'a> {
     ) -> Result<(), (usize, BadValue)> {
         let first = record(0);
         let Some(feature) = self.task.wanted_feature(&first) else { return Ok(()) };
+        let symbol = || field(&first, self.task.layout, Role::Symbol);
         let mut numbers = 0..;
         for seats in seats.chunk_by(|a, b| a.builder == b.builder) {
-            let rows = self.builders[seats[0].builder as usize].1.feature(feature);
+            let rows = self.builders[seats[0].builder as usize].1.feature(feature, symbol);
             for (seat, nth) in seats.iter().zip(&mut numbers) {
                 match self.task.read(&record(nth), &mut self.values).map_err(|bad| (nth, bad))? {
                     Some(reason) => rows.dropped.add(reason, 1),

@@ -24,13 +24,16 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
-    /// The row's feature and fitted region, unless the spec leaves that feature out.
+    /// The row's feature, tissue and fitted region, unless the spec leaves that feature out.
     #[inline]
-    pub(super) fn wanted_feature<'r>(&self, record: &'r impl Record) -> Option<[&'r [u8]; 2]> {
-        let name = field(record, self.layout, Role::Feature);
-        let is_wanted = self.features.is_empty()
-            || self.features.iter().any(|wanted| is_wanted_feature(wanted, name));
-        is_wanted.then(|| [name, field(record, self.layout, Role::FittedRegion)])
+    pub(super) fn wanted_feature<'r>(&self, record: &'r impl Record) -> Option<[&'r [u8]; 3]> {
+        let field = |role| field(record, self.layout, role);
+        let name = field(Role::Feature);
+        let picks = |wanted: &String| {
+            is_wanted_feature(wanted, name) || wanted.as_bytes() == field(Role::Symbol)
+        };
+        let is_wanted = self.features.is_empty() || self.features.iter().any(picks);
+        is_wanted.then(|| [name, field(Role::Tissue), field(Role::FittedRegion)])
     }
 
     /// Fills `values` with the plan's quantities, or tells why the row has none.

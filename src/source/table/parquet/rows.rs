@@ -21,7 +21,8 @@ pub fn read(
     count: usize,
 ) -> Result<(), (usize, BadValue)> {
     let mut repeats = layout.columns.has(Role::Feature).then(|| {
-        let of_features = [Role::Feature, Role::FittedRegion].map(|role| layout.columns.get(role));
+        let of_features =
+            [Role::Feature, Role::Tissue, Role::FittedRegion].map(|role| layout.columns.get(role));
         Repeats {
             seating: reader.seating_columns().map(|column| &columns[column]).collect(),
             of_features: of_features.iter().flatten().map(|&column| &columns[column]).collect(),
