@@ -8,4 +8,9 @@ pub mod susie;
 pub trait EffectModel: std::fmt::Debug + Send + Sync {
     /// One for each variant. `effect_sd` is in trait SDs, or in log odds.
     fn ln_bayes_factors(&self, effect_sd: f64) -> Vec<f64>;
+
+    /// The standard error of one variant's effect in the trait's own units, if the model has it.
+    fn standard_error(&self, _variant: usize) -> Option<f64> {
+        None
+    }
 }

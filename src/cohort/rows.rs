@@ -25,7 +25,7 @@ impl Cohort {
         member: &'a Member,
         extent: &'a Extent,
     ) -> impl Iterator<Item = Row<'a>> {
-        let may_hold = move |group: &Group| match extent {
+        let may_hold = move |group: &Group| match extent.rows() {
             Extent::Nothing => false,
             Extent::Region(region) if self.liftover.is_none() => {
                 group.as_ref() == Some(region.chromosome())
@@ -68,7 +68,7 @@ impl TestedTrait {
 
     pub(super) fn data_in(&self, extent: &Extent) -> LocusData {
         let (cohort, member) = (&self.cohort, self.member());
-        let region = if let Extent::Region(region) = extent { Some(region) } else { None };
+        let region = extent.region();
         let rows: Vec<Row> = cohort.rows(member, extent).collect();
         if rows.is_empty() {
             return LocusData { region: region.cloned(), ..LocusData::default() };
@@ -113,17 +113,22 @@ impl EffectModel for Vec<Association> {
     fn ln_bayes_factors(&self, effect_sd: f64) -> Vec<f64> {
         self.iter().map(|own| own.ln_bayes_factor(effect_sd)).collect()
     }
+
+    fn standard_error(&self, variant: usize) -> Option<f64> {
+        Some(self[variant].se())
+    }
 }
 
 /// A test of whether a variant lies in an extent.
 pub fn holds(extent: &Extent) -> impl Fn(&Listed) -> bool + Sync {
+    let extent = extent.rows();
     let ids: foldhash::HashSet<&str> = match extent {
         Extent::Ids(ids, _) => ids.iter().map(|id| id.as_str()).collect(),
         _ => Default::default(),
     };
     move |Listed { variant, site, .. }| match extent {
         Extent::Everything => true,
-        Extent::Nothing => false,
+        Extent::Nothing | Extent::Margin(_) => false,
         Extent::Region(region) => site.as_ref().is_some_and(|(on, at)| region.contains(on, *at)),
         Extent::Ids(_, chromosome) => {
             (chromosome.is_none() || *chromosome == variant.chromosome)

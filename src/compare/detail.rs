@@ -1,7 +1,10 @@
 //! Everything that the report shows of one chosen comparison.
 
 use super::assumptions::Assumptions;
+use super::direction::direction;
+use super::matched_variant::MatchedVariant;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
+use super::shared_signal::joint_factors;
 use crate::evidence::{Overlap, Profile, credible_set};
 use crate::genome::{Fate, Link, Orientation};
 use crate::per_trait::{PerTrait, Trait};
@@ -23,8 +26,7 @@ pub fn detail(pair: &PairAtLocus, at: ProfilePair, comparison: &Comparison) -> D
         .filter_map(|&row| pair.matching.link(profiles[0].variants[row as usize]))
         .collect();
     let factors = Trait::BOTH.map(|side| overlap.factors(side, profiles[side], None, true));
-    let both =
-        Scaled::new(factors[0].ln().iter().zip(factors[1].ln()).map(|(a, b)| a + b).collect());
+    let both = joint_factors(pair, at);
     let sensitivity = comparison.sensitivity();
     let mut shared: Vec<SharedVariant> = (0..overlap.count())
         .map(|nth| SharedVariant {
@@ -44,9 +46,9 @@ pub fn detail(pair: &PairAtLocus, at: ProfilePair, comparison: &Comparison) -> D
     Detail {
         comparison: comparison.clone(),
         matched_by: pair.matching.by,
-        direction: both
-            .strongest(|_| true)
-            .map_or(Direction::UnknownUnsigned, |nth| direction(pair, &shared[nth], &traits)),
+        direction: both.strongest(|_| true).map_or(Direction::UnknownUnsigned, |nth| {
+            direction(&MatchedVariant::all(pair, at), nth).0
+        }),
         effect_sd_curves: with_curves
             .map(|side| effect_sd_curve(pair, side, profiles[side], &overlap, &factors))
             .collect(),
@@ -169,26 +171,6 @@ fn accounting(
         swapped: links.iter().filter(|link| link.orientation == Some(Orientation::Swapped)).count(),
         other_strand: links.iter().filter(|link| link.other_strand).count(),
         dropped,
-    }
-}
-
-fn direction(
-    pair: &PairAtLocus,
-    shared: &SharedVariant,
-    traits: &PerTrait<TraitDetail>,
-) -> Direction {
-    let points = Trait::BOTH.map(|side| &traits[side].points[shared.points[side]]);
-    let [first, second] =
-        Trait::BOTH.map(|side| points[side].z.filter(|&z| z != 0.0 && pair.data()[side].is_signed));
-    let Some(((first, second), orientation)) = first.zip(second).zip(shared.orientation) else {
-        return Direction::UnknownUnsigned;
-    };
-    if points.iter().any(|point| point.variant.alleles.is_palindromic()) {
-        Direction::UnknownPalindromic
-    } else if first * second * orientation.sign() > 0.0 {
-        Direction::Same
-    } else {
-        Direction::Opposite
     }
 }
 

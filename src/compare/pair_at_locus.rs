@@ -12,7 +12,7 @@ use crate::ids::{LocusId, PairId};
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::Plan;
 use crate::results::{MatchedBy, Method, Note, Withholding};
-use crate::source::LocusData;
+use crate::source::{Feature, LocusData};
 
 /// The row and the column of one comparison.
 pub type ProfilePair = PerTrait<usize>;
@@ -83,6 +83,16 @@ impl PairAtLocus {
     #[inline]
     pub fn profile(&self, side: Trait, place: usize) -> &Profile {
         &self.sources[side].profiles[self.compared[side][place].profile]
+    }
+
+    /// `None` for a source that has no rows here.
+    pub fn feature(&self, side: Trait, place: usize) -> Option<&Feature> {
+        self.sources[side].data.features.get(self.profile(side, place).feature)
+    }
+
+    /// Whether no variant had to be turned to the other strand in order to match.
+    pub fn is_on_one_strand(&self) -> bool {
+        self.matching.pairing.links.iter().all(|link| !link.other_strand)
     }
 
     #[inline]

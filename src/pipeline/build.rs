@@ -135,6 +135,7 @@ pub(super) fn compute(
     let (encoder, mut writer) = writer::begin(plan, options.outputs(), staging)?;
     let scan = RunOptions {
         details: options.outputs().details(plan),
+        makes_findings: options.outputs().has_report(),
         earlier: &trail.earlier.assumptions,
         scratch: staging.scratch().to_owned(),
         progress: options.progress,

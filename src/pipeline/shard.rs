@@ -48,6 +48,7 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
     let mut staging = Staging::protecting(&out, &protected(&plan, &ledger))?;
     let scan = RunOptions {
         details: analysis.details,
+        makes_findings: true,
         earlier: &earlier,
         shard: Some(shard),
         scratch: staging.scratch().to_owned(),

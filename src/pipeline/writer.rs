@@ -5,7 +5,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{StagedFile, Staging};
 use crate::plan::Plan;
 use crate::report::tables::{
-    Row, association_files, encode_rows, json_closing, json_opening, tsv_header,
+    Row, association_files, encode_findings, encode_rows, findings_header, json_closing,
+    json_opening, tsv_header,
 };
 use crate::report::{self, FigureFormat, Format, Request};
 use crate::results::Results;
@@ -35,13 +36,14 @@ impl Outputs<'_> {
 /// Encodes runs, on any thread.
 pub(super) struct Encoder<'a> {
     plan: &'a Plan<'a>,
-    formats: &'a [Format],
+    outputs: Outputs<'a>,
     digester: Digester,
 }
 
 pub(super) struct Encoded {
     tsv: Vec<u8>,
     json: Vec<u8>,
+    findings: Vec<u8>,
     digest: Digest,
 }
 
@@ -51,6 +53,7 @@ pub(super) struct Writer<'a> {
     outputs: Outputs<'a>,
     tsv: Option<StagedFile>,
     json: Option<StagedFile>,
+    findings: Option<StagedFile>,
     has_rows: bool,
     fold: Fold,
 }
@@ -61,10 +64,10 @@ pub(super) fn begin<'a>(
     staging: &Staging,
 ) -> Result<(Encoder<'a>, Writer<'a>)> {
     let analysis = plan.analysis;
-    let open = |format, name, opening: &dyn Fn() -> Vec<u8>| {
+    let open = |is_wanted: bool, name, opening: &dyn Fn() -> Vec<u8>| {
         let opened =
             || staging.create(name).and_then(|mut file| file.write(&opening()).map(|()| file));
-        outputs.formats.contains(&format).then(opened).transpose()
+        is_wanted.then(opened).transpose()
     };
     let has_narrative =
         analysis.narrative.is_some() || analysis.loci.iter().any(|entry| entry.narrative.is_some());
@@ -72,19 +75,25 @@ pub(super) fn begin<'a>(
         outputs.details(plan),
         outputs.has_report() && (has_narrative || outputs.formats.contains(&Format::Xlsx)),
     );
-    let tsv = open(Format::Tsv, "results.tsv", &tsv_header)?;
-    let json = open(Format::Json, "results.json", &|| json_opening(analysis))?;
+    let tsv = open(outputs.formats.contains(&Format::Tsv), "results.tsv", &tsv_header)?;
+    let findings = open(outputs.has_report(), "findings.tsv", &findings_header)?;
+    let json =
+        open(outputs.formats.contains(&Format::Json), "results.json", &|| json_opening(analysis))?;
     Ok((
-        Encoder { plan, formats: outputs.formats, digester },
-        Writer { plan, outputs, tsv, json, has_rows: false, fold },
+        Encoder { plan, outputs, digester },
+        Writer { plan, outputs, tsv, json, findings, has_rows: false, fold },
     ))
 }
 
 impl Encoder<'_> {
     pub fn encode(&self, batch: ComparisonBatch) -> Encoded {
         let row = Row::new(self.plan.analysis, &self.plan.loci);
-        let [tsv, json] = encode_rows(row, &batch.comparisons, self.formats);
-        Encoded { tsv, json, digest: self.digester.digest(batch) }
+        let [tsv, json] = encode_rows(row, &batch.comparisons, self.outputs.formats);
+        let mut findings = Vec::new();
+        if self.outputs.has_report() {
+            findings = encode_findings(self.plan.analysis, &self.plan.loci, &batch.findings);
+        }
+        Encoded { tsv, json, findings, digest: self.digester.digest(batch) }
     }
 }
 
@@ -98,6 +107,7 @@ impl Writer<'_> {
         self.has_rows |= !json.is_empty();
         self.tsv.iter_mut().try_for_each(|file| file.write(&encoded.tsv))?;
         self.json.iter_mut().try_for_each(|file| file.write(json))?;
+        self.findings.iter_mut().try_for_each(|file| file.write(&encoded.findings))?;
         self.fold.add(encoded.digest);
         if self.outputs.formats.contains(&Format::Xlsx) {
             report::check_workbook_room(self.fold.count())?;
@@ -109,7 +119,10 @@ impl Writer<'_> {
     pub fn finish(mut self, described: Results, staging: &mut Staging) -> Result<Results> {
         let results = self.fold.finish(described);
         self.json.iter_mut().try_for_each(|file| file.write(&json_closing(&results)))?;
-        self.tsv.into_iter().chain(self.json).for_each(|file| staging.finish(file));
+        [self.tsv, self.json, self.findings]
+            .into_iter()
+            .flatten()
+            .for_each(|file| staging.finish(file));
         if self.outputs.has_report() {
             association_files(self.plan.analysis, &self.plan.cohorts)
                 .try_for_each(|(name, bytes)| staging.add(&name, &bytes))?;

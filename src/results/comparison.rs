@@ -61,6 +61,12 @@ impl Comparison {
         (l4 - m.ln().max(l1).max(l2).max(distinct)).max(f64::MIN)
     }
 
+    /// Orders by the verdict, where noise counts as failing, and then by [`Self::interest`].
+    pub(crate) fn cmp_as_finding(&self, other: &Self) -> std::cmp::Ordering {
+        let verdict = |it: &Self| it.sensitivity().map(Sensitivity::verdict_as_finding);
+        verdict(self).cmp(&verdict(other)).then(self.interest().total_cmp(&other.interest()))
+    }
+
     /// Whether two records are the same row of the results.
     pub fn is_same_row(&self, other: &Self) -> bool {
         let sides_agree = self

@@ -1,5 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+use super::comparison::Comparison;
+use crate::sensitivity::{Hypothesis, Verdict};
+
 /// What a finding says. The order is that in which a report lists findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
@@ -20,4 +23,25 @@ pub enum Conclusion {
     Withheld,
     /// At least one trait shows no association.
     NoSignal,
+}
+
+impl Conclusion {
+    /// What one comparison says by its posteriors alone.
+    pub(crate) fn of(comparison: &Comparison) -> Self {
+        let Some(sensitivity) = comparison.sensitivity() else { return Self::Withheld };
+        if !sensitivity.has_joint_signal() {
+            return Self::NoSignal;
+        }
+        match sensitivity.verdict() {
+            Verdict::Holds => Self::Shared,
+            Verdict::PriorSensitive => Self::PriorDependent,
+            Verdict::Fails if sensitivity.posterior(Hypothesis::H3).min > 0.5 => Self::Distinct,
+            Verdict::Fails => Self::Inconclusive,
+        }
+    }
+
+    /// Whether some prior in the ranges makes this a colocalization.
+    pub fn claims_sharing(self) -> bool {
+        matches!(self, Self::Shared | Self::PriorDependent)
+    }
 }

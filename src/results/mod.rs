@@ -13,7 +13,7 @@ mod shared_signal;
 mod signals;
 mod tally;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,12 @@ pub struct Results {
     /// with the source that it was used for.
     pub procedures: BTreeSet<(SourceId, Procedure)>,
     pub tally: Tally,
+    /// How many findings have each conclusion. Findings are made only for a report.
+    pub conclusions: BTreeMap<Conclusion, u64>,
+    /// The first [`MOST_LISTED`] findings by conclusion and then by interest, in spec order.
+    pub findings: Vec<Finding>,
+    /// Every finding in spec order, kept whenever `all` is.
+    pub all_findings: Option<Vec<Finding>>,
     /// The [`MOST_LISTED`] with the highest [`Comparison::interest`], in spec order.
     pub listed: Vec<Comparison>,
     /// The analysis's `details` with the highest interest, in spec order. All are listed too.

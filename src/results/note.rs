@@ -5,6 +5,7 @@ use std::fmt;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use crate::genome::Region;
 use crate::per_trait::Trait;
 use crate::sensitivity::Verdict;
 
@@ -58,6 +59,24 @@ pub enum Note {
     /// An earlier choice of priors, rule or settings gives a worse verdict on today's data.
     ImprovedByChange {
         earlier: Verdict,
+    },
+    /// The trait has more association at the other's lead `variant` than its own lead explains.
+    SeveralSignals {
+        side: Trait,
+        variant: CompactString,
+    },
+    /// Every fine-mapped signal was withheld, so the finding rests on the single-signal model.
+    SignalsWithheld,
+    /// The lead is close to where the source's rows end, so the true peak may not be in the file.
+    LeadAtEndOfData {
+        side: Trait,
+        lead: CompactString,
+    },
+    /// The lead is close to the edge of the locus, and a stronger `peak` lies beyond it.
+    PeakPastEdge {
+        side: Trait,
+        peak: CompactString,
+        wider: Box<Region>,
     },
     /// A remark from fine-mapping or from a cohort's model, as a clause in lower case.
     Remark(String),
@@ -138,6 +157,25 @@ impl fmt::Display for Note {
             Self::ImprovedByChange { earlier } => {
                 write!(out, "an earlier choice in the audit trail gives the verdict {earlier}")
             }
+            Self::SeveralSignals { side, variant } => write!(
+                out,
+                "trait {} is more strongly associated with {variant} than its own lead explains, \
+                 so a shared variant may lie beneath its main signal; LD would settle it",
+                side.number()
+            ),
+            Self::SignalsWithheld => out.write_str(
+                "the fine-mapped signals were withheld, so this allows each trait only one causal variant",
+            ),
+            Self::LeadAtEndOfData { side, lead } => write!(
+                out,
+                "trait {}'s lead variant {lead} is at the edge of its data, so its peak may be missing",
+                side.number()
+            ),
+            Self::PeakPastEdge { side, peak, wider } => write!(
+                out,
+                "trait {} has a stronger peak at {peak}, past the edge of the locus; {wider} would include it",
+                side.number()
+            ),
             Self::Remark(clause) => out.write_str(clause),
         }
     }
@@ -161,6 +199,13 @@ pub enum Withholding {
         kept: f64,
         lost_lead: CompactString,
     },
+    /// The signal that would be called shared is the flank of this trait's stronger `peak`, which
+    /// lies outside the locus and inside the `wider` region.
+    Flank {
+        side: Trait,
+        peak: CompactString,
+        wider: Box<Region>,
+    },
     /// From fine-mapping or from a cohort's model, as clauses in lower case.
     Model {
         cause: String,
@@ -182,6 +227,7 @@ impl Withholding {
             Self::SignalLost { .. } => {
                 "use data that cover the lost variant, or move or widen the locus"
             }
+            Self::Flank { .. } => "widen the locus to that region",
             Self::Model { remedy, .. } => remedy,
         }
     }
@@ -207,6 +253,12 @@ impl fmt::Display for Withholding {
                     share(*kept)
                 )
             }
+            Self::Flank { side, peak, wider } => write!(
+                out,
+                "the signal is only the flank of trait {}'s stronger peak at {peak}, which lies past \
+                 the edge of the locus and inside {wider}",
+                side.number()
+            ),
             Self::Model { cause, .. } => out.write_str(cause),
         }
     }

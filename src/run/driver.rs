@@ -183,8 +183,12 @@ impl<T: Send> Driver<'_, T> {
         };
         let details =
             self.detailed.admit(&comparisons, first_row).into_par_iter().map(detail).collect();
+        let mut findings = Vec::new();
+        if self.options.makes_findings {
+            findings = compare::findings(pair, &profile_pairs, &comparisons);
+        }
         self.report_progress(rows, pair.row_count());
-        (self.prepare)(pair, ComparisonBatch { first_row, details, comparisons })
+        (self.prepare)(pair, ComparisonBatch { first_row, comparisons, findings, details })
     }
 
     fn report_progress(&self, rows: Range<usize>, row_count: usize) {

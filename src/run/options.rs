@@ -9,6 +9,7 @@ pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 pub struct RunOptions<'a> {
     /// How many comparisons need their details.
     pub details: usize,
+    pub makes_findings: bool,
     /// For each earlier choice, what it would be for each of today's pairs.
     pub earlier: &'a [Vec<Assumptions>],
     pub shard: Option<Shard>,
@@ -21,6 +22,7 @@ impl Default for RunOptions<'_> {
     fn default() -> Self {
         Self {
             details: 0,
+            makes_findings: false,
             earlier: &[],
             shard: None,
             scratch: std::env::temp_dir(),

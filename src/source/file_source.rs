@@ -209,7 +209,9 @@ impl Source for FileSource<'_> {
         let plan = ReadPlan::statistics(self.layout(), needs);
         let is_indexed = self.chain.is_none() && self.files.iter().all(TableFile::is_indexed);
         if is_indexed
-            && extents.iter().all(|extent| matches!(extent, Extent::Region(_) | Extent::Nothing))
+            && extents
+                .iter()
+                .all(|extent| matches!(extent.rows(), Extent::Region(_) | Extent::Nothing))
         {
             return Ok(Box::new(FileReading {
                 source: self,
@@ -221,7 +223,9 @@ impl Source for FileSource<'_> {
         }
         let first_chromosome = OnceLock::new();
         // A locus is needed whole, so the disk would spare nothing.
-        let is_one_locus = extents.iter().filter(|it| !matches!(it, Extent::Nothing)).count() == 1;
+        let is_one_locus =
+            extents.iter().filter(|it| !matches!(it, Extent::Nothing | Extent::Margin(_))).count()
+                == 1;
         let streamed = self.pass(&extents, &plan, |extent, batch| {
             // Stop at the second chromosome, and not at the end of a genome.
             if matches!(extents[extent], Extent::Everything)
@@ -268,8 +272,7 @@ impl Reading for FileReading<'_> {
                 pass.into_batches().flatten().collect()
             }
         };
-        let region =
-            if let Extent::Region(region) = &self.extents[extent] { Some(region) } else { None };
+        let region = self.extents[extent].region();
         let may_be_annotation =
             source.layout().may_be_annotation && source.table.features.is_empty();
         let joined = Joined::new(&batches, source.chain.as_ref());

@@ -3,12 +3,14 @@
 mod associations;
 mod bytes;
 mod digits;
+mod findings;
 mod json;
 mod row;
 mod stream;
 mod tsv;
 
 pub use associations::association_files;
+pub use findings::{FINDING_COLUMNS, encode_findings, findings_header, with_finding_cells};
 pub use json::{json_closing, json_opening};
 pub use row::{COLUMNS, Cell, Row};
 pub use stream::encode_rows;

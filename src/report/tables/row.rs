@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::bytes::Padded;
-use crate::results::{Comparison, Locus, Outcome, Side};
+use crate::results::{Comparison, Locus, Note, Outcome, Side};
 use crate::sensitivity::{Ranged, Sensitivity};
 use crate::spec::Analysis;
 
@@ -82,7 +82,7 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn cells<'b>(&'b mut self, comparison: &'b Comparison) -> Cells<'b> {
         use Cell::{Count, Number, Text};
-        self.write_notes(comparison);
+        write_notes(&mut self.notes, comparison, &[]);
         let [source1, source2] =
             self.analysis.traits(comparison.pair).map(|source| Text(&source.name));
         let [side1, side2] = &comparison.sides;
@@ -116,18 +116,20 @@ impl<'a> Row<'a> {
         };
         cells
     }
+}
 
-    fn write_notes(&mut self, comparison: &Comparison) {
-        self.notes.clear();
-        // Writing to a string cannot fail.
-        if let Outcome::Withheld(reason) = &comparison.outcome {
-            let _ = write!(self.notes, "{reason} (remedy: {})", reason.remedy());
+/// Replaces `text` by why a comparison is withheld, its notes, and `more` of them.
+#[inline]
+pub(super) fn write_notes(text: &mut String, comparison: &Comparison, more: &[Note]) {
+    text.clear();
+    // Writing to a string cannot fail.
+    if let Outcome::Withheld(reason) = &comparison.outcome {
+        let _ = write!(text, "{reason} (remedy: {})", reason.remedy());
+    }
+    for note in more.iter().chain(&comparison.notes) {
+        if !text.is_empty() {
+            text.push_str("; ");
         }
-        for note in &comparison.notes {
-            if !self.notes.is_empty() {
-                self.notes.push_str("; ");
-            }
-            let _ = write!(self.notes, "{note}");
-        }
+        let _ = write!(text, "{note}");
     }
 }

@@ -185,7 +185,11 @@ impl<'a> RowReader<'a> {
             true => self.position.is_some() && self.chromosome.parsed.is_some(),
             false => self.position.is_some() || !is_missing(field(record, layout, Role::Id)),
         };
-        let unusable = self.task.read(record, &mut self.values)?;
+        let is_in_margin = self.task.selection.are_margins(&self.extents);
+        let unusable = match self.task.read(record, &mut self.values) {
+            Err(_) if is_in_margin => return Ok(None),
+            read => read?,
+        };
         let unusable = unusable.or((!has_identity).then_some(Unusable::NoIdentity));
         let threshold = self.task.plan.ln_p_threshold;
         if threshold.is_some_and(|threshold| unusable.is_some() || self.values[0] >= threshold) {
@@ -208,7 +212,7 @@ impl<'a> RowReader<'a> {
         }
         // Otherwise a later row of this variant has more to do than to take the seat.
         let is_simple = self.extents.len() == 1 && self.task.chain.is_none() && threshold.is_none();
-        Ok(seat.filter(|_| is_simple))
+        Ok(seat.filter(|_| is_simple && !is_in_margin))
     }
 
     /// The columns that decide a row's [`Seat`].

@@ -12,13 +12,28 @@ pub enum Extent {
     Region(Region),
     /// Rows with one of these ids, on this chromosome if it is known.
     Ids(Vec<CompactString>, Option<Chromosome>),
+    /// Rows just outside a locus. They are only looked at for a stronger peak, so one with an
+    /// impossible value is passed over.
+    Margin(Box<Extent>),
     Nothing,
+}
+
+impl Extent {
+    /// Which rows are meant, whether or not they are a margin.
+    pub fn rows(&self) -> &Self {
+        if let Self::Margin(inner) = self { inner.rows() } else { self }
+    }
+
+    pub fn region(&self) -> Option<&Region> {
+        if let Self::Region(region) = self.rows() { Some(region) } else { None }
+    }
 }
 
 /// Finds, for a row, the numbers of the extents that hold it.
 #[derive(Debug, Default)]
 pub struct Selection {
     everything: Vec<usize>,
+    is_margin: Vec<bool>,
     by_chromosome: HashMap<Chromosome, Regions>,
     by_id: HashMap<CompactString, Vec<usize>>,
     /// Regions outside which no row is wanted, if there are such.
@@ -34,7 +49,8 @@ impl Selection {
         let mut bounds: Vec<Option<Region>> = Vec::new();
         let mut regions: HashMap<&Chromosome, Vec<_>> = HashMap::default();
         for (number, extent) in extents.iter().enumerate() {
-            match extent {
+            selection.is_margin.push(matches!(extent, Extent::Margin(_)));
+            match extent.rows() {
                 Extent::Everything => {
                     selection.everything.push(number);
                     bounds.push(None);
@@ -50,7 +66,7 @@ impl Selection {
                         .for_each(|id| selection.by_id.entry(id.clone()).or_default().push(number));
                     bounds.push(chromosome.clone().map(Region::whole));
                 }
-                Extent::Nothing => {}
+                Extent::Nothing | Extent::Margin(_) => {}
             }
         }
         let sorted = regions.into_iter().map(|(on, regions)| (on.clone(), Regions::new(regions)));
@@ -64,6 +80,10 @@ impl Selection {
     /// Sorted regions outside which no row is wanted. `None` if any row may be.
     pub fn bounds(&self) -> Option<&[Region]> {
         self.bounds.as_deref()
+    }
+
+    pub(super) fn are_margins(&self, extents: &[usize]) -> bool {
+        extents.iter().all(|&extent| self.is_margin[extent])
     }
 
     pub(super) fn everything(&self) -> &[usize] {

@@ -1,0 +1,58 @@
+//! The comparisons of each pair of features become one finding.
+
+use std::collections::BTreeMap;
+
+use super::pair_at_locus::{PairAtLocus, ProfilePair};
+use super::several_signals::trait_with_more_signals;
+use super::shared_signal::shared_signal;
+use crate::per_trait::{PerTrait, Trait};
+use crate::results::{Comparison, Conclusion, Finding, Note};
+
+/// In spec order. A batch holds all of the comparisons of the features in it.
+pub fn findings(
+    pair: &PairAtLocus,
+    profile_pairs: &[ProfilePair],
+    comparisons: &[Comparison],
+) -> Vec<Finding> {
+    let mut rows_by_features: BTreeMap<PerTrait<usize>, Vec<usize>> = BTreeMap::new();
+    for (row, &at) in profile_pairs.iter().enumerate() {
+        let features = pair.profiles(at).map(|profile| profile.feature);
+        rows_by_features.entry(features).or_default().push(row);
+    }
+    let mut findings = Vec::with_capacity(rows_by_features.len());
+    for rows in rows_by_features.values() {
+        let own: Vec<(ProfilePair, &Comparison)> =
+            rows.iter().map(|&row| (profile_pairs[row], &comparisons[row])).collect();
+        findings.extend(finding(pair, &own));
+    }
+    findings
+}
+
+fn finding(pair: &PairAtLocus, rows: &[(ProfilePair, &Comparison)]) -> Option<Finding> {
+    let (mut single, mut signals) = (None, Vec::new());
+    for &(_, comparison) in rows {
+        if comparison.sides.iter().all(|side| side.signal.is_none()) {
+            single = Some(comparison);
+        } else {
+            signals.push(comparison);
+        }
+    }
+    let mut finding = Finding::of(single, &signals)?;
+    let &(at, _) = rows.iter().find(|(_, row)| row.is_same_row(&finding.comparison))?;
+    finding.genes = Trait::BOTH.map(|side| pair.feature(side, at[side])?.symbol.clone());
+    finding.tissues = Trait::BOTH.map(|side| pair.feature(side, at[side])?.tissue.clone());
+    if finding.conclusion.claims_sharing() {
+        finding.shared = shared_signal(pair, at).map(Box::new);
+    } else if matches!(finding.conclusion, Conclusion::Distinct | Conclusion::Inconclusive) {
+        // The first row is that of the strongest signals, which is what the test is about.
+        let is_unresolved = |side: &Trait| finding.comparison.sides[*side].signal.is_none();
+        if Trait::BOTH.iter().any(is_unresolved)
+            && let Some(doubt) = trait_with_more_signals(pair, rows[0].0)
+            && is_unresolved(&doubt.side)
+        {
+            finding.conclusion = Conclusion::SeveralSignals;
+            finding.notes.push(Note::SeveralSignals { side: doubt.side, variant: doubt.variant });
+        }
+    }
+    Some(finding)
+}

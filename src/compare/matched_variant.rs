@@ -1,0 +1,114 @@
+//! One variant that both traits of a comparison have, with each trait's statistics there.
+
+use super::pair_at_locus::{PairAtLocus, ProfilePair};
+use crate::genome::{Link, Variant};
+use crate::per_trait::{PerTrait, Trait};
+use crate::results::Effect;
+use crate::source::{Feature, Statistics};
+
+#[derive(Clone, Copy)]
+pub(super) struct MatchedVariant<'a> {
+    pair: &'a PairAtLocus,
+    at: ProfilePair,
+    link: &'a Link,
+}
+
+impl<'a> MatchedVariant<'a> {
+    /// `row` is the variant's place in trait 1's profile.
+    pub fn in_row(pair: &'a PairAtLocus, at: ProfilePair, row: usize) -> Option<Self> {
+        let variant = pair.profile(Trait::One, at[Trait::One]).variants[row];
+        Some(Self { pair, at, link: pair.matching.link(variant)? })
+    }
+
+    /// The matched variants of a comparison, each with its ln Bayes factor for each trait.
+    pub fn all(pair: &'a PairAtLocus, at: ProfilePair) -> Vec<(Self, PerTrait<f64>)> {
+        let profiles = pair.profiles(at);
+        let overlap = pair.overlap(profiles);
+        let mut all = Vec::with_capacity(overlap.count());
+        for nth in 0..overlap.count() {
+            let rows = Trait::BOTH.map(|side| overlap.rows[side][nth] as usize);
+            if let Some(variant) = Self::in_row(pair, at, rows[Trait::One]) {
+                all.push((
+                    variant,
+                    Trait::BOTH.map(|side| profiles[side].factors.ln()[rows[side]]),
+                ));
+            }
+        }
+        all
+    }
+
+    pub fn variant(&self, side: Trait) -> &'a Variant {
+        &self.pair.data()[side].variants[self.link.indices[side] as usize]
+    }
+
+    /// Trait 1's record of the variant, with the ids that either source gives it.
+    pub fn with_all_ids(&self) -> Variant {
+        let mut variant = self.variant(Trait::One).clone();
+        self.variant(Trait::Two).ids().for_each(|id| variant.add_id(id));
+        variant
+    }
+
+    /// The factor that carries trait 2's effects to trait 1's effect allele, going by the alleles
+    /// as they are written. `None` unless both sources have signs and alleles.
+    pub fn written_sign(&self) -> Option<f64> {
+        let is_signed = self.pair.data().iter().all(|data| data.is_signed);
+        self.link.orientation.filter(|_| is_signed).map(|orientation| orientation.sign())
+    }
+
+    /// Whether the alleles read the same on both strands, so that the written sign may be wrong.
+    pub fn is_palindromic(&self) -> bool {
+        Trait::BOTH.into_iter().any(|side| self.variant(side).alleles.is_palindromic())
+    }
+
+    /// The variant's own z, whatever other signals the trait has.
+    pub fn marginal_z(&self, side: Trait) -> Option<f64> {
+        let (feature, row) = self.place(side)?;
+        Some(feature.z.as_ref()?[row]).filter(|z| z.is_finite())
+    }
+
+    /// The effect of the signal that is compared, in units of the marginal standard error.
+    pub fn signal_effect(&self, side: Trait) -> Option<Effect> {
+        let profile = self.pair.profile(side, self.at[side]);
+        if let Some(effects) = &profile.own_effects {
+            return Some(effects[profile.variants.binary_search(&self.link.indices[side]).ok()?]);
+        }
+        // Beneath a stronger signal the marginal effect is partly that signal's, even in its sign.
+        let mut siblings =
+            self.pair.sources[side].profiles.iter().filter(|it| it.feature == profile.feature);
+        let is_beneath_another = profile.signal.is_some()
+            && siblings
+                .any(|it| it.signal.is_some() && it.factors.ln_sum() > profile.factors.ln_sum());
+        if is_beneath_another {
+            return None;
+        }
+        Some(Effect { beta: self.marginal_z(side)?, se: 1.0 })
+    }
+
+    /// The marginal standard error, in the source's units.
+    pub fn standard_error(&self, side: Trait) -> Option<f64> {
+        let (feature, row) = self.place(side)?;
+        match &feature.statistics {
+            Statistics::Estimates { se } => Some(se[row]),
+            Statistics::Modelled(model, _) => model.standard_error(row),
+            _ => None,
+        }
+    }
+
+    pub fn sample_size(&self, side: Trait) -> Option<f64> {
+        let (feature, row) = self.place(side)?;
+        Some(feature.n.as_ref()?[row]).filter(|n| *n > 0.0)
+    }
+
+    /// The frequency of the source's effect allele.
+    pub fn frequency(&self, side: Trait) -> Option<f64> {
+        let (feature, row) = self.place(side)?;
+        let frequencies = feature.frequency.as_ref()?;
+        // A column that never passes a half may hold the frequency of whichever allele is rarer.
+        frequencies.iter().any(|&frequency| frequency > 0.5).then_some(frequencies[row])
+    }
+
+    fn place(&self, side: Trait) -> Option<(&'a Feature, usize)> {
+        let feature = self.pair.feature(side, self.at[side])?;
+        Some((feature, feature.variants.binary_search(&self.link.indices[side]).ok()?))
+    }
+}
