@@ -5,15 +5,15 @@ mod earlier;
 mod entry;
 mod history;
 mod ledger;
+mod location;
 mod plan;
-
-use std::path::{Path, PathBuf};
 
 pub use change::{Change, Kind, abridged};
 pub use earlier::{Earlier, digest};
 pub use entry::{Entry, Estimate, Event, Inputs, LedgerPlan, Verdicts};
 pub use history::Step;
 pub use ledger::{Ledger, LedgerLock};
+pub use location::ledger_path;
 pub use plan::on_one_line;
 
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
@@ -23,11 +23,6 @@ use crate::spec::Analysis;
 
 /// A message names at most this many changes.
 pub const MOST_NAMED: usize = 12;
-
-/// The `chosen` path, or else `NAME.ledger.jsonl` beside `NAME.yaml`.
-pub fn ledger_path(spec: &Path, chosen: Option<&Path>) -> PathBuf {
-    chosen.map_or_else(|| spec.with_extension("ledger.jsonl"), Path::to_owned)
-}
 
 /// A ledger, and today's plan in its light.
 pub struct Trail {

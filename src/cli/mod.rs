@@ -6,6 +6,7 @@ mod check;
 mod choices;
 mod example;
 mod init;
+mod inputs;
 mod manual;
 mod merge;
 mod progress;
@@ -51,6 +52,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Estimate the priors from all of the comparisons
     Calibrate(calibrate::Arguments),
+    /// List the files that a build reads, for a workflow manager
+    Inputs(inputs::Arguments),
     /// Print the spec's JSON Schema, for editors
     Schema,
     /// Write a bundled example, with simulated data, to start from
@@ -104,6 +107,7 @@ impl Command {
             Self::Log(arguments) => trail::log(arguments),
             Self::Verify(arguments) => verify::run(arguments),
             Self::Calibrate(arguments) => calibrate::run(arguments),
+            Self::Inputs(arguments) => inputs::run(&arguments),
             Self::Schema => print(Analysis::json_schema()),
         }
     }

@@ -21,7 +21,8 @@ pub fn first_difference(a: &Path, b: &Path) -> io::Result<Option<u64>> {
     }
 }
 
-fn agree(a: &[u8], b: &[u8]) -> bool {
+/// Whether two texts are the same but for the last digits of their numbers.
+pub fn agree(a: &[u8], b: &[u8]) -> bool {
     let is_numeric = |byte: &u8| b"0123456789.e+-".contains(byte);
     let is_one_token = |a: &u8, b: &u8| is_numeric(a) == is_numeric(b);
     let [a, b] = [a, b].map(|line| line.chunk_by(is_one_token).collect::<Vec<_>>());

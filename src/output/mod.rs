@@ -10,16 +10,18 @@ mod install;
 mod lock;
 mod manifest;
 mod paths;
+mod saved_table;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use compare::first_difference;
+pub use compare::{agree, first_difference};
 pub use lock::FileLock;
 pub use manifest::{MANIFEST, Manifest, Origin};
 pub use paths::path_within;
+pub use saved_table::{SavedRow, SavedTable};
 
 use crate::checksum::OutputChecksum;
 use crate::diagnostic::{Diagnostic, Result};

@@ -79,4 +79,9 @@ impl Analysis {
     pub fn files(&self) -> Vec<PathBuf> {
         with_documents(self, &plan::named_files(self))
     }
+
+    /// The narratives and their images: the files that change a report's words and none of its numbers.
+    pub fn narrative_files(&self) -> Vec<PathBuf> {
+        with_documents(self, &[]).split_off(1)
+    }
 }

@@ -4,8 +4,10 @@ mod calibrate;
 #[cfg(unix)]
 mod crashes;
 mod folder;
+mod released;
 mod settings;
 mod story;
+mod typed;
 mod verify;
 
 use crate::common::{PRIORS, Project};

@@ -126,3 +126,16 @@ fn turning_a_pair_round_with_its_priors_improves_nothing() {
     assert_eq!(row["verdict"], before);
     assert!(!row["notes"].contains("audit trail"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_spec_shares_its_lock() {
+    for (locked, built) in [("analysis.yaml", "second.yaml"), ("second.yaml", "analysis.yaml")] {
+        let project = study();
+        std::os::unix::fs::symlink("analysis.yaml", project.path("first.yaml")).unwrap();
+        std::os::unix::fs::symlink("first.yaml", project.path("second.yaml")).unwrap();
+        project.succeed(&format!("lock {locked}"));
+        project.edit("analysis.yaml", "[1e-6, 1e-4]", "[1e-5, 1e-4]");
+        assert_says(&project.refuse(&format!("build {built}")), &["locked", "p12 changed"]);
+    }
+}

@@ -108,28 +108,6 @@ fn an_ambiguous_result_is_refused() {
 }
 
 #[test]
-fn a_number_typed_beside_h4_must_be_a_result() {
-    for (typed, is_stale) in [
-        ("H4 was 91.3% here.", true),
-        ("We found PP.H4 =\n0.91.", true),
-        ("A 91% probability of H4.", true),
-        ("$H_4 = 17\\%$", true),
-        ("H4 was 15.8%, or 0.16, and at most 48%.", false),
-        ("H4 is {{ r.h4 }} and H3 is 1.3%.", false),
-        ("Given H4, the 95% credible set is small.", false),
-        ("H4 is modest. About 40% of genes were tested.", false),
-        ("H4 at p12 = 0.001 is modest.", false),
-    ] {
-        let messages = messages(&narrated(typed));
-        assert_eq!(
-            messages.contains("typed beside H4") && messages.contains("narrative.md:"),
-            is_stale,
-            "{typed}: {messages}"
-        );
-    }
-}
-
-#[test]
 fn nothing_comes_from_outside_the_folder() {
     let elsewhere = Project::empty();
     elsewhere.write("private.svg", IMAGE).write("private.md", "Private.");

@@ -1,5 +1,6 @@
 //! `verify`: first the checksums, which name what changed, and then the whole computation again.
 
+mod other_version;
 mod recompute;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,7 @@ use rayon::prelude::*;
 use super::folder::{output_folder, spec_identity};
 use crate::audit::{self, Ledger, LedgerPlan, MOST_NAMED, abridged};
 use crate::checksum::{OutputChecksum, sha256_of_file};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::output::{MANIFEST, Manifest, Origin, path_within};
 use crate::plan::weight_column;
 use crate::run::Progress;
@@ -68,14 +69,14 @@ pub struct Verified {
 /// ```
 pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verified> {
     let out = output_folder(analysis, options.out.as_deref());
-    let (manifest, is_intact) = Manifest::read(&out)?;
+    let (manifest, is_intact) = Manifest::read(&out).map_err(as_difference)?;
     let edited = || difference("the manifest has been edited", out.join(MANIFEST));
-    let origin = manifest.origin.as_ref().ok_or_else(|| match is_intact {
-        true => Diagnostic::new("this folder holds a shard, not a report")
+    let Some(origin) = &manifest.origin else {
+        let shard = Diagnostic::new("this folder holds a shard, not a report")
             .in_file(&out)
-            .remedy("merge the shards, and verify the folder that `merge` writes"),
-        false => edited(),
-    })?;
+            .remedy("merge the shards, and verify the folder that `merge` writes");
+        return Err(if is_intact { shard } else { edited() });
+    };
     let mut remarks = Vec::new();
     let ledger = ledger_as_built(analysis, origin, options, &mut remarks);
     let mut differences = Vec::from_iter((!is_intact).then(edited));
@@ -92,7 +93,7 @@ pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verifi
         |name| path_within(&out, name),
         OutputChecksum::of_file,
     ));
-    Diagnostic::gather(differences.into_iter().map(Err::<(), _>))?;
+    Diagnostic::gather(differences.into_iter().map(as_difference).map(Err::<(), _>))?;
     remarks.extend(recompute(analysis, ledger?, &out, &manifest, origin, options.progress)?);
     Ok(Verified { out, remarks })
 }
@@ -198,5 +199,10 @@ fn changed_files(
 }
 
 fn difference(cause: &str, file: impl AsRef<Path>) -> Diagnostic {
-    Diagnostic::new(cause).in_file(file).remedy(REBUILD)
+    as_difference(Diagnostic::new(cause).in_file(file).remedy(REBUILD))
+}
+
+/// A missing file or a broken ledger is a failed verification, like any other difference.
+fn as_difference(error: Diagnostic) -> Diagnostic {
+    error.of_kind(ErrorKind::Verification)
 }

@@ -14,7 +14,7 @@ mod lookup;
 mod math;
 mod prepare;
 mod sealed;
-mod stale;
+mod typed;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -72,7 +72,7 @@ impl Narratives {
             let file = File::read(request.analysis, path, &place)?;
             let template = Template::new(&file, entry.is_some())?;
             all.inputs.insert(file.input.clone());
-            all.warnings.extend(stale::numbers(&file, template.prose(), request));
+            all.warnings.extend(typed::check(&file, template.prose(), request)?);
             let loci =
                 entry.map_or(vec![None], |entry| loci_of(request, entry).map(Some).collect());
             for locus in loci {

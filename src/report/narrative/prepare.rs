@@ -57,7 +57,13 @@ pub fn prepare(file: &File) -> Result<Prepared> {
                 continue;
             }
         };
-        out.prose.extend(std::iter::repeat_n('_', length));
+        // A tag that prints a bare literal, such as `{{ "96%" }}`, is prose by another route.
+        let tag = &rest[..length];
+        if tag.starts_with("{{") && !tag.contains(char::is_alphabetic) {
+            out.prose += &tag.replace(['{', '}', '"', '\''], " ");
+        } else {
+            out.prose.extend(std::iter::repeat_n('_', length));
+        }
         at += length;
     }
     Ok(out)
