@@ -1,10 +1,12 @@
+use std::sync::Arc;
+
 use super::inputs::InputFile;
 use super::sources::Sources;
 use crate::cohort::Cohorts;
 use crate::diagnostic::{Diagnostic, ErrorKind};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::PerTrait;
-use crate::results::Locus;
+use crate::results::{Annotation, Locus};
 use crate::source::Description;
 use crate::spec::{Analysis, LocusEntry};
 
@@ -13,6 +15,7 @@ pub struct Plan<'a> {
     pub analysis: &'a Analysis,
     pub loci: Vec<Locus>,
     pub cohorts: Cohorts,
+    pub genes: Arc<Annotation>,
     /// Every data file that the spec names.
     pub inputs: Vec<InputFile>,
     pub(super) sources: Sources<'a>,

@@ -23,6 +23,9 @@ pub fn data_files(analysis: &Analysis, loci: &[Locus]) -> Vec<InputFile> {
     let mut files: BTreeMap<InputPath, bool> = BTreeMap::new();
     let mut add =
         |path: &InputPath, is_read: bool| *files.entry(path.clone()).or_default() |= is_read;
+    if let Some(genes) = &analysis.genes {
+        add(genes, true);
+    }
     let mut searches_genome = false;
     for entry in &analysis.loci {
         match &entry.form {

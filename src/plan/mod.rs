@@ -5,6 +5,7 @@
 mod analysis_plan;
 mod builds;
 mod checksums;
+mod genes;
 mod inputs;
 mod ld_files;
 mod leads;

@@ -4,7 +4,7 @@ use super::analysis_plan::Plan;
 use super::inputs::InputFile;
 use super::ld_files::LdFiles;
 use super::reader::Reader;
-use super::{inputs, loci, sources};
+use super::{genes, inputs, loci, sources};
 use crate::cohort::{Cohorts, Scope};
 use crate::diagnostic::Result;
 use crate::genome::Region;
@@ -40,7 +40,9 @@ pub fn plan(analysis: &Analysis) -> Result<Plan<'_>> {
         }
     }
     let inputs = inputs::data_files(analysis, &loci);
-    let mut plan = Plan { analysis, loci, cohorts, inputs, sources };
+    let genes = genes::read(analysis)?;
+    let mut plan = Plan { analysis, loci, cohorts, genes, inputs, sources };
+    plan.check_build_of_genes(false)?;
     for group in plan.cohorts.groups.clone() {
         let extents = loci_on_own_build(&plan, &group)?;
         plan.cohorts.check(analysis, &group, &extents)?;

@@ -1,5 +1,6 @@
 //! What a scan found: plain data, which the report prints and the audit trail records.
 
+mod annotation;
 mod cohort;
 mod comparison;
 mod conclusion;
@@ -14,9 +15,11 @@ mod signals;
 mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use annotation::{Annotation, Gene, Strand};
 pub use cohort::{
     CohortResults, KinshipOrigin, LocusCheck, MarkerCounts, SampleCounts, VariancePartition,
 };
@@ -45,6 +48,7 @@ pub const MOST_LISTED: usize = 1_000;
 #[derive(Clone, Debug, Default)]
 pub struct Results {
     pub loci: Vec<Locus>,
+    pub genes: Arc<Annotation>,
     /// One for each source of the analysis, in its order.
     pub sources: Vec<SourceSummary>,
     /// One for each source with genotypes, in the same order.

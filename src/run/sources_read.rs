@@ -9,7 +9,7 @@ use crate::compare::{LoadedLocus, SourceAtLocus};
 use crate::diagnostic::Result;
 use crate::ids::SourceId;
 use crate::plan::Plan;
-use crate::results::{Input, Locus, Procedure, Results, SourceSummary};
+use crate::results::{Input, Locus, MatchedBy, Procedure, Results, SourceSummary};
 use crate::spec::{Analysis, Data};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -79,9 +79,12 @@ impl SourcesRead {
     /// The results that do not depend on the comparisons, once every locus has been run.
     pub fn into_results(mut self, plan: &Plan<'_>, inputs: Vec<Input>) -> Result<Results> {
         self.check(plan.analysis, &plan.loci)?;
+        let across_builds = Procedure::Matching(MatchedBy::IdAcrossBuilds);
+        plan.check_build_of_genes(self.procedures.iter().all(|(_, it)| *it != across_builds))?;
         let summary = |source| self.summaries.remove(&source).unwrap_or_default();
         Ok(Results {
             loci: plan.loci.clone(),
+            genes: plan.genes.clone(),
             sources: SourceId::all(plan.analysis.sources.len()).map(summary).collect(),
             cohorts: plan.cohorts.traits.values().map(|it| it.results.clone()).collect(),
             procedures: self.procedures,

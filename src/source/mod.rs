@@ -7,6 +7,7 @@ mod description;
 mod feature_groups;
 mod file_source;
 mod format;
+pub mod genes;
 pub mod genotypes;
 mod inline;
 mod interface;

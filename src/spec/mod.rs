@@ -56,6 +56,7 @@ pub struct Analysis {
     /// The top-level priors and the rule. A pair's own are in the pair.
     pub(crate) choice: Choice,
     pub(crate) narrative: Option<InputPath>,
+    pub(crate) genes: Option<InputPath>,
     /// How many comparisons get a section of the report.
     pub(crate) details: usize,
     pub(crate) theme: presentation::Theme,
@@ -117,6 +118,8 @@ impl Analysis {
         let narrative =
             raw.narrative.map(|file| paths::existing(folder, &file, &root.at("narrative")));
         let narrative = narrative.transpose();
+        let genes =
+ raw.genes.map(|file| paths::existing(folder, &file, &root.at("genes"))).transpose();
         let details = details(raw.details, &root.at("details"));
         let theme = presentation::resolve(raw.theme.unwrap_or_default(), &root.at("theme"));
         let others = [
@@ -125,6 +128,7 @@ impl Analysis {
             outcome(&pairs),
             outcome(&rule),
             outcome(&narrative),
+            outcome(&genes),
             outcome(&details),
             outcome(&theme),
         ];
@@ -140,6 +144,7 @@ impl Analysis {
             loci: loci?,
             pairs: pairs?,
             narrative: narrative?,
+            genes: genes?,
             details: details?,
             theme: theme?,
             text,

@@ -32,6 +32,8 @@ pub struct RawSpec {
     pub rule: Option<String>,
     /// A Markdown file with Tera expressions, placed inside the report's frame.
     pub narrative: Option<String>,
+    /// A GTF or GFF3 file on the build of the loci, for gene symbols and the gene track.
+    pub genes: Option<String>,
     /// How many comparisons get a section with figures.
     pub details: Option<usize>,
     /// The look of the HTML page.

@@ -3,6 +3,7 @@
 mod browser;
 mod chromium;
 mod formats;
+mod genes;
 mod hiding;
 mod narrative;
 mod snapshots;
