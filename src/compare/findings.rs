@@ -6,13 +6,14 @@ use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::several_signals::trait_with_more_signals;
 use super::shared_signal::shared_signal;
 use crate::per_trait::{PerTrait, Trait};
-use crate::results::{Comparison, Conclusion, Finding, Note};
+use crate::results::{Annotation, Comparison, Conclusion, Finding, Note};
 
 /// In spec order. A batch holds all of the comparisons of the features in it.
 pub fn findings(
     pair: &PairAtLocus,
     profile_pairs: &[ProfilePair],
     comparisons: &[Comparison],
+    genes: &Annotation,
 ) -> Vec<Finding> {
     let mut rows_by_features: BTreeMap<PerTrait<usize>, Vec<usize>> = BTreeMap::new();
     for (row, &at) in profile_pairs.iter().enumerate() {
@@ -23,12 +24,16 @@ pub fn findings(
     for rows in rows_by_features.values() {
         let own: Vec<(ProfilePair, &Comparison)> =
             rows.iter().map(|&row| (profile_pairs[row], &comparisons[row])).collect();
-        findings.extend(finding(pair, &own));
+        findings.extend(finding(pair, &own, genes));
     }
     findings
 }
 
-fn finding(pair: &PairAtLocus, rows: &[(ProfilePair, &Comparison)]) -> Option<Finding> {
+fn finding(
+    pair: &PairAtLocus,
+    rows: &[(ProfilePair, &Comparison)],
+    genes: &Annotation,
+) -> Option<Finding> {
     let (mut single, mut signals) = (None, Vec::new());
     for &(_, comparison) in rows {
         if comparison.sides.iter().all(|side| side.signal.is_none()) {
@@ -39,7 +44,10 @@ fn finding(pair: &PairAtLocus, rows: &[(ProfilePair, &Comparison)]) -> Option<Fi
     }
     let mut finding = Finding::of(single, &signals)?;
     let &(at, _) = rows.iter().find(|(_, row)| row.is_same_row(&finding.comparison))?;
-    finding.genes = Trait::BOTH.map(|side| pair.feature(side, at[side])?.symbol.clone());
+    finding.genes = Trait::BOTH.map(|side| {
+        let feature = pair.feature(side, at[side])?;
+        feature.symbol.clone().or_else(|| Some(genes.symbol(feature.id())?.into()))
+    });
     finding.tissues = Trait::BOTH.map(|side| pair.feature(side, at[side])?.tissue.clone());
     if finding.conclusion.claims_sharing() {
         finding.shared = shared_signal(pair, at).map(Box::new);

@@ -30,9 +30,8 @@ impl Plan<'_> {
             sources_that_place_loci(self.analysis)
         };
         // An unfamiliar label may be another name of the same build.
-        let build_of = |source: SourceId| {
-            Build::human(&self.description(source).build.as_ref()?.to_string())
-        };
+        let build_of =
+            |source: SourceId| Build::human(&self.description(source).build.as_ref()?.to_string());
         let may_fit = |&source: &SourceId| match build_of(source) {
             Some(build) => build == *own,
             None => !sources_share_a_build,

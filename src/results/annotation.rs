@@ -97,8 +97,9 @@ impl Annotation {
     }
 
     fn by_transcript(&self) -> &HashMap<CompactString, usize> {
-        self.by_transcript
-            .get_or_init(|| self.index(|gene| gene.transcript_ids.iter().map(|id| without_version(id))))
+        self.by_transcript.get_or_init(|| {
+            self.index(|gene| gene.transcript_ids.iter().map(|id| without_version(id)))
+        })
     }
 
     /// Of two genes with one name, such as the copies on X and Y, the first keeps it.

@@ -185,7 +185,7 @@ impl<T: Send> Driver<'_, T> {
             self.detailed.admit(&comparisons, first_row).into_par_iter().map(detail).collect();
         let mut findings = Vec::new();
         if self.options.makes_findings {
-            findings = compare::findings(pair, &profile_pairs, &comparisons);
+            findings = compare::findings(pair, &profile_pairs, &comparisons, &self.plan.genes);
         }
         self.report_progress(rows, pair.row_count());
         (self.prepare)(pair, ComparisonBatch { first_row, comparisons, findings, details })

@@ -119,7 +119,7 @@ impl Analysis {
             raw.narrative.map(|file| paths::existing(folder, &file, &root.at("narrative")));
         let narrative = narrative.transpose();
         let genes =
- raw.genes.map(|file| paths::existing(folder, &file, &root.at("genes"))).transpose();
+            raw.genes.map(|file| paths::existing(folder, &file, &root.at("genes"))).transpose();
         let details = details(raw.details, &root.at("details"));
         let theme = presentation::resolve(raw.theme.unwrap_or_default(), &root.at("theme"));
         let others = [

@@ -63,6 +63,19 @@ genes: genes.txt
 }
 
 #[test]
+fn features_get_their_symbols() {
+    for genes in [GENCODE_GTF, ENSEMBL_GFF3, &GENCODE_GTF.replace('\n', "\r\n")] {
+        let project = study(genes, ["", ""]);
+        project.succeed("build analysis.yaml --format findings");
+        let findings = project.table("report/findings.tsv");
+        for (feature, symbol) in FEATURES {
+            let finding = findings.iter().find(|row| row["feature2"] == feature).unwrap();
+            assert_eq!(finding["gene2"].replace("NA", ""), symbol, "{feature}");
+        }
+    }
+}
+
+#[test]
 fn genes_on_another_build_are_refused() {
     for genes in [GENCODE_GTF, ENSEMBL_GFF3] {
         study(genes, ["build: hg19", ""]).results();
@@ -76,7 +89,10 @@ fn genes_on_another_build_are_refused() {
 #[test]
 fn a_damaged_gene_file_is_refused_at_its_line() {
     for (genes, expected) in [
-        (GENCODE_GTF.replace("2500", "25x0"), ["genes.txt:4", "the start `25x0` is not a position"]),
+        (
+            GENCODE_GTF.replace("2500", "25x0"),
+            ["genes.txt:4", "the start `25x0` is not a position"],
+        ),
         ("chr1\t5\t9\tALPHA1\n".to_owned(), ["genes.txt:1", "9 columns"]),
         ("##gff-version 3\n".to_owned(), ["genes.txt", "has no genes"]),
     ] {

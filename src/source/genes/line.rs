@@ -22,7 +22,10 @@ impl<'a> Line<'a> {
         let (mut tabs, mut start) = (memchr::memchr_iter(b'\t', text), 0);
         for (count, field) in fields.iter_mut().enumerate() {
             let end = tabs.next().ok_or_else(|| {
-                format!("a gene file has 9 columns with tabs between them, and this line has {}", count + 1)
+                format!(
+                    "a gene file has 9 columns with tabs between them, and this line has {}",
+                    count + 1
+                )
             })?;
             (*field, start) = (&text[start..end], end + 1);
         }

@@ -40,7 +40,9 @@ pub fn read(path: &Path) -> Result<Annotation> {
     }
     let genes = assemble(all);
     if genes.is_empty() {
-        return Err(Diagnostic::new("the file has no genes").in_file(path).remedy(GIVE_A_GENE_FILE));
+        return Err(Diagnostic::new("the file has no genes")
+            .in_file(path)
+            .remedy(GIVE_A_GENE_FILE));
     }
     Ok(Annotation::new(build, genes))
 }
