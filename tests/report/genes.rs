@@ -66,7 +66,7 @@ genes: genes.txt
 fn features_get_their_symbols() {
     for genes in [GENCODE_GTF, ENSEMBL_GFF3, &GENCODE_GTF.replace('\n', "\r\n")] {
         let project = study(genes, ["", ""]);
-        project.succeed("build analysis.yaml --format findings");
+        project.succeed("build analysis.yaml --format md");
         let findings = project.table("report/findings.tsv");
         for (feature, symbol) in FEATURES {
             let finding = findings.iter().find(|row| row["feature2"] == feature).unwrap();
