@@ -59,7 +59,8 @@ fn add_on_posterior(
         if !has_signal[side] && sensitivity.h4().max > SIZEABLE_H4 {
             notes.push(Note::RestsOnPrior { side });
         } else if has_signal[side] && kept < KEPT_WITHOUT_REMARK {
-            notes.push(Note::EvidenceLost { side, kept, lost_lead: lost_lead(pair, cell, side) });
+            let (lost_lead, loss) = lost_lead(pair, cell, side);
+            notes.push(Note::EvidenceLost { side, kept, lost_lead, loss });
         }
     }
 }

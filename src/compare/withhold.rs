@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use crate::evidence::Cell;
 use crate::per_trait::Trait;
-use crate::results::Withholding;
+use crate::results::{Loss, Withholding};
 
 /// Of a trait's evidence, the matched variants must hold this share for an answer.
 pub(super) const LEAST_KEPT: f64 = 0.1;
@@ -33,11 +33,8 @@ pub(super) fn reason(pair: &PairAtLocus, at: ProfilePair, cell: &Cell) -> Option
     for side in Trait::BOTH {
         let kept = cell.kept[side];
         if has_signal[side] && kept < LEAST_KEPT {
-            return Some(Withholding::SignalLost {
-                side,
-                kept,
-                lost_lead: lost_lead(pair, cell, side),
-            });
+            let (lost_lead, loss) = lost_lead(pair, cell, side);
+            return Some(Withholding::SignalLost { side, kept, lost_lead, loss });
         }
     }
     None
@@ -56,7 +53,7 @@ fn nothing_shared(pair: &PairAtLocus, at: ProfilePair) -> Withholding {
 }
 
 /// The name of a trait's strongest variant among those that were not matched.
-pub(super) fn lost_lead(pair: &PairAtLocus, cell: &Cell, side: Trait) -> CompactString {
+pub(super) fn lost_lead(pair: &PairAtLocus, cell: &Cell, side: Trait) -> (CompactString, Loss) {
     let name = |variant: u32| pair.data()[side].variants[variant as usize].name().into();
-    cell.lost_leads[side].map(name).unwrap_or_default()
+    (cell.lost_leads[side].map(name).unwrap_or_default(), Loss::NotInOtherTrait)
 }

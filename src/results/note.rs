@@ -5,6 +5,7 @@ use std::fmt;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use super::{HiddenPeak, Loss, Repair};
 use crate::genome::Region;
 use crate::per_trait::Trait;
 use crate::sensitivity::Verdict;
@@ -30,6 +31,17 @@ pub enum Note {
         side: Trait,
         kept: f64,
         lost_lead: CompactString,
+        loss: Loss,
+    },
+    /// In this many rows, some of which matter, z was taken from the p-value or a test statistic.
+    Repaired {
+        side: Trait,
+        repair: Repair,
+        rows: usize,
+    },
+    /// Rounding leaves the Bayes factor of the lead variant in doubt, and no p-value mends that.
+    RoundedPeak {
+        side: Trait,
     },
     LeadAtEdge {
         side: Trait,
@@ -111,10 +123,22 @@ impl fmt::Display for Note {
                     side.number()
                 )
             }
-            Self::EvidenceLost { side, kept, lost_lead } => {
+            Self::Repaired { side, repair, rows } => write!(
+                out,
+                "in {rows} of trait {}'s rows {}, so z was taken from the p-value or test statistic",
+                side.number(),
+                repair.reason()
+            ),
+            Self::RoundedPeak { side } => write!(
+                out,
+                "trait {}'s effects and standard errors are rounded, so the order of its strongest \
+                 variants is uncertain",
+                side.number()
+            ),
+            Self::EvidenceLost { side, kept, lost_lead, loss } => {
                 write!(
                     out,
-                    "the matched variants hold {} of trait {}'s evidence, and lack {lost_lead}",
+                    "the matched variants hold {} of trait {}'s evidence, and lack {lost_lead}, {loss}",
                     share(*kept),
                     side.number()
                 )
@@ -198,6 +222,12 @@ pub enum Withholding {
         side: Trait,
         kept: f64,
         lost_lead: CompactString,
+        loss: Loss,
+    },
+    /// The trait's file does not show which variant is strongest, or by how much.
+    PeakHidden {
+        side: Trait,
+        cause: HiddenPeak,
     },
     /// The signal that would be called shared is the flank of this trait's stronger `peak`, which
     /// lies outside the locus and inside the `wider` region.
@@ -224,9 +254,8 @@ impl Withholding {
             Self::ChanceMatches { .. } => {
                 "declare each source's build, and give one of them a liftover chain"
             }
-            Self::SignalLost { .. } => {
-                "use data that cover the lost variant, or move or widen the locus"
-            }
+            Self::SignalLost { loss, .. } => loss.remedy(),
+            Self::PeakHidden { cause, .. } => cause.remedy(),
             Self::Flank { .. } => "widen the locus to that region",
             Self::Model { remedy, .. } => remedy,
         }
@@ -244,11 +273,14 @@ impl fmt::Display for Withholding {
                 out,
                 "only {paired} of {of} variants pair by position, so the builds probably differ"
             ),
-            Self::SignalLost { side, kept, lost_lead } => {
+            Self::PeakHidden { side, cause } => {
+                write!(out, "trait {}'s peak cannot be seen, because {cause}", side.number())
+            }
+            Self::SignalLost { side, kept, lost_lead, loss } => {
                 write!(
                     out,
                     "the matched variants miss trait {}'s signal: they hold {} of its evidence, \
-                     and lack {lost_lead}",
+                     and lack {lost_lead}, {loss}",
                     side.number(),
                     share(*kept)
                 )
