@@ -3,22 +3,18 @@
 //! Inputs get SHA-256, which data providers publish. Outputs get BLAKE3, because for a large
 //! scan SHA-256 would cost as much as computing the results.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read};
 
 use sha2::{Digest, Sha256};
-
-use crate::diagnostic::{Diagnostic, Result};
 
 pub fn sha256(bytes: &[u8]) -> String {
     hexadecimal(&Sha256::digest(bytes))
 }
 
 /// The checksum and the length.
-pub fn sha256_of_file(path: &Path) -> Result<(String, u64)> {
+pub fn sha256_of(bytes: impl Read) -> io::Result<(String, u64)> {
     let mut hasher = Sha256::new();
-    let length = read_in_parts(path, |part| hasher.update(part))?;
+    let length = read_in_parts(bytes, |part| hasher.update(part))?;
     Ok((hexadecimal(&hasher.finalize()), length))
 }
 
@@ -27,9 +23,9 @@ pub fn sha256_of_file(path: &Path) -> Result<(String, u64)> {
 pub struct OutputChecksum(blake3::Hasher);
 
 impl OutputChecksum {
-    pub fn of_file(path: &Path) -> Result<String> {
+    pub fn of(bytes: impl Read) -> io::Result<String> {
         let mut checksum = Self::default();
-        read_in_parts(path, |part| checksum.add(part))?;
+        read_in_parts(bytes, |part| checksum.add(part))?;
         Ok(checksum.finish())
     }
 
@@ -42,22 +38,16 @@ impl OutputChecksum {
     }
 }
 
-/// Returns the file's length.
-fn read_in_parts(path: &Path, mut visit: impl FnMut(&[u8])) -> Result<u64> {
-    let mut read = || {
-        if !path.metadata()?.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
-        }
-        let (mut file, mut length) = (BufReader::with_capacity(256 << 10, File::open(path)?), 0);
-        while let part @ [_, ..] = file.fill_buf()? {
-            let size = part.len();
-            visit(part);
-            file.consume(size);
-            length += size as u64;
-        }
-        Ok(length)
-    };
-    read().map_err(|error| Diagnostic::io("read", path, &error))
+/// Returns the length.
+fn read_in_parts(bytes: impl Read, mut visit: impl FnMut(&[u8])) -> io::Result<u64> {
+    let (mut bytes, mut length) = (BufReader::with_capacity(256 << 10, bytes), 0);
+    while let part @ [_, ..] = bytes.fill_buf()? {
+        let size = part.len();
+        visit(part);
+        bytes.consume(size);
+        length += size as u64;
+    }
+    Ok(length)
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {

@@ -39,6 +39,7 @@ mod pipeline;
 mod plan;
 mod prior;
 mod report;
+mod resource;
 mod results;
 mod run;
 mod sensitivity;

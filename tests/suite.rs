@@ -2,6 +2,7 @@
 //! takes time to link. `cargo test --test suite formats::` runs one group.
 
 mod audit;
+mod bundle;
 mod cohort;
 mod common;
 mod engine;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{LedgerPlan, PlannedPair, PlannedPrior, PlannedPriors, PlannedSource};
-use crate::checksum::{sha256, sha256_of_file};
+use crate::checksum::sha256;
 use crate::diagnostic::Result;
 use crate::ids::SourceId;
 use crate::prior::{Prior, Priors};
@@ -104,7 +104,7 @@ fn locus(analysis: &Analysis, form: &LocusForm) -> Result<String> {
         }
         // Which loci are tested is a choice, even when it is kept in a file.
         LocusForm::Bed(file) => {
-            format!("those of {} (SHA-256 {})", file.shown, sha256_of_file(&file.full)?.0)
+            format!("those of {} (SHA-256 {})", file.shown, file.full.sha256()?.0)
         }
         LocusForm::Leads { sources, p, window } => {
             let names = sorted(sources.iter().map(|&source| &analysis.sources[source].name));

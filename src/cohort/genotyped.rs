@@ -1,7 +1,6 @@
 //! Sources that share genotypes and kinship, and so can share the work.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use super::markers::{Catalogue, Group, Listed, Scope, for_each_block, screen, used};
 use super::relatedness::{Genomic, Relatedness};
@@ -162,7 +161,7 @@ impl Member {
         cohort: &CohortSpec,
         genotypes: &Genotypes,
     ) -> Result<Self> {
-        let tables: Vec<PathBuf> = cohort.phenotypes.iter().map(|own| own.full.clone()).collect();
+        let tables: Vec<_> = cohort.phenotypes.iter().map(|own| own.full.clone()).collect();
         let request = Request {
             tables: &tables,
             trait_name: &cohort.trait_column,

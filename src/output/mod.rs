@@ -25,6 +25,7 @@ pub use saved_table::{SavedRow, SavedTable};
 
 use crate::checksum::OutputChecksum;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
 use install::Install;
 use paths::identities;
 
@@ -145,7 +146,7 @@ impl Staging {
                     && !self.is_protected(path)
             };
             let Some(path) = path_within(&self.out, &name).filter(is_stale) else { continue };
-            if OutputChecksum::of_file(&path).is_ok_and(|found| found == checksum) {
+            if Resource::from(&*path).output_checksum().is_ok_and(|found| found == checksum) {
                 stale.push(path);
             } else {
                 let cause = "an earlier build's file was kept, because it has been edited since";

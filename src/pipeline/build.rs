@@ -119,6 +119,7 @@ pub(super) fn publish(
     warnings.extend(writer::render(&plan, &results, &trail, options.outputs(), &mut staging)?);
     let save = || if trail.ledger.is_saved() { Ok(()) } else { trail.ledger.save(lock()?) };
     let origin = origin(analysis, options.outputs(), &trail.ledger)?;
+    plan.versions.confirm()?;
     let (files, kept) = staging.commit_after(Some(origin), save)?;
     warnings.extend(kept);
     Ok(Built { files, out, verdicts: results.tally.verdicts, warnings })

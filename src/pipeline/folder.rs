@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::writer::Outputs;
 use crate::audit::Ledger;
-use crate::checksum::{sha256, sha256_of_file};
+use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{Manifest, Origin};
 use crate::plan::{self, InputFile, Plan};
@@ -12,7 +12,7 @@ use crate::report::format_names;
 use crate::spec::{Analysis, InputPath};
 
 pub(super) fn output_folder(analysis: &Analysis, chosen: Option<&Path>) -> PathBuf {
-    chosen.map_or_else(|| analysis.folder().join("report"), Path::to_owned)
+    chosen.map_or_else(|| analysis.folder().join("report").to_path_buf(), Path::to_owned)
 }
 
 /// The spec's file name, and the checksum of its text.
@@ -25,7 +25,7 @@ pub(super) fn origin(analysis: &Analysis, outputs: Outputs<'_>, ledger: &Ledger)
     let (spec, spec_sha256) = spec_identity(analysis);
     let narratives = narratives(analysis)
         .filter(|_| outputs.has_report())
-        .map(|file| Ok((file.shown.clone(), sha256_of_file(&file.full)?.0)));
+        .map(|file| Ok((file.shown.clone(), file.full.sha256()?.0)));
     Ok(Origin {
         spec,
         spec_sha256,
@@ -69,7 +69,7 @@ pub(super) fn protected(plan: &Plan<'_>, ledger: &Path) -> Vec<PathBuf> {
 fn with_documents(analysis: &Analysis, data: &[InputFile]) -> Vec<PathBuf> {
     let named = narratives(analysis).chain(data.iter().map(|file| &file.path));
     let mut paths = vec![analysis.path.clone()];
-    paths.extend(named.map(|file| file.full.clone()));
+    paths.extend(named.map(|file| file.full.to_path_buf()));
     paths.extend(crate::report::narrative_images(analysis));
     paths
 }

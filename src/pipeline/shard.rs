@@ -1,7 +1,6 @@
 //! One part of a large scan, and the join. A shard is its runs as they left the scan, so a
 //! merge feeds the same fold as a whole build and gives the same bytes.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
@@ -12,7 +11,7 @@ use super::build::{BuildOptions, Built, publish};
 use super::folder::protected;
 use super::writer::{Encoder, Writer};
 use crate::audit::{self, Ledger, Trail};
-use crate::checksum::{OutputChecksum, sha256};
+use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
 use crate::plan::{self, Plan};
@@ -157,6 +156,7 @@ fn replay(
     progress: Progress<'_>,
 ) -> Result<(SourcesRead, Vec<Input>)> {
     let inputs = plan::checksums(plan)?;
+    let runs_in = |folder: &Path| plan.analysis.folder().related(folder.join(RUNS));
     let check = |(folder, label): &(&Path, Label)| {
         if let Some(input) = inputs.iter().find(|input| !label.inputs.contains(input)) {
             return Err(refusal(
@@ -164,7 +164,7 @@ fn replay(
                 format!("this shard is from other data: {} differs", input.path),
             ));
         }
-        match OutputChecksum::of_file(&folder.join(RUNS))? == label.runs_checksum {
+        match runs_in(folder).output_checksum()? == label.runs_checksum {
             true => Ok(()),
             false => Err(refusal(folder, format!("{RUNS} is truncated or damaged"))),
         }
@@ -173,7 +173,7 @@ fn replay(
     let mut sources_read = SourcesRead::default();
     for (folder, label) in labels {
         let unreadable = |error: io::Error| Diagnostic::io("read", &folder.join(RUNS), &error);
-        let mut file = BufReader::new(File::open(folder.join(RUNS)).map_err(unreadable)?);
+        let mut file = BufReader::new(runs_in(folder).open().map_err(unreadable)?);
         let frames = std::iter::from_fn(|| next_frame(&mut file).transpose());
         let encode = |frame: io::Result<Vec<u8>>| {
             let run =

@@ -6,6 +6,7 @@ use crate::cohort::Cohorts;
 use crate::diagnostic::{Diagnostic, ErrorKind};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::PerTrait;
+use crate::resource::HeldVersions;
 use crate::results::{Annotation, Locus};
 use crate::source::Description;
 use crate::spec::{Analysis, LocusEntry};
@@ -18,6 +19,8 @@ pub struct Plan<'a> {
     pub genes: Arc<Annotation>,
     /// Every data file that the spec names.
     pub inputs: Vec<InputFile>,
+    /// Holds each file to one version for as long as the plan is in use.
+    pub versions: Arc<HeldVersions>,
     pub(super) sources: Sources<'a>,
 }
 

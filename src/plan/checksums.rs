@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 
 use super::analysis_plan::Plan;
-use crate::checksum::sha256_of_file;
 use crate::diagnostic::Result;
 use crate::results::Input;
 use crate::spec::{Data, InputPath};
@@ -13,11 +12,7 @@ pub fn checksums(plan: &Plan<'_>) -> Result<Vec<Input>> {
     let paths: Vec<&InputPath> =
         plan.inputs.iter().filter(|it| it.is_read).map(|it| &it.path).collect();
     let hash = |path: &&InputPath| {
-        sha256_of_file(&path.full).map(|(sha256, bytes)| Input {
-            path: path.shown.clone(),
-            sha256,
-            bytes,
-        })
+        path.full.sha256().map(|(sha256, bytes)| Input { path: path.shown.clone(), sha256, bytes })
     };
     let inputs = paths
         .par_iter()

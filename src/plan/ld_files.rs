@@ -69,7 +69,7 @@ impl LdFiles {
     pub fn read(&self, traits: &[&[Variant]]) -> Result<LocusLd> {
         match self {
             Self::Matrix { file, variants } => {
-                LocusLd::from_matrix(&file.full, variants.as_ref().map(|it| &*it.full), traits)
+                LocusLd::from_matrix(&file.full, variants.as_ref().map(|it| &it.full), traits)
             }
             Self::Genotypes(path) => LocusLd::from_genotypes(&path.full, traits),
         }

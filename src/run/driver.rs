@@ -45,7 +45,7 @@ pub fn run<T: Send>(
         || plan::checksums(plan),
     );
     // A wrong checksum explains whatever else went wrong with its file.
-    let inputs = inputs?;
+    let inputs = plan.versions.confirming(inputs)?;
     Ok((read?, inputs))
 }
 

@@ -1,15 +1,14 @@
 //! Loci from a BED file, whose intervals are 0-based and half-open.
 
-use std::path::Path;
-
 use super::format::{normalised, usual_role};
 use super::text::{Cell, DecimalMark, SmallTable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
+use crate::resource::Resource;
 use crate::spec::Role;
 
 /// Each locus with its name: the fourth column, or else the region.
-pub fn read_bed(path: &Path) -> Result<Vec<(String, Region)>> {
+pub fn read_bed(path: &Resource) -> Result<Vec<(String, Region)>> {
     let table = SmallTable::without_header(path, 3)?;
     let mut loci = Vec::new();
     for row in &table.rows {

@@ -1,12 +1,11 @@
 //! Carries positions to another build, by a chain file in UCSC's format.
 
-use std::path::Path;
-
 use foldhash::HashMap;
 
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Interval, Intervals, Variant};
+use crate::resource::Resource;
 use crate::spec::{InputPath, SourceSpec};
 
 /// A variant this close to a mapped block is taken to belong to the same locus.
@@ -76,7 +75,7 @@ impl Chain {
         format!("Positions were lifted with {}. Rows that did not map: {unmapped}.", chain.shown)
     }
 
-    fn read(path: &Path) -> Result<Self> {
+    fn read(path: &Resource) -> Result<Self> {
         let mut chain = Self::default();
         let (mut open, mut blocks) = (None, Blocks::default());
         let refuse = |cause: &str| {
@@ -210,7 +209,7 @@ mod tests {
         let text = "chain 9 chr1 900 + 100 130 chr1 1000 + 200 225 1\n10 10 5\n10\n\nchain 9 chr2 \
                     900 + 0 10 chr5 1000 - 20 30 2\n10\n";
         std::fs::write(file.path(), text).unwrap();
-        let chain = Chain::read(file.path()).unwrap();
+        let chain = Chain::read(&file.path().into()).unwrap();
         let lift = |name, position| {
             chain
                 .lift(&Chromosome::parse(name).unwrap(), position)

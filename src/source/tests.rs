@@ -46,8 +46,8 @@ fn rows(data: &LocusData) -> impl Iterator<Item = (&str, &Variant, f64, Option<f
 fn every_sample_gives_its_strongest_variant() {
     let root = PathBuf::from(std::env::var("COLOC_REPORT_TEST_DATA").unwrap());
     let folder = std::path::absolute(root.join("data/formats")).unwrap();
-    let table =
-        SmallTable::with_header(&folder.join("expected.tsv"), |name| name == "file").unwrap();
+    let table = SmallTable::with_header(&folder.join("expected.tsv").into(), |name| name == "file")
+        .unwrap();
     assert_eq!(table.rows.len(), 21);
     for row in &table.rows {
         let [file, count, feature, id, chromosome, position, effect, other, beta, se, z] =

@@ -1,13 +1,12 @@
 //! Checks `loci`. Those that depend on the data are placed later, by `plan::loci`.
 
-use std::path::Path;
-
 use super::paths::existing;
 use super::raw::RawLocus;
 use super::{InputPath, Place, SourceSpec, first_repeat, sources_called};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, parse_length};
 use crate::ids::SourceId;
+use crate::resource::Resource;
 
 #[derive(Clone, Debug)]
 pub struct LocusEntry {
@@ -52,7 +51,7 @@ pub const GENOME_WIDE_SIGNIFICANCE: f64 = 5e-8;
 pub(super) fn resolve(
     raw: Vec<RawLocus>,
     sources: Result<&[SourceSpec]>,
-    folder: &Path,
+    folder: &Resource,
     place: &Place,
 ) -> Result<Vec<LocusEntry>> {
     if raw.is_empty() {
@@ -79,7 +78,12 @@ pub(super) fn resolve(
     Ok(entries)
 }
 
-fn entry(raw: RawLocus, sources: &[SourceSpec], folder: &Path, place: Place) -> Result<LocusEntry> {
+fn entry(
+    raw: RawLocus,
+    sources: &[SourceSpec],
+    folder: &Resource,
+    place: Place,
+) -> Result<LocusEntry> {
     let RawLocus { name, region, around, window, file, leads, p, narrative } = raw;
     let name = name.filter(|name| !name.trim().is_empty());
     let length = |text: String| {

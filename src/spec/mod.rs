@@ -29,6 +29,7 @@ pub use yaml::Place;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::ids::{PairId, SourceId};
 use crate::per_trait::PerTrait;
+use crate::resource::Resource;
 use crate::sensitivity::Choice;
 
 const LARGEST_SPEC: u64 = 4 << 20;
@@ -45,6 +46,7 @@ const MOST_DETAILS: usize = 500;
 #[derive(Clone, Debug)]
 pub struct Analysis {
     pub(crate) path: PathBuf,
+    folder: Resource,
     /// The spec in full.
     pub(crate) text: String,
     pub(crate) title: String,
@@ -102,7 +104,7 @@ impl Analysis {
     fn parse(text: String, path: &Path) -> Result<(Self, Result<()>)> {
         let root = Place::root(path, &text);
         let raw: raw::RawSpec = root.parse()?;
-        let folder = path.parent().unwrap_or(Path::new(""));
+        let folder = &Resource::from(path.parent().unwrap_or(Path::new("")));
         let sources = resolve_sources::all(raw.sources, folder, &root.at("sources"));
         let priors = resolve_priors::all(&raw.priors, None, &root.at("priors"));
         let rule = raw.rule.map(|rule| rule.parse().map_err(|error| root.at("rule").locate(error)));
@@ -137,6 +139,7 @@ impl Analysis {
         }
         let analysis = Self {
             path: path.to_owned(),
+            folder: folder.clone(),
             title: raw.title.as_deref().map_or("Colocalization report", str::trim).to_owned(),
             authors: raw.authors.unwrap_or_default().0,
             date: raw.date,
@@ -166,8 +169,8 @@ impl Analysis {
     }
 
     /// The folder that the spec's paths are relative to. It is empty for the current one.
-    pub(crate) fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
+    pub(crate) fn folder(&self) -> &Resource {
+        &self.folder
     }
 
     pub(crate) fn sources_of(&self, pairs: &[PairId]) -> BTreeSet<SourceId> {

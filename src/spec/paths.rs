@@ -1,10 +1,11 @@
 //! Paths in a spec, and the files that `{chr}` and `{name}` stand for.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Place;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Chromosome;
+use crate::resource::Resource;
 
 /// A file that the spec names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,23 +13,23 @@ pub struct InputPath {
     /// As the spec has it. Only this form may reach a report or the ledger.
     pub shown: String,
     /// Where to open it.
-    pub full: PathBuf,
+    pub full: Resource,
 }
 
 impl InputPath {
-    pub fn new(folder: &Path, typed: &str) -> Self {
+    pub fn new(folder: &Resource, typed: &str) -> Self {
         Self { shown: typed.to_owned(), full: folder.join(typed) }
     }
 
     /// Another file in the same folder, shown as the spec would have it.
-    pub fn beside(&self, full: PathBuf) -> Self {
+    pub fn beside(&self, full: Resource) -> Self {
         let shown = Path::new(&self.shown).with_file_name(full.file_name().unwrap_or_default());
         Self { shown: shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), full }
     }
 }
 
 /// A file that must be there.
-pub(super) fn existing(folder: &Path, typed: &str, place: &Place) -> Result<InputPath> {
+pub(super) fn existing(folder: &Resource, typed: &str, place: &Place) -> Result<InputPath> {
     let path = InputPath::new(folder, typed);
     if path.full.exists() { Ok(path) } else { Err(missing_file(typed, place)) }
 }
@@ -54,7 +55,7 @@ const NAME: &str = "{name}";
 const CHROMOSOME: &str = "{chr}";
 
 /// The files that exist for a path, sorted by name and chromosome.
-pub(super) fn expand(folder: &Path, pattern: &str) -> Vec<Match> {
+pub(super) fn expand(folder: &Resource, pattern: &str) -> Vec<Match> {
     if !pattern.contains(NAME) && !pattern.contains(CHROMOSOME) {
         return Vec::from_iter(
             folder
@@ -93,7 +94,7 @@ struct Captures {
 }
 
 fn descend(
-    folder: &Path,
+    folder: &Resource,
     path: &str,
     component: &str,
     captures: &Captures,
@@ -156,7 +157,7 @@ mod tests {
         ] {
             std::fs::write(folder.path().join("whole_blood").join(file), "").unwrap();
         }
-        let found = expand(folder.path(), "{name}/{name}_{chr}.gz");
+        let found = expand(&folder.path().into(), "{name}/{name}_{chr}.gz");
         let shown: Vec<&str> = found.iter().map(|found| found.shown.as_str()).collect();
         assert_eq!(shown, ["whole_blood/whole_blood_chr2.gz", "whole_blood/whole_blood_chr10.gz"]);
         assert_eq!(found[0].name.as_deref(), Some("whole_blood"));

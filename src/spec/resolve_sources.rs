@@ -1,7 +1,5 @@
 //! Checks `sources`.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 
 use super::paths::{InputPath, existing, expand, missing_file};
@@ -13,10 +11,11 @@ use super::{Place, first_repeat, resolve_priors};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
 use crate::prior::Prior;
+use crate::resource::Resource;
 
 pub(super) fn all(
     raw: IndexMap<String, RawSource>,
-    folder: &Path,
+    folder: &Resource,
     place: &Place,
 ) -> Result<Vec<SourceSpec>> {
     let resolved = raw.into_iter().map(|(key, raw)| resolve(&key, raw, folder, &place.at(&key)));
@@ -30,7 +29,7 @@ pub(super) fn all(
 }
 
 /// One source, or one for each match of `{name}`.
-fn resolve(key: &str, raw: RawSource, folder: &Path, place: &Place) -> Result<Vec<SourceSpec>> {
+fn resolve(key: &str, raw: RawSource, folder: &Resource, place: &Place) -> Result<Vec<SourceSpec>> {
     check_keys_fit(key, &raw, place)?;
     check_study(&raw, place)?;
     let named_data = match (&raw.file, &raw.bayes_factors, &raw.genotypes) {
@@ -81,7 +80,7 @@ fn resolve(key: &str, raw: RawSource, folder: &Path, place: &Place) -> Result<Ve
 fn tables(
     pattern: &str,
     raw: &RawSource,
-    folder: &Path,
+    folder: &Resource,
     place: &Place,
 ) -> Result<Vec<(Option<String>, Data)>> {
     let matches = expand(folder, pattern);
@@ -166,7 +165,7 @@ fn inline(typed: &[Number], raw: &RawSource, place: &Place) -> Result<Data> {
     Ok(Data::Inline(Inline { bayes_factors, variants: raw.variants.clone() }))
 }
 
-fn cohort(genotypes: &str, raw: &RawSource, folder: &Path, place: &Place) -> Result<Data> {
+fn cohort(genotypes: &str, raw: &RawSource, folder: &Resource, place: &Place) -> Result<Data> {
     if raw.kind == Some(TraitType::CaseControl) {
         return Err(place
             .at("type")

@@ -11,6 +11,7 @@ const LAYERS: &[&str] = &[
     "diagnostic",
     "numeric",
     "checksum",
+    "resource",
     "genome",
     "prior",
     "sums",

@@ -11,7 +11,7 @@ fn reference(name: &str) -> PathBuf {
 }
 
 fn table(name: &str) -> SmallTable {
-    SmallTable::with_header(&reference(name), |name| name == "variant_id").unwrap()
+    SmallTable::with_header(&reference(name).into(), |name| name == "variant_id").unwrap()
 }
 
 fn column(table: &SmallTable, name: &str) -> Vec<f64> {
@@ -21,7 +21,7 @@ fn column(table: &SmallTable, name: &str) -> Vec<f64> {
 
 fn inputs(name: &str) -> (Mat<f64>, Scores) {
     let file = if name.starts_with('D') { "D3_D4.ld.tsv.gz" } else { "N3.ld.tsv.gz" };
-    let rows = SmallTable::without_header(&reference(file), 500).unwrap().rows;
+    let rows = SmallTable::without_header(&reference(file).into(), 500).unwrap().rows;
     let ld = Mat::from_fn(500, 500, |row, column| rows[row + 1].fields[column].parse().unwrap());
     let data = table(&format!("{name}.tsv"));
     let z = column(&data, "beta").into_iter().zip(column(&data, "se")).map(|(beta, se)| beta / se);

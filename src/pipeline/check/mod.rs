@@ -84,7 +84,7 @@ fn read_data(
         },
         || plan::checksums(&plan),
     );
-    outcomes.push(checksums.map(drop));
+    outcomes.push(plan.versions.confirming(checksums).map(drop));
     let sources_read = sources_read?;
     lines.push("Sources".to_owned());
     let read = &sources_read.summaries;

@@ -33,8 +33,9 @@ pub struct Draft {
 /// ```
 pub fn init(first: &Path, second: &Path) -> Result<Draft> {
     let paths = [first, second];
-    let open =
-        |path| TableFile::open(path, Hints { columns: &IndexMap::new(), sheet: None, build: None });
+    let open = |path: &Path| {
+        TableFile::open(&path.into(), Hints { columns: &IndexMap::new(), sheet: None, build: None })
+    };
     let files = paths.map(open);
     let problems =
         Diagnostic::gather(files.iter().map(|file| file.as_ref().map_err(Clone::clone))).err();

@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use super::folder::{output_folder, spec_identity};
 use crate::audit::{self, Ledger, LedgerPlan, MOST_NAMED, abridged};
-use crate::checksum::{OutputChecksum, sha256_of_file};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::output::{MANIFEST, Manifest, Origin, path_within};
 use crate::plan::weight_column;
+use crate::resource::Resource;
 use crate::run::Progress;
 use crate::spec::Analysis;
 use recompute::recompute;
@@ -84,14 +84,14 @@ pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verifi
     differences.extend(changed_spec(analysis, origin, ledger.as_ref().ok()));
     let data = ledger.iter().filter_map(|ledger| ledger.last_build()?.event.inputs());
     let input = |name: &str| Some(analysis.folder().join(name));
-    let sha256 = |path: &Path| sha256_of_file(path).map(|(checksum, _)| checksum);
+    let sha256 = |path: &Resource| path.sha256().map(|(checksum, _)| checksum);
     differences.extend(data.flat_map(|inputs| changed_files("data file", inputs, input, sha256)));
     differences.extend(changed_files("narrative", &origin.narratives, input, sha256));
     differences.extend(changed_files(
         "output",
         &manifest.files,
-        |name| path_within(&out, name),
-        OutputChecksum::of_file,
+        |name| path_within(&out, name).map(Resource::from),
+        Resource::output_checksum,
     ));
     Diagnostic::gather(differences.into_iter().map(as_difference).map(Err::<(), _>))?;
     remarks.extend(recompute(analysis, ledger?, &out, &manifest, origin, options.progress)?);
@@ -180,8 +180,8 @@ fn changed_spec(
 fn changed_files(
     kind: &str,
     checksums: &BTreeMap<String, String>,
-    locate: impl Fn(&str) -> Option<PathBuf> + Sync,
-    checksum: fn(&Path) -> Result<String>,
+    locate: impl Fn(&str) -> Option<Resource> + Sync,
+    checksum: fn(&Resource) -> Result<String>,
 ) -> Vec<Diagnostic> {
     let check = |(name, recorded): (&String, &String)| {
         let Some(path) = locate(name) else {

@@ -91,5 +91,5 @@ pub fn read_inside(root: &Path, path: &InputPath, largest: u64) -> Result<Vec<u8
         ))
         .remedy("name a smaller, ordinary file"));
     }
-    std::fs::read(real).map_err(unreadable)
+    path.full.read().map_err(unreadable)
 }

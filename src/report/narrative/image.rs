@@ -1,6 +1,6 @@
 //! An image of the authors', embedded so that the page needs no other file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use pulldown_cmark::{Event, Parser, Tag};
@@ -39,7 +39,9 @@ pub fn load(address: &str, file: &File, all: &mut Narratives) -> Result<Picture>
 
 pub fn named_in(file: &File) -> Vec<PathBuf> {
     let image = |event| match event {
-        Event::Start(Tag::Image { dest_url, .. }) => Some(resolve(&dest_url, file).full),
+        Event::Start(Tag::Image { dest_url, .. }) => {
+            Some(resolve(&dest_url, file).full.to_path_buf())
+        }
         _ => None,
     };
     Parser::new(&file.text).filter_map(image).collect()
@@ -49,7 +51,7 @@ pub fn named_in(file: &File) -> Vec<PathBuf> {
 fn resolve(address: &str, file: &File) -> InputPath {
     let folder = file.path.shown.rfind(['/', '\\']).map_or("", |at| &file.path.shown[..=at]);
     let address = address.replace("%20", " ");
-    let full = file.path.full.parent().unwrap_or(Path::new("")).join(&address);
+    let full = file.path.full.with_file_name(&address);
     InputPath { shown: format!("{folder}{address}"), full }
 }
 

@@ -3,7 +3,6 @@
 mod line;
 mod records;
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use compact_str::CompactString;
@@ -13,6 +12,7 @@ use rayon::prelude::*;
 use super::text::{Chunk, Chunks};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Build, Chromosome};
+use crate::resource::Resource;
 use crate::results::{Annotation, Gene};
 use records::Records;
 
@@ -20,7 +20,7 @@ const GIVE_A_GENE_FILE: &str =
     "give `genes` a GTF or GFF3 file as it was downloaded, such as gencode.v44.annotation.gtf.gz";
 
 /// One thread at a time inflates the file, while the others parse what it has inflated.
-pub fn read(path: &Path) -> Result<Annotation> {
+pub fn read(path: &Resource) -> Result<Annotation> {
     let mut chunks = Chunks::open(path)?.peekable();
     let build = chunks.peek().and_then(|first| stated_build(first.as_ref().ok()?));
     let is_over = AtomicBool::new(false);

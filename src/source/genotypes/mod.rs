@@ -6,12 +6,13 @@ mod plink;
 mod tests;
 mod vcf;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use dosages::Dosages;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Variant;
+use crate::resource::Resource;
 use plink::Plink;
 use vcf::Vcf;
 
@@ -45,7 +46,7 @@ enum Format {
 
 impl Genotypes {
     /// Opens a PLINK prefix, any of its three files, or a VCF.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Resource) -> Result<Self> {
         refuse_other_formats(path)?;
         Self::check_exist(path)?;
         if let Some(plink) = Plink::at(path) {
@@ -56,7 +57,7 @@ impl Genotypes {
     }
 
     /// Refuses a path that is neither a file nor the prefix of PLINK files.
-    pub fn check_exist(path: &Path) -> Result<()> {
+    pub fn check_exist(path: &Resource) -> Result<()> {
         if path.exists() || Plink::at(path).is_some() {
             return Ok(());
         }
@@ -69,7 +70,7 @@ impl Genotypes {
     }
 
     /// Whether a path is named like genotypes.
-    pub fn are_at(path: &Path) -> bool {
+    pub fn are_at(path: &Resource) -> bool {
         Plink::at(path).is_some()
             || has_extension(path, "vcf")
             || has_extension(&path.with_extension(""), "vcf")
@@ -86,7 +87,7 @@ impl Genotypes {
     }
 
     /// Every file that the genotypes are read from.
-    pub fn files_at(path: &Path) -> Vec<PathBuf> {
+    pub fn files_at(path: &Resource) -> Vec<Resource> {
         Plink::at(path).map_or_else(|| vec![path.to_owned()], |plink| plink.files().into())
     }
 
@@ -117,7 +118,7 @@ impl Genotypes {
 type Wanted<'a> = &'a (dyn Fn(&Variant) -> bool + Sync);
 type Each<'a> = &'a mut dyn FnMut(Marker) -> Result<()>;
 
-fn refuse_other_formats(path: &Path) -> Result<()> {
+fn refuse_other_formats(path: &Resource) -> Result<()> {
     const CONVERSIONS: [(&str, &str); 4] = [
         ("pgen", "plink2 --pfile PREFIX --make-bed"),
         ("bgen", "plink2 --bgen FILE ref-first --export vcf vcf-dosage=DS"),

@@ -1,12 +1,11 @@
 //! PLINK 1 binary genotypes: samples in a `.fam`, variants in a `.bim` and calls in a `.bed`.
 
-use std::fs::File;
 use std::io::{BufReader, Read};
-use std::path::{Path, PathBuf};
 
 use super::{Dosages, Each, Marker, Sample, Wanted, has_extension, parse_position};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Variant};
+use crate::resource::{OpenFile, Resource};
 use crate::source::text::{Chunks, Fields, Separator, is_blank};
 
 const EXTENSIONS: [&str; 3] = ["bed", "bim", "fam"];
@@ -15,14 +14,14 @@ const SAMPLE_MAJOR: [u8; 3] = [0x6c, 0x1b, 0x00];
 
 #[derive(Debug)]
 pub struct Plink {
-    bed: PathBuf,
-    bim: PathBuf,
-    fam: PathBuf,
+    bed: Resource,
+    bim: Resource,
+    fam: Resource,
 }
 
 impl Plink {
     /// The set that has this prefix, or that this file belongs to.
-    pub fn at(path: &Path) -> Option<Self> {
+    pub fn at(path: &Resource) -> Option<Self> {
         let is_member = EXTENSIONS.iter().any(|extension| has_extension(path, extension));
         let prefix = if is_member { path.with_extension("") } else { path.to_owned() };
         let [bed, bim, fam] = EXTENSIONS.map(|extension| prefix.with_added_extension(extension));
@@ -30,7 +29,7 @@ impl Plink {
         (is_member || is_prefix || bed.exists()).then_some(Self { bed, bim, fam })
     }
 
-    pub fn files(&self) -> [PathBuf; 3] {
+    pub fn files(&self) -> [Resource; 3] {
         [self.bed.clone(), self.bim.clone(), self.fam.clone()]
     }
 
@@ -62,7 +61,7 @@ impl Plink {
             Ok(())
         })?;
         let expected = VARIANT_MAJOR.len() as u64 + variants * samples.div_ceil(4);
-        let size = self.open_bed()?.get_ref().metadata().map_err(|e| self.unreadable(&e))?.len();
+        let size = self.open_bed()?.get_ref().length();
         if size == expected {
             return Ok(());
         }
@@ -75,13 +74,10 @@ impl Plink {
     }
 
     /// The `.bed`, at its first variant.
-    fn open_bed(&self) -> Result<BufReader<File>> {
+    fn open_bed(&self) -> Result<BufReader<OpenFile>> {
         let mut magic = [0; 3];
         let mut open = || {
-            if !self.bed.metadata()?.is_file() {
-                return Err(std::io::Error::other("it is not an ordinary file"));
-            }
-            let mut bed = BufReader::with_capacity(128 << 10, File::open(&self.bed)?);
+            let mut bed = BufReader::with_capacity(128 << 10, self.bed.open()?);
             bed.read_exact(&mut magic).map(|()| bed)
         };
         let bed = open().map_err(|error| self.unreadable(&error))?;
@@ -134,7 +130,7 @@ fn variant(fields: &Fields) -> Result<Variant> {
     Ok(variant)
 }
 
-fn for_each_row(path: &Path, mut each: impl FnMut(&Fields, u64) -> Result<()>) -> Result<()> {
+fn for_each_row(path: &Resource, mut each: impl FnMut(&Fields, u64) -> Result<()>) -> Result<()> {
     for chunk in Chunks::open(path)? {
         let chunk = chunk?;
         let mut fields = Fields::new(Separator::Whitespace, &chunk.bytes);

@@ -16,7 +16,7 @@ fn read(files: &[(&str, &[u8])], path: &str, skip: &str) -> Result<Vec<String>> 
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
-    let markers = Genotypes::open(&folder.path().join(path))?.read(|v| !v.has_id(skip))?;
+    let markers = Genotypes::open(&folder.path().join(path).into())?.read(|v| !v.has_id(skip))?;
     let show = |Marker { variant, dosages }: Marker| {
         let dosages: Vec<_> = dosages.iter().map(|dosage| dosage.to_string()).collect();
         format!("{} {} {}", variant.name(), variant.alleles.effect, dosages.join(","))

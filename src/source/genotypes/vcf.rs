@@ -1,12 +1,11 @@
 //! Genotypes (`GT`) or dosages (`DS`) in a VCF.
 
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 
 use super::{Dosages, Each, Marker, Sample, Wanted, excerpt, parse_position};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Reference, Variant};
+use crate::resource::Resource;
 use crate::source::text::{Chunk, Chunks, Fields, Separator, is_blank};
 
 const FORMAT: usize = 8;
@@ -19,13 +18,13 @@ const MOST_ALTERNATIVES: usize = 255;
 
 #[derive(Debug)]
 pub struct Vcf {
-    path: PathBuf,
+    path: Resource,
     header_line: u64,
     separator: Separator,
 }
 
 impl Vcf {
-    pub fn open(path: &Path) -> Result<(Self, Vec<Sample>)> {
+    pub fn open(path: &Resource) -> Result<(Self, Vec<Sample>)> {
         let not_a_vcf = || {
             Diagnostic::new("this is not a VCF: it has no #CHROM line above its records")
                 .in_file(path)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::MOST_IN_A_FILE;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
+use crate::resource::Resource;
 use crate::source::format::{normalised, usual_role};
 use crate::source::text::{Cell, SmallRow, SmallTable, is_missing};
 use crate::spec::Role;
@@ -36,7 +37,7 @@ struct Columns {
 
 impl VariantList {
     /// Reads a `.bim`, a table with a header, or one id a line.
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Resource) -> Result<Self> {
         let headed = SmallTable::with_header(path, |name| role(name).is_some());
         let (columns, table) = match headed.map(|table| (Columns::named(&table), table)) {
             Ok((Ok(columns), table)) => (Ok(columns), table),
@@ -55,7 +56,7 @@ impl VariantList {
         let has_alleles = columns.alleles[0].is_some()
             || variants.iter().all(|variant| !variant.alleles.effect.is_empty());
         let signs = if has_alleles { Signs::OfItsAlleles } else { Signs::OfTheSource };
-        Ok(Self { path: path.to_owned(), variants, signs })
+        Ok(Self { path: path.to_path_buf(), variants, signs })
     }
 
     /// The variants that a matrix names in its header.

@@ -20,6 +20,7 @@ pub use align::Aligned;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Variant;
+use crate::resource::Resource;
 use align::Selection;
 use list::VariantList;
 
@@ -39,8 +40,8 @@ impl LocusLd {
     /// Reads a matrix in text or NumPy's format, in one pass for all the traits.
     /// `variants` is a table of its variants, which a matrix with a header can do without.
     pub fn from_matrix(
-        file: &Path,
-        variants: Option<&Path>,
+        file: &Resource,
+        variants: Option<&Resource>,
         traits: &[&[Variant]],
     ) -> Result<Self> {
         let list = variants.map(VariantList::read).transpose()?;
@@ -49,7 +50,7 @@ impl LocusLd {
     }
 
     /// Computes the LD from PLINK or VCF genotypes.
-    pub fn from_genotypes(path: &Path, traits: &[&[Variant]]) -> Result<Self> {
+    pub fn from_genotypes(path: &Resource, traits: &[&[Variant]]) -> Result<Self> {
         reference::read(path, traits)
     }
 

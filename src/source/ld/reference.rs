@@ -1,7 +1,5 @@
 //! LD computed from reference genotypes.
 
-use std::path::Path;
-
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, Par};
 use foldhash::HashSet;
@@ -13,6 +11,7 @@ use super::list::{Signs, VariantList};
 use super::matrix::without_gaps;
 use crate::diagnostic::Result;
 use crate::genome::Variant;
+use crate::resource::Resource;
 use crate::source::genotypes::{Dosages, Genotypes};
 
 /// Samples decoded at once, so that a biobank needs no more memory than a small panel.
@@ -20,7 +19,7 @@ const SAMPLES_AT_ONCE: usize = 1024;
 /// Columns of the matrix in one task.
 const TILE: usize = 128;
 
-pub(super) fn read(path: &Path, traits: &[&[Variant]]) -> Result<LocusLd> {
+pub(super) fn read(path: &Resource, traits: &[&[Variant]]) -> Result<LocusLd> {
     let (mut ids, mut places) = (HashSet::default(), HashSet::default());
     for variant in traits.iter().copied().flatten() {
         ids.extend(variant.ids());
@@ -35,7 +34,7 @@ pub(super) fn read(path: &Path, traits: &[&[Variant]]) -> Result<LocusLd> {
     let markers = genotypes.read(is_wanted)?.into_iter();
     let (variants, dosages): (_, Vec<Dosages>) =
         markers.map(|marker| (marker.variant, marker.dosages)).unzip();
-    let list = VariantList { path: path.to_owned(), variants, signs: Signs::OfItsAlleles };
+    let list = VariantList { path: path.to_path_buf(), variants, signs: Signs::OfItsAlleles };
     let selection = Selection::new(&list, traits)?;
     let markers: Vec<&Dosages> = selection.rows.iter().map(|&row| &dosages[row]).collect();
     Ok(without_gaps(correlations(&markers, genotypes.samples().len()), selection))

@@ -25,7 +25,7 @@ fn read_for(variants: &[Variant], matrix: &[u8], list: Option<&str>) -> Result<L
     let [matrix_path, list_path] = ["ld", "variants"].map(|name| folder.path().join(name));
     std::fs::write(&matrix_path, matrix).unwrap();
     std::fs::write(&list_path, list.unwrap_or("")).unwrap();
-    LocusLd::from_matrix(&matrix_path, list.map(|_| &*list_path), &[variants])
+    LocusLd::from_matrix(&matrix_path.into(), list.and(Some(&list_path.into())), &[variants])
 }
 
 fn read(matrix: impl AsRef<[u8]>, list: Option<&str>) -> Result<LocusLd> {
@@ -145,7 +145,7 @@ fn genotypes_give_the_correlation_of_their_counts() {
         1 30 c T A . . . GT 0/0 0/0 0/0 0/0 0/0\n";
     std::fs::write(&path, vcf.replace(' ', "\t")).unwrap();
     let variants = source(["AG", "CT", "AT"]);
-    let matrix = signed(&LocusLd::from_genotypes(&path, &[&variants]).unwrap());
+    let matrix = signed(&LocusLd::from_genotypes(&path.into(), &[&variants]).unwrap());
     // The counts 0 1 2 1 (1) of A against 2 2 0 1 1 of C.
     assert_eq!(matrix.len(), 2);
     assert!((matrix[0][1] + 2.0 / (2.0_f64 * 2.8).sqrt()).abs() < 1e-12);

@@ -1,9 +1,9 @@
 //! Finds each genotyped individual's rows in a table, by id and never by order.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
 use crate::source::genotypes::Sample;
 use crate::source::text::{SmallRow, SmallTable};
 
@@ -33,7 +33,7 @@ pub struct JoinedTable {
 
 impl JoinedTable {
     /// `wanted` names help to tell the header from a title.
-    pub fn read(path: &Path, wanted: &[&str], samples: &[Sample]) -> Result<Self> {
+    pub fn read(path: &Resource, wanted: &[&str], samples: &[Sample]) -> Result<Self> {
         let is_known = |name: &str| {
             ID_COLUMNS.contains(&&*bare(name))
                 || wanted.iter().any(|own| own.eq_ignore_ascii_case(name))

@@ -1,9 +1,8 @@
 //! A kinship matrix that another program wrote: square or lower-triangular text, or GCTA's binary.
 
-use std::path::{Path, PathBuf};
-
 use super::SampleIndex;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
 use crate::source::genotypes::Sample;
 use crate::source::text::{Cell, Chunks, DecimalMark, Fields, Separator, SmallTable, is_blank};
 
@@ -25,9 +24,9 @@ type Rows = Vec<Vec<f64>>;
 type Id = (Option<String>, String);
 
 impl KinshipMatrix {
-    pub fn read(path: &Path, samples: &[Sample]) -> Result<Self> {
+    pub fn read(path: &Resource, samples: &[Sample]) -> Result<Self> {
         let (is_binary, id_file) = (is_binary(path), Self::id_file(path));
-        let listed = id_file.as_deref().map(read_ids).transpose()?;
+        let listed = id_file.as_ref().map(read_ids).transpose()?;
         let (own, rows) = match listed.as_ref().filter(|_| is_binary) {
             Some(ids) => (None, read_binary(path, ids.len())?),
             None => read_text(path)?,
@@ -43,7 +42,7 @@ impl KinshipMatrix {
     }
 
     /// The file beside a matrix that names its individuals.
-    pub fn id_file(path: &Path) -> Option<PathBuf> {
+    pub fn id_file(path: &Resource) -> Option<Resource> {
         if is_binary(path) {
             return Some(path.with_extension("id"));
         }
@@ -60,7 +59,7 @@ impl KinshipMatrix {
     }
 }
 
-fn is_binary(path: &Path) -> bool {
+fn is_binary(path: &Resource) -> bool {
     path.to_string_lossy().ends_with(".grm.bin")
 }
 
@@ -77,7 +76,7 @@ fn places(ids: &[Id], samples: &[Sample]) -> Result<Vec<Option<usize>>> {
     Ok(places)
 }
 
-fn read_ids(path: &Path) -> Result<Vec<Id>> {
+fn read_ids(path: &Resource) -> Result<Vec<Id>> {
     let id = |mut fields: Vec<String>| {
         fields.truncate(2);
         let id = fields.pop().unwrap_or_default();
@@ -87,23 +86,23 @@ fn read_ids(path: &Path) -> Result<Vec<Id>> {
 }
 
 /// The lower triangle, row by row, as little-endian 32-bit floats.
-fn read_binary(path: &Path, size: usize) -> Result<Rows> {
+fn read_binary(path: &Resource, size: usize) -> Result<Rows> {
     let unreadable = |error| Diagnostic::io("read", path, &error);
     let expected = 2 * size as u64 * (size as u64 + 1);
-    if path.metadata().map_err(unreadable)?.len() != expected {
+    if path.length().map_err(unreadable)? != expected {
         return Err(Diagnostic::new(format!(
             "the kinship of {size} individuals has {expected} bytes"
         ))
         .in_file(path)
         .remedy("the file is truncated, or its .grm.id belongs to another; write both again"));
     }
-    let bytes = std::fs::read(path).map_err(unreadable)?;
+    let bytes = path.read().map_err(unreadable)?;
     let mut values = bytes.as_chunks().0.iter().map(|four| f64::from(f32::from_le_bytes(*four)));
     Ok((1..=size).map(|length| values.by_ref().take(length).collect()).collect())
 }
 
 /// The ids of a header or of a first column, and the numbers.
-fn read_text(path: &Path) -> Result<(Option<Vec<Id>>, Rows)> {
+fn read_text(path: &Resource) -> Result<(Option<Vec<Id>>, Rows)> {
     let (mut top, mut first_column, mut rows) = (None, Vec::new(), Vec::<Vec<f64>>::new());
     for chunk in Chunks::open(path)? {
         let chunk = chunk?;
@@ -184,7 +183,7 @@ mod tests {
             .iter()
             .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
         let samples = ["1", "2", "3"].map(|id| Sample { id: id.into(), family: None });
-        let matrix = KinshipMatrix::read(&folder.path().join(files[0].0), &samples)?;
+        let matrix = KinshipMatrix::read(&folder.path().join(files[0].0).into(), &samples)?;
         Ok([0, 1, 2]
             .map(|other| matrix.get(matrix.row_of(0).unwrap(), matrix.row_of(other).unwrap())))
     }

@@ -6,10 +6,9 @@ mod kinship_matrix;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
-
 use super::genotypes::Sample;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
 use crate::results::SampleCounts;
 use column::{Column, Covariate};
 use join::JoinedTable;
@@ -23,7 +22,7 @@ const FAMILY_COLUMNS: [&str; 3] = ["FID", "family", "family_id"];
 
 /// Which columns to take, from which tables.
 pub struct Request<'a> {
-    pub tables: &'a [PathBuf],
+    pub tables: &'a [Resource],
     pub trait_name: &'a str,
     /// `factor(NAME)` makes categories of a column of numbers.
     pub covariates: &'a [String],
@@ -47,7 +46,7 @@ impl Phenotypes {
         let covariate_names = request.covariates.iter().map(|typed| parse_factor(typed).0);
         let wanted: Vec<&str> =
             covariate_names.chain([request.trait_name]).chain(request.families).collect();
-        let read = |path: &PathBuf| JoinedTable::read(path, &wanted, samples);
+        let read = |path: &Resource| JoinedTable::read(path, &wanted, samples);
         let tables = request.tables.iter().map(read).collect::<Result<Vec<_>>>()?;
 
         let response = Column::find(&tables, request.trait_name)?;

@@ -8,7 +8,7 @@ fn read(tables: &[&str], covariates: &[&str], samples: &str) -> Result<Phenotype
         std::fs::write(&path, text).unwrap();
         path
     };
-    let tables: Vec<_> = tables.iter().enumerate().map(write).collect();
+    let tables: Vec<_> = tables.iter().enumerate().map(write).map(Into::into).collect();
     let sample = |text: &str| {
         let (family, id) = text.split_once('/').map_or((None, text), |(own, id)| (Some(own), id));
         Sample { id: id.into(), family: family.map(Into::into) }

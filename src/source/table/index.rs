@@ -1,8 +1,7 @@
 //! Reads regions of a bgzip file through its tabix or CSI index, and refuses a stale one.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use noodles_bgzf::VirtualPosition;
 use noodles_csi::BinningIndex;
@@ -11,6 +10,7 @@ use noodles_csi::binning_index::index::reference_sequence::{Index as Offsets, Re
 use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
+use crate::resource::{OpenFile, Resource};
 use crate::source::format::Layout;
 use crate::source::text::{Members, Place, ends_like_bgzf};
 use crate::spec::Role;
@@ -18,25 +18,25 @@ use crate::spec::Role;
 const END_BLOCK_BYTES: u64 = 28;
 
 pub(super) struct Index {
-    path: PathBuf,
+    path: Resource,
     bins: Box<dyn BinningIndex + Send + Sync>,
     chromosomes: Vec<Option<Chromosome>>,
 }
 
 impl Index {
     /// The index beside a file, if there is one on the columns that are read as its sites.
-    pub fn beside(data: &Path, layout: &Layout) -> Result<Option<Self>> {
+    pub fn beside(data: &Resource, layout: &Layout) -> Result<Option<Self>> {
         let candidates = ["tbi", "csi"].map(|extension| data.with_added_extension(extension));
         let Some(path) = candidates.iter().find(|path| path.is_file()).cloned() else {
             return Ok(None);
         };
         let read = || -> io::Result<(Box<dyn BinningIndex + Send + Sync>, _)> {
             if path == candidates[0] {
-                let index = noodles_tabix::fs::read(&path)?;
+                let index = noodles_tabix::io::Reader::new(path.open()?).read_index()?;
                 let end = last_offset(index.reference_sequences());
                 return Ok((Box::new(index), end));
             }
-            let index = noodles_csi::fs::read(&path)?;
+            let index = noodles_csi::io::Reader::new(path.open()?).read_index()?;
             let end = last_offset(index.reference_sequences());
             Ok((Box::new(index), end))
         };
@@ -61,7 +61,7 @@ impl Index {
     }
 
     /// Whole lines, once each, that include every row of the regions.
-    pub fn open(&self, data: &Path, regions: &[Region]) -> Result<Box<dyn Read + Send>> {
+    pub fn open(&self, data: &Resource, regions: &[Region]) -> Result<Box<dyn Read + Send>> {
         let furthest = (1_usize
             << (u32::from(self.bins.min_shift()) + 3 * u32::from(self.bins.depth())).min(32))
             - 1;
@@ -113,8 +113,8 @@ fn last_offset<I: Offsets>(sequences: &[ReferenceSequence<I>]) -> VirtualPositio
 }
 
 /// Dates say nothing once files are copied, but any change to the data moves their end.
-fn covers_whole_file(data: &Path, end: VirtualPosition) -> io::Result<bool> {
-    let length = data.metadata()?.len();
+fn covers_whole_file(data: &Resource, end: VirtualPosition) -> io::Result<bool> {
+    let length = data.length()?;
     if !ends_like_bgzf(data)? || end.compressed() > length {
         return Ok(false);
     }
@@ -134,10 +134,10 @@ fn place(position: VirtualPosition) -> Place {
     Place { member: position.compressed(), offset: position.uncompressed().into() }
 }
 
-type Blocks = Members<BufReader<File>>;
+type Blocks = Members<BufReader<OpenFile>>;
 
-fn open_blocks(data: &Path) -> io::Result<Blocks> {
-    Ok(Blocks::new(BufReader::with_capacity(64 << 10, File::open(data)?)))
+fn open_blocks(data: &Resource) -> io::Result<Blocks> {
+    Ok(Blocks::new(BufReader::with_capacity(64 << 10, data.open()?)))
 }
 
 /// The bytes of some spans of a bgzip file, ending exactly where each span does.

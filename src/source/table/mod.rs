@@ -8,7 +8,7 @@ mod vcf;
 mod workbook;
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indexmap::IndexMap;
@@ -22,6 +22,7 @@ use super::rows::{RowsRead, Task, check_plausibility};
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
+use crate::resource::Resource;
 use crate::spec::Role;
 
 /// Receives each stretch's rows_read with its number in the file, from any thread.
@@ -36,7 +37,7 @@ pub struct Hints<'a> {
 }
 
 pub struct TableFile {
-    path: PathBuf,
+    path: Resource,
     pub layout: Layout,
     body: Body,
 }
@@ -50,10 +51,10 @@ enum Body {
 
 impl TableFile {
     /// Reads the header and the first rows.
-    pub fn open(path: &Path, hints: Hints<'_>) -> Result<Self> {
+    pub fn open(path: &Resource, hints: Hints<'_>) -> Result<Self> {
         let mut magic = Vec::new();
         if path.is_file() {
-            std::fs::File::open(path)
+            path.open()
                 .and_then(|file| file.take(4).read_to_end(&mut magic))
                 .map_err(|error| Diagnostic::io("read", path, &error))?;
         }
@@ -84,7 +85,7 @@ impl TableFile {
         {
             *index = Index::beside(path, &layout)?;
         }
-        Ok(Self { path: path.to_owned(), layout, body })
+        Ok(Self { path: path.clone(), layout, body })
     }
 
     pub fn path(&self) -> &Path {

@@ -1,11 +1,11 @@
 //! A worksheet as tab-separated text, so that it is read like any other table.
 
 use std::io::{Cursor, Write};
-use std::path::Path;
 
 use calamine::{Data, Reader, Sheets};
 
 use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::resource::Resource;
 use crate::source::format::is_column_name;
 use crate::source::text::{Separator, lines};
 
@@ -16,8 +16,8 @@ const MOST_TITLE_ROWS: usize = 200;
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// Line n of the text is row n of the sheet.
-pub(super) fn sheet_as_text(path: &Path, sheet: Option<&str>) -> Result<Vec<u8>> {
-    let bytes = std::fs::read(path).map_err(|error| Diagnostic::io("read", path, &error))?;
+pub(super) fn sheet_as_text(path: &Resource, sheet: Option<&str>) -> Result<Vec<u8>> {
+    let bytes = path.read().map_err(|error| Diagnostic::io("read", path, &error))?;
     let workbook = calamine::open_workbook_auto_from_rs(Cursor::new(&bytes[..]));
     workbook
         .map_err(unreadable)

@@ -1,9 +1,10 @@
 //! A table that is read whole: phenotypes, a BED file, the variants of an LD matrix.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Cell, Chunks, DecimalMark, Head, Separator, is_blank, is_comment};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
 
 /// One row, with the line that it came from.
 #[derive(Clone, Debug)]
@@ -25,7 +26,7 @@ pub struct SmallTable {
 impl SmallTable {
     /// Reads a table whose header is the line with the most names for which `is_known` holds.
     /// Every row is as wide as the header.
-    pub fn with_header(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Self> {
+    pub fn with_header(path: &Resource, is_known: impl Fn(&str) -> bool) -> Result<Self> {
         let chunks = Chunks::open(path)?.collect::<Result<Vec<_>>>()?;
         let head = chunks.first().and_then(|chunk| Head::find(&chunk.bytes, is_known));
         let head = head.ok_or_else(|| {
@@ -45,12 +46,17 @@ impl SmallTable {
             fields.resize(head.names.len(), String::new());
             rows.push(SmallRow { line, fields });
         }
-        Ok(Self { path: path.to_owned(), names: head.names, rows, decimal_mark: head.decimal_mark })
+        Ok(Self {
+            path: path.to_path_buf(),
+            names: head.names,
+            rows,
+            decimal_mark: head.decimal_mark,
+        })
     }
 
     /// Reads a table with no header, under the first separator that gives a row `width` fields.
     /// Rows may be of any width.
-    pub fn without_header(path: &Path, width: usize) -> Result<Self> {
+    pub fn without_header(path: &Resource, width: usize) -> Result<Self> {
         let chunks = Chunks::open(path)?.collect::<Result<Vec<_>>>()?;
         let lines: Vec<_> = chunks
             .iter()
@@ -67,7 +73,7 @@ impl SmallTable {
             .map(|&(line, text)| SmallRow { line, fields: separator.split(text) })
             .collect();
         Ok(Self {
-            path: path.to_owned(),
+            path: path.to_path_buf(),
             names: Vec::new(),
             rows,
             decimal_mark: DecimalMark::Point,

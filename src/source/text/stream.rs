@@ -1,11 +1,11 @@
 //! A file's bytes, decompressed, in chunks of whole lines.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::Members;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
 
 /// Room for a row of an LD matrix, or of a VCF with a million samples.
 const LONGEST_LINE: usize = 64 << 20;
@@ -19,12 +19,9 @@ const BGZF_END: [u8; 28] =
     *b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0\x1b\0\x03\0\0\0\0\0\0\0\0\0";
 
 /// Opens plain, gzip, bgzip or zstd text.
-pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+pub fn open(path: &Resource) -> Result<Box<dyn Read + Send>> {
     let decompressed = || -> io::Result<Box<dyn Read + Send>> {
-        if !path.metadata()?.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
-        }
-        let mut file = BufReader::with_capacity(128 << 10, File::open(path)?);
+        let mut file = BufReader::with_capacity(128 << 10, path.open()?);
         let start = file.fill_buf()?;
         // A bgzip file cut between two blocks is valid gzip, and would pass for a smaller file.
         if start.starts_with(&BGZF_END[..4])
@@ -54,8 +51,8 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
 }
 
 /// Whether the file ends in bgzip's end-of-file block.
-pub fn ends_like_bgzf(path: &Path) -> io::Result<bool> {
-    let mut file = File::open(path)?;
+pub fn ends_like_bgzf(path: &Resource) -> io::Result<bool> {
+    let mut file = path.open()?;
     let mut end = [0; BGZF_END.len()];
     let is_long_enough = file.seek(SeekFrom::End(-(end.len() as i64))).is_ok();
     Ok(is_long_enough && file.read_exact(&mut end).is_ok() && end == BGZF_END)
@@ -95,7 +92,7 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Resource) -> Result<Self> {
         Ok(Self::new(open(path)?, path))
     }
 

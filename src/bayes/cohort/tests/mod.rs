@@ -30,7 +30,7 @@ static MICE: LazyLock<Mice> = LazyLock::new(|| {
 });
 
 pub fn read_markers(prefix: &str) -> Vec<Marker> {
-    let genotypes = Genotypes::open(&path("mouse").join(prefix)).unwrap();
+    let genotypes = Genotypes::open(&path("mouse").join(prefix).into()).unwrap();
     let mut markers = genotypes.read(|_| true).unwrap();
     let mean = |marker: &Marker| impute(&mut marker.dosages.iter().collect::<Vec<_>>()).0;
     markers.retain(|marker| (0.02..=1.98).contains(&mean(marker)));

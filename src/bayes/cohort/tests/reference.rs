@@ -12,7 +12,7 @@ pub struct Table(SmallTable);
 
 impl Table {
     pub fn read(name: &str) -> Self {
-        Self(SmallTable::with_header(&path(name), |_| false).unwrap())
+        Self(SmallTable::with_header(&path(name).into(), |_| false).unwrap())
     }
 
     pub fn names(&self) -> &[String] {

@@ -1,11 +1,10 @@
 //! Parquet, a row group at a time and only the columns in use.
 
+mod bytes;
 mod column;
 mod rows;
 
 use std::fmt::Display;
-use std::fs::File;
-use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
@@ -15,9 +14,11 @@ use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
 
+use self::bytes::ParquetBytes;
 use self::column::{Column, Row};
 use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
 use crate::source::format::{Header, Route};
 use crate::source::rows::{RowReader, RowsRead, Task};
 
@@ -35,11 +36,11 @@ fn unreadable(error: impl Display) -> Diagnostic {
 }
 
 impl Parquet {
-    pub fn open(path: &Path) -> Result<(Header, Self)> {
+    pub fn open(path: &Resource) -> Result<(Header, Self)> {
         let open = || -> Result<(Header, Self)> {
             // The writer's own Arrow types, such as categories, would each need code here.
             let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-            let file = File::open(path).map_err(unreadable)?;
+            let file = ParquetBytes::of(path).map_err(unreadable)?;
             let stored =
                 guarded(|| ArrowReaderMetadata::load(&file, options)).map_err(unreadable)?;
             let as_view = |field: &Arc<Field>| match field.data_type() {
@@ -81,7 +82,7 @@ impl Parquet {
         0..self.metadata.metadata().num_row_groups()
     }
 
-    pub fn parse(&self, path: &Path, group: usize, task: Task<'_>) -> Result<RowsRead> {
+    pub fn parse(&self, path: &Resource, group: usize, task: Task<'_>) -> Result<RowsRead> {
         let mut used: Vec<usize> = task.layout.columns.iter().map(|(_, column)| column).collect();
         if let Route::Signals(signals) = &task.layout.route {
             used.extend(signals.iter().map(|(_, column)| column));
@@ -109,13 +110,13 @@ impl Parquet {
 
     fn batches(
         &self,
-        path: &Path,
+        path: &Resource,
         groups: Vec<usize>,
         columns: &[usize],
         rows: usize,
     ) -> Result<impl Iterator<Item = Result<RecordBatch>> + use<>> {
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(
-            File::open(path).map_err(unreadable)?,
+            ParquetBytes::of(path).map_err(unreadable)?,
             self.metadata.clone(),
         );
         let projection = ProjectionMask::roots(builder.parquet_schema(), columns.iter().copied());

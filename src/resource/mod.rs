@@ -1,0 +1,15 @@
+//! The only way in which an input file is opened, so that what is hashed is what was read.
+//!
+//! A file is read and hashed side by side, and an analysis may have more files than a process may
+//! keep open. So a [`Resource`] keeps no descriptor. It remembers which version of the file was
+//! opened first, refuses to open any other, and is asked at the end whether that version is still
+//! in place.
+
+mod input_resource;
+mod open_file;
+mod version;
+mod versions;
+
+pub use input_resource::Resource;
+pub use open_file::OpenFile;
+pub use versions::HeldVersions;
