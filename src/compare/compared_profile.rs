@@ -1,15 +1,21 @@
 //! Which of a source's profiles are compared, given the prior of its trait in one pair.
 
+use std::sync::OnceLock;
+
 use compact_str::CompactString;
 
 use super::source_at_locus::SourceAtLocus;
 use crate::evidence::{Profile, credible_set};
 use crate::per_trait::Trait;
+use crate::plan::Part;
 use crate::results::{DIFFUSE, Method, Note};
 use crate::source::LocusData;
 
-/// A lead variant this close to an end, as a share of the locus, may have its peak outside.
-const EDGE: f64 = 0.05;
+/// A lead this close to an end of its rows, as a share of their span and in base pairs, may not
+/// be the top of its peak.
+const NEAR_AN_END: (f64, f64) = (0.05, 100_000.0);
+/// With fewer variants than this, the lead is near an end by chance too often.
+const FEWEST_FOR_AN_END: usize = 20;
 
 pub struct ComparedProfile {
     /// Its place among the source's profiles.
@@ -18,6 +24,9 @@ pub struct ComparedProfile {
     pub feature: CompactString,
     pub has_signal: bool,
     pub notes: Vec<Note>,
+    /// The margin that its lead variant is close to, with that variant's name.
+    pub(super) lead_near_end: Option<(Part, CompactString)>,
+    pub(super) strongest_score: OnceLock<f64>,
 }
 
 /// Every profile, except SuSiE columns without a signal. Of a feature with no signal at all, the
@@ -35,7 +44,9 @@ pub(super) fn compared_profiles(
             profile: place,
             feature: feature.map(|it| it.name.clone()).unwrap_or_default(),
             has_signal,
-            notes: notes(side, profile, has_signal, &source.data),
+            notes: notes(side, profile, has_signal),
+lead_near_end: if has_signal { lead_near_end(profile, &source.data) } else { None },
+strongest_score: OnceLock::new(),
         }
     };
     let mut compared = Vec::new();
@@ -55,7 +66,7 @@ pub(super) fn compared_profiles(
     compared
 }
 
-fn notes(side: Trait, profile: &Profile, has_signal: bool, data: &LocusData) -> Vec<Note> {
+fn notes(side: Trait, profile: &Profile, has_signal: bool) -> Vec<Note> {
     let mut notes = profile.notes.clone();
     if profile.method == Method::GivenSignal && !has_signal {
         notes.push(Note::NoFineMappedSignal { side });
@@ -65,19 +76,22 @@ fn notes(side: Trait, profile: &Profile, has_signal: bool, data: &LocusData) -> 
             notes.push(Note::DiffuseSignal { side, credible_set });
         }
     }
-    if let Some(region) = data.region.as_ref().filter(|_| has_signal)
-        && let Some(lead) = profile.lead().map(|row| &data.variants[profile.variants[row] as usize])
-        && let Some(position) =
-            lead.position.filter(|position| (region.start()..=region.end()).contains(position))
-    {
-        let to_an_end = (region.end() - position).min(if region.start() > 1 {
-            position - region.start()
-        } else {
-            u32::MAX
-        });
-        if f64::from(to_an_end) < (EDGE * f64::from(region.end() - region.start())).min(100_000.0) {
-            notes.push(Note::LeadAtEdge { side, lead: lead.name().into() });
+    notes
+}
+
+fn lead_near_end(profile: &Profile, data: &LocusData) -> Option<(Part, CompactString)> {
+    // A published signal was fitted over a region of its own, whatever the locus.
+    if profile.variants.len() < FEWEST_FOR_AN_END || profile.method == Method::GivenSignal {
+        return None;
+    }
+    let variant = |row: usize| &data.variants[profile.variants[row] as usize];
+    let (first, last) = (variant(0).position?, variant(profile.variants.len() - 1).position?);
+    let lead = variant(profile.lead()?);
+    let reach = (NEAR_AN_END.0 * f64::from(last.abs_diff(first))).min(NEAR_AN_END.1);
+    for (part, end) in [(Part::Before, first), (Part::After, last)] {
+        if f64::from(lead.position?.abs_diff(end)) < reach {
+            return Some((part, lead.name().into()));
         }
     }
-    notes
+    None
 }

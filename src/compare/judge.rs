@@ -2,23 +2,27 @@
 
 use super::assumptions::Assumptions;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
-use super::{cautions, fine_mapping, withhold};
+use super::{cautions, edges, fine_mapping, withhold};
 use crate::evidence::{Cell, Grid};
+use crate::diagnostic::Result;
+use crate::plan::Reader;
 use crate::per_trait::Trait;
 use crate::results::{Comparison, Note, Notes, Outcome, Side};
 use crate::sensitivity::Sensitivity;
 
 /// `earlier` has, for each earlier choice in the ledger, what it would be for each of today's pairs.
 pub fn judge(
+    reader: &Reader<'_>,
     pair: &PairAtLocus,
     profile_pairs: &[ProfilePair],
     grid: &Grid,
     earlier: &[Vec<Assumptions>],
-) -> Vec<Comparison> {
+) -> Result<Vec<Comparison>> {
     // A comparison is large, so it is made where it will stay and gets its notes there.
     let mut comparisons: Vec<Comparison> =
         profile_pairs.iter().map(|&at| compare(pair, at, &grid.cell(at))).collect();
     for (comparison, &at) in comparisons.iter_mut().zip(profile_pairs) {
+        edges::examine(reader, pair, at, comparison)?;
         let cell = grid.cell(at);
         if !earlier.is_empty() {
             add_earlier_verdicts(pair, at, &cell, earlier, comparison);
@@ -26,7 +30,7 @@ pub fn judge(
         cautions::add(pair, at, &cell, comparison);
     }
     fine_mapping::remark_on(pair, profile_pairs, &mut comparisons);
-    comparisons
+    Ok(comparisons)
 }
 
 #[inline(always)]

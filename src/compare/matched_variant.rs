@@ -1,5 +1,6 @@
 //! One variant that both traits of a comparison have, with each trait's statistics there.
 
+use super::margin::score;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use crate::genome::{Link, Variant};
 use crate::per_trait::{PerTrait, Trait};
@@ -64,6 +65,12 @@ impl<'a> MatchedVariant<'a> {
     pub fn marginal_z(&self, side: Trait) -> Option<f64> {
         let (feature, row) = self.place(side)?;
         Some(feature.z.as_ref()?[row]).filter(|z| z.is_finite())
+    }
+
+    /// The marginal z, or what stands for it in a source of Bayes factors.
+    pub fn score(&self, side: Trait) -> Option<f64> {
+        let (feature, row) = self.place(side)?;
+        score(feature, row, self.pair.profile(side, self.at[side]).signal)
     }
 
     /// The effect of the signal that is compared, in units of the marginal standard error.

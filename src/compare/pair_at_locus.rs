@@ -2,12 +2,14 @@
 //! of trait 1 and a column for each profile of trait 2.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::assumptions::Assumptions;
 use super::compared_profile::{ComparedProfile, compared_profiles};
 use super::source_at_locus::SourceAtLocus;
 use crate::evidence::{Grid, Matching, Overlap, Profile};
+use super::margin::{Margin, strongest_score};
+use crate::genome::Region;
 use crate::ids::{LocusId, PairId};
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::Plan;
@@ -20,6 +22,8 @@ pub type ProfilePair = PerTrait<usize>;
 pub struct PairAtLocus {
     pub locus: LocusId,
     pub pair: PairId,
+    /// As the spec has it, which a source on another build does not share.
+    pub region: Option<Region>,
     pub sources: PerTrait<Arc<SourceAtLocus>>,
     pub matching: Matching,
     pub compared: PerTrait<Vec<ComparedProfile>>,
@@ -30,6 +34,8 @@ pub struct PairAtLocus {
     pub notes: Vec<Note>,
     /// Why none of them can be answered.
     pub withheld: Option<Withholding>,
+    /// The margins before and after the locus, each read when it is first needed.
+    pub(super) margins: [OnceLock<Margin>; 2],
 }
 
 impl PairAtLocus {
@@ -65,6 +71,8 @@ impl PairAtLocus {
             sources,
             notes,
             withheld,
+region: plan.loci[locus].region.clone(),
+margins: Default::default(),
         }
     }
 
@@ -88,6 +96,12 @@ impl PairAtLocus {
     /// `None` for a source that has no rows here.
     pub fn feature(&self, side: Trait, place: usize) -> Option<&Feature> {
         self.sources[side].data.features.get(self.profile(side, place).feature)
+    }
+
+    /// The largest marginal score inside the locus, of the feature that a profile belongs to.
+    pub(super) fn strongest_score(&self, side: Trait, place: usize) -> f64 {
+        let kept = &self.compared[side][place].strongest_score;
+        *kept.get_or_init(|| self.feature(side, place).map_or(0.0, strongest_score))
     }
 
     /// Whether no variant had to be turned to the other strand in order to match.

@@ -3,18 +3,25 @@
 
 use compact_str::CompactString;
 
+use super::window::{Part, Window};
+use crate::results::Locus;
 use crate::diagnostic::Result;
 use crate::genome::{Region, Variant, is_rsid};
 use crate::source::{Extent, LocusData, Source};
 
-/// The rows of `source` to look for, given what the other trait has in a region.
-pub(super) fn ids_in(source: &dyn Source, other: &LocusData, region: &Region) -> Extent {
+/// The rows of `source` to look for, given what the other trait has in a window.
+pub(super) fn ids_in(source: &dyn Source, other: &LocusData, window: Window, loci: &[Locus]) -> Extent {
+    let Some(region) = window.region(loci) else { return Extent::Nothing };
     // Where there are positions, any other id may spell out a position on the wrong build.
     let has_sites = source.description().has_sites;
     let all = other.variants[other.inside.clone()].iter().flat_map(Variant::ids);
     let ids: Vec<CompactString> =
         all.filter(|id| !has_sites || is_rsid(id)).map(Into::into).collect();
-    Extent::Ids(ids, has_sites.then(|| region.chromosome().clone()))
+    if window.part != Part::Inside && ids.is_empty() {
+        return Extent::Nothing;
+    }
+    let extent = Extent::Ids(ids, has_sites.then(|| region.chromosome().clone()));
+    if window.part == Part::Inside { extent } else { Extent::Margin(Box::new(extent)) }
 }
 
 /// With positions, a source's part of a locus runs from the first of these ids to the last, and
@@ -24,8 +31,12 @@ pub(super) fn extents(source: &dyn Source, by_id: Vec<Extent>) -> Result<Vec<Ext
         return Ok(by_id);
     }
     let found = source.variants_in(&by_id)?;
-    let spans = by_id.iter().zip(&found).map(|(extent, variants)| span(extent, variants));
-    Ok(spans.map(|span| span.map_or(Extent::Nothing, Extent::Region)).collect())
+    let spanned = |(extent, variants): (&Extent, &Vec<Variant>)| match span(extent.rows(), variants) {
+        Some(region) if matches!(extent, Extent::Margin(_)) => Extent::Margin(Box::new(Extent::Region(region))),
+        Some(region) => Extent::Region(region),
+        None => Extent::Nothing,
+    };
+    Ok(by_id.iter().zip(&found).map(spanned).collect())
 }
 
 fn span(by_id: &Extent, variants: &[Variant]) -> Option<Region> {

@@ -14,6 +14,7 @@ mod look_up;
 mod planning;
 mod reader;
 mod sources;
+mod window;
 
 pub use analysis_plan::Plan;
 pub use checksums::checksums;
@@ -22,3 +23,4 @@ pub use ld_files::LdFiles;
 pub use planning::{named_files, plan};
 pub use reader::{Aligned, Reader};
 pub use sources::weight_column;
+pub use window::{MARGIN, Part};

@@ -15,13 +15,13 @@ use rayon::prelude::*;
 use super::analysis_plan::Plan;
 use super::builds::{BuildEvidence, declared_builds, trait_to_look_up};
 use super::look_up;
+use super::window::{Part, Window};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::evidence::RsidAgreement;
-use crate::genome::Region;
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
 use crate::results::{MatchedBy, SourceSummary};
-use crate::source::{Extent, LocusData, Reading, Store, spans_chromosomes};
+use crate::source::{Description, Extent, LocusData, Reading, Store, spans_chromosomes};
 
 /// At this many loci the rsIDs must agree before a locus without any in common is put down to a
 /// gap in the data. No more than the first [`MOST_PROBED`] loci are examined for that.
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     pub fn fetch(&self, source: SourceId, locus: LocusId) -> Result<Arc<LocusData>> {
         let kept =
             self.probed.lock().unwrap_or_else(PoisonError::into_inner).remove(&(source, locus));
-        kept.map_or_else(|| self.by_region[&source].fetch(locus.0), Ok)
+        kept.map_or_else(|| self.by_region[&source].fetch(Window::inside(locus).number()), Ok)
     }
 
     /// Each source's rows in a locus's region, once they are known to be on one chromosome.
@@ -112,6 +112,30 @@ impl<'a> Reader<'a> {
             return Err(self.plan.several_chromosomes(locus));
         }
         Ok(all)
+    }
+
+    /// What a pair's sources hold in a margin, found in the same way as their data `inside`.
+    pub fn fetch_margin(&self, pair: PairId, locus: LocusId, part: Part, inside: PerTrait<&Arc<LocusData>>) -> Result<PerTrait<Arc<LocusData>>> {
+        let (window, sources) = (Window { locus, part }, self.plan.descriptions(pair));
+        let mut data: PerTrait<Arc<LocusData>> = Default::default();
+        if window.region(&self.plan.loci).is_none() {
+            return Ok(data);
+        }
+        let was_looked_up = |side: &Trait| inside[*side].region != self.plan.loci[locus].region;
+        for side in Trait::BOTH {
+            if sources[side].has_fitted_regions {
+                data[side] = inside[side].clone();
+            } else if !was_looked_up(&side) {
+                data[side] = self.by_region[&self.plan.analysis.pairs[pair].sources[side]].fetch(window.number())?;
+            }
+        }
+        for side in Trait::BOTH.into_iter().filter(was_looked_up) {
+            let other = side.other();
+            if reads_margins(sources[other]) && !sources[side].has_fitted_regions && !sources[side].ignores_regions {
+                data[side] = self.look_up(pair, side, window, &data[other])?;
+            }
+        }
+        Ok(data)
     }
 
     /// Decides how a pair's variants are matched at a locus, given the `data` in its region.
@@ -135,7 +159,7 @@ impl<'a> Reader<'a> {
             aligned.by = MatchedBy::IdAcrossBuilds;
         }
         if let Some(side) = trait_to_look_up(self.plan, pair, locus, data) {
-            let found = self.look_up(pair, side, locus, data[side.other()])?;
+            let found = self.look_up(pair, side, Window::inside(locus), data[side.other()])?;
             match RsidAgreement::of([data[side.other()], &found]) {
                 RsidAgreement::NoneShared if !builds_differ => return Ok(aligned),
                 RsidAgreement::SameBuild => aligned.by = MatchedBy::Position,
@@ -165,7 +189,7 @@ impl<'a> Reader<'a> {
             if let Some(reading) = self.by_id.get(&(pair, side))
                 && self.plan.loci[locus].region.is_some()
             {
-                looked_up[side] = Some(reading.fetch(locus.0)?);
+                looked_up[side] = Some(reading.fetch(Window::inside(locus).number())?);
             }
         }
         Ok(Aligned { by, looked_up })
@@ -178,17 +202,20 @@ impl<'a> Reader<'a> {
     ) -> Result<BTreeMap<SourceId, Box<dyn Reading + 'a>>> {
         let plan = self.plan;
         let read = |source: SourceId| {
-            let extent = |locus: usize| {
-                let is_wanted = self.loci.contains(&locus) || (will_probe && locus < MOST_PROBED);
-                match &plan.loci[locus].region {
-                    None if is_wanted => Extent::Everything,
-                    Some(region) if is_wanted && plan.description(source).has_sites => {
-                        Extent::Region(region.clone())
+            let description = plan.description(source);
+            let extent = |window: Window| {
+                let is_own = self.loci.contains(&window.locus.0);
+                let is_wanted = is_own || (will_probe && window.locus.0 < MOST_PROBED);
+                match (window.part, window.region(&plan.loci)) {
+                    (Part::Inside, None) if is_wanted => Extent::Everything,
+                    (Part::Inside, Some(region)) if is_wanted && description.has_sites => Extent::Region(region),
+                    (Part::Before | Part::After, Some(region)) if is_own && reads_margins(description) => {
+                        Extent::Margin(Box::new(Extent::Region(region)))
                     }
                     _ => Extent::Nothing,
                 }
             };
-            Ok((source, self.read(source, (0..plan.loci.len()).map(extent).collect())?))
+            Ok((source, self.read(source, Window::all(plan.loci.len()).map(extent).collect())?))
         };
         let sources = Vec::from_iter(plan.analysis.sources_of(pairs));
         let readings: Vec<Result<_>> = sources.into_par_iter().with_max_len(1).map(read).collect();
@@ -263,13 +290,15 @@ impl<'a> Reader<'a> {
             return Err(no_positions(plan, LocusId(first)));
         }
         let source = &*plan.sources[own];
-        let ids_at = |locus: usize| match region_of(locus) {
-            Some(region) => {
-                Ok(look_up::ids_in(source, &*self.by_region[&other].fetch(locus)?, region))
+        let has_margins = reads_margins(plan.description(other)) && !source.description().has_fitted_regions;
+        let ids_at = |window: Window| {
+            if region_of(window.locus.0).is_none() || (window.part != Part::Inside && !has_margins) {
+                return Ok(Extent::Nothing);
             }
-            None => Ok(Extent::Nothing),
+            let found = self.by_region[&other].fetch(window.number())?;
+            Ok(look_up::ids_in(source, &found, window, &plan.loci))
         };
-        let ids: Vec<Result<Extent>> = (0..plan.loci.len()).into_par_iter().map(ids_at).collect();
+        let ids: Vec<Result<Extent>> = Vec::from_iter(Window::all(plan.loci.len())).into_par_iter().map(ids_at).collect();
         let extents = look_up::extents(source, ids.into_iter().collect::<Result<_>>()?)?;
         let reading = self.read(own, extents)?;
         self.by_id.insert((pair, side), reading);
@@ -282,18 +311,21 @@ impl<'a> Reader<'a> {
         &self,
         pair: PairId,
         side: Trait,
-        locus: LocusId,
+        window: Window,
         other: &LocusData,
     ) -> Result<Arc<LocusData>> {
         if let Some(reading) = self.by_id.get(&(pair, side)) {
-            return reading.fetch(locus.0);
+            return reading.fetch(window.number());
         }
         let own = self.plan.analysis.pairs[pair].sources[side];
         let source = &*self.plan.sources[own];
-        let ids = |region: &Region| look_up::ids_in(source, other, region);
-        let by_id = self.plan.loci[locus].region.as_ref().map_or(Extent::Nothing, ids);
+        let by_id = look_up::ids_in(source, other, window, &self.plan.loci);
         self.read(own, look_up::extents(source, vec![by_id])?)?.fetch(0)
     }
+}
+
+fn reads_margins(source: &Description) -> bool {
+    source.has_sites && !source.has_fitted_regions
 }
 
 fn lenders_of_frequencies(plan: &Plan<'_>) -> BTreeSet<SourceId> {

@@ -66,15 +66,11 @@ pub fn run_past_errors<T: Send>(
         return Ok(SourcesRead::default());
     }
     let loci = part.start / pair_count..part.end.div_ceil(pair_count);
-    let detailed = Shortlist::new(options.details);
-    let driver = Driver { plan, options, prepare, part, detailed, steps_done: AtomicU64::new(0) };
-    let pairs = if loci.len() == 1 {
-        driver.pairs_at(loci.start)
-    } else {
-        PairId::all(pair_count).collect()
-    };
+    let pairs = if loci.len() == 1 { pairs_at(loci.start, &part, pair_count) } else { PairId::all(pair_count).collect() };
     let store = Store::new(options.scratch.clone());
     let reader = Reader::open(plan, &store, loci.clone(), &pairs)?;
+    let detailed = Shortlist::new(options.details);
+    let driver = Driver { plan, reader: &reader, options, prepare, part, detailed, steps_done: AtomicU64::new(0) };
     let mut queue = Queue { finished: Vec::new(), consume };
     let mut read = SourcesRead::default();
 
@@ -86,7 +82,7 @@ pub fn run_past_errors<T: Send>(
         next = taken.end;
         loci_at_once = (PAIRS_A_THREAD * threads / pair_count).max(threads);
         let started: Vec<_> = queue.consume_during(|| {
-            taken.into_par_iter().with_max_len(1).map(|it| driver.start(&reader, it)).collect()
+            taken.into_par_iter().with_max_len(1).map(|it| driver.start(it)).collect()
         })?;
         for (read_here, pairs) in started {
             read.absorb(read_here);
@@ -108,6 +104,7 @@ pub fn run_past_errors<T: Send>(
 
 struct Driver<'a, T> {
     plan: &'a Plan<'a>,
+    reader: &'a Reader<'a>,
     options: &'a RunOptions<'a>,
     prepare: Prepare<'a, T>,
     /// This run's part of the list of all pairs at the first locus, then at the second, and so on.
@@ -136,17 +133,16 @@ impl<T: Send> Queue<'_, T> {
     }
 }
 
-impl<T: Send> Driver<'_, T> {
-    fn pairs_at(&self, locus: usize) -> Vec<PairId> {
-        let count = self.plan.analysis.pairs.len();
-        let before = locus * count;
-        (self.part.start.saturating_sub(before)..(self.part.end - before).min(count))
-            .map(PairId)
-            .collect()
-    }
+/// The pairs at one locus that belong to a `part` of the list of all pairs at all loci.
+fn pairs_at(locus: usize, part: &Range<usize>, pair_count: usize) -> Vec<PairId> {
+    let before = locus * pair_count;
+    (part.start.saturating_sub(before)..(part.end - before).min(pair_count)).map(PairId).collect()
+}
 
-    fn start(&self, reader: &Reader<'_>, locus: usize) -> (SourcesRead, Vec<Started<T>>) {
-        let loaded = match compare::load(self.plan, reader, LocusId(locus), &self.pairs_at(locus)) {
+impl<T: Send> Driver<'_, T> {
+    fn start(&self, locus: usize) -> (SourcesRead, Vec<Started<T>>) {
+        let pairs = pairs_at(locus, &self.part, self.plan.analysis.pairs.len());
+        let loaded = match compare::load(self.plan, self.reader, LocusId(locus), &pairs) {
             Ok(loaded) => loaded,
             Err(error) => return (SourcesRead::default(), vec![Started::Finished(Err(error))]),
         };
@@ -176,7 +172,7 @@ impl<T: Send> Driver<'_, T> {
 
     fn batch(&self, pair: &PairAtLocus, grid: &Grid, rows: Range<usize>) -> Result<T> {
         let profile_pairs = pair.profile_pairs(rows.clone());
-        let comparisons = compare::judge(pair, &profile_pairs, grid, self.options.earlier);
+        let comparisons = compare::judge(self.reader, pair, &profile_pairs, grid, self.options.earlier)?;
         let first_row = rows.start * pair.column_count();
         let detail = |index: usize| {
             (index, compare::detail(pair, profile_pairs[index], &comparisons[index]))

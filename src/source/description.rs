@@ -12,6 +12,8 @@ pub struct Description {
     pub has_frequencies: bool,
     /// Whether its Bayes factors need the allele frequencies of the other source of a pair.
     pub borrows_frequencies: bool,
+    /// Published signals are read over their whole fitted regions, past the edges of any locus.
+    pub has_fitted_regions: bool,
     /// Inline Bayes factors are the same at every locus, whatever its region.
     pub ignores_regions: bool,
     /// Inline Bayes factors without names can pair only by their order.

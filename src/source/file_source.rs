@@ -163,6 +163,7 @@ fn describe(spec: &SourceSpec, table: &Table, layout: &Layout) -> Description {
         has_signs: !has_only_scores || columns.has_any(&[Role::Z, Role::Beta, Role::OddsRatio]),
         has_frequencies: layout.has_frequencies(),
         borrows_frequencies: has_only_scores && !layout.has_frequencies(),
+        has_fitted_regions: matches!(layout.route, Route::Signals(_)),
         ignores_regions: false,
         pairs_by_order: false,
         build: spec.build.clone().or(layout.build.clone()).filter(|_| spec.liftover.is_none()),

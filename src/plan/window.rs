@@ -1,0 +1,50 @@
+//! The stretches that are read for each locus: its region, and a margin on either side.
+
+use crate::genome::Region;
+use crate::ids::LocusId;
+use crate::results::Locus;
+
+/// How far past each edge of a locus a stronger peak is looked for, in base pairs. Strong LD
+/// seldom reaches further.
+pub const MARGIN: u32 = 250_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Inside,
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub locus: LocusId,
+    pub part: Part,
+}
+
+impl Window {
+    const PARTS: [Part; 3] = [Part::Inside, Part::Before, Part::After];
+
+    pub fn inside(locus: LocusId) -> Self {
+        Self { locus, part: Part::Inside }
+    }
+
+    /// In the order of their numbers.
+    pub fn all(loci: usize) -> impl Iterator<Item = Self> {
+        LocusId::all(loci).flat_map(|locus| Self::PARTS.map(|part| Self { locus, part }))
+    }
+
+    pub fn number(self) -> usize {
+        Self::PARTS.len() * self.locus.0 + self.part as usize
+    }
+
+    /// `None` for a locus without a region, and for a margin past the end of a chromosome.
+    pub fn region(self, loci: &[Locus]) -> Option<Region> {
+        let locus = loci[self.locus].region.as_ref()?;
+        let (start, end) = match self.part {
+            Part::Inside => (locus.start(), locus.end()),
+            Part::Before => (locus.start().saturating_sub(MARGIN), locus.start() - 1),
+            Part::After => (locus.end().checked_add(1)?, locus.end().saturating_add(MARGIN)),
+        };
+        Region::new(locus.chromosome().clone(), start, end)
+    }
+}
