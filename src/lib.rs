@@ -17,8 +17,9 @@
 //! # Ok::<(), coloc_report::Diagnostic>(())
 //! ```
 //!
-//! For files and reports, load an [`Analysis`] and [`build`] it, as the command does. The work
-//! runs on the current `rayon` thread pool.
+//! For real data, make an [`Analysis`] from a spec. [`compute`] returns its [`Finding`]s and
+//! [`Comparison`]s, and [`build`] writes its report, as the command does. The work runs on the
+//! current `rayon` thread pool. Every error is a [`Diagnostic`], which has an [`ErrorKind`].
 
 #![warn(missing_docs)]
 
@@ -49,14 +50,18 @@ mod sums;
 
 pub use calibrate::{Calibration, SelectedOn};
 pub use diagnostic::{Diagnostic, ErrorKind, Result};
-pub use genome::Region;
+pub use genome::{Alleles, Chromosome, Reference, Region, Variant};
+pub use ids::{LocusId, PairId};
+pub use per_trait::{PerTrait, Trait};
 pub use pipeline::{BuildOptions, Built, build, build_shard, merge};
 pub use pipeline::{CalibrateOptions, calibrate};
 pub use pipeline::{Checked, Draft, check, init};
+pub use pipeline::{Computed, compute};
 pub use pipeline::{Registration, Verified, VerifyOptions, amend, lock, log, verify};
 pub use prior::{Prior, Priors};
 pub use report::{FigureFormat, Format};
-pub use results::Counts;
+pub use results::{Comparison, Counts, Locus, Note, Outcome, Side, Withholding};
+pub use results::{Conclusion, Direction, Effect, Finding, SharedSignal};
 pub use run::Shard;
 pub use sensitivity::{Hypothesis, Ranged, Rule, Sensitivity, Verdict};
 pub use spec::Analysis;

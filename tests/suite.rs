@@ -10,3 +10,4 @@ mod formats;
 mod release;
 mod report;
 mod signals;
+mod truth;

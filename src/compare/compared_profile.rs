@@ -45,8 +45,8 @@ pub(super) fn compared_profiles(
             feature: feature.map(|it| it.name.clone()).unwrap_or_default(),
             has_signal,
             notes: notes(side, profile, has_signal),
-lead_near_end: if has_signal { lead_near_end(profile, &source.data) } else { None },
-strongest_score: OnceLock::new(),
+            lead_near_end: if has_signal { lead_near_end(profile, &source.data) } else { None },
+            strongest_score: OnceLock::new(),
         }
     };
     let mut compared = Vec::new();

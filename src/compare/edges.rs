@@ -15,8 +15,14 @@ const ROUND_TO: u32 = 10_000;
 
 /// Withholds a comparison that would call a flank shared, and remarks on a lead near an edge.
 #[inline]
-pub(super) fn examine(reader: &Reader<'_>, pair: &PairAtLocus, at: ProfilePair, comparison: &mut Comparison) -> Result<()> {
-    let claims_sharing = comparison.sensitivity().is_some_and(|it| it.verdict_as_finding() != Verdict::Fails);
+pub(super) fn examine(
+    reader: &Reader<'_>,
+    pair: &PairAtLocus,
+    at: ProfilePair,
+    comparison: &mut Comparison,
+) -> Result<()> {
+    let claims_sharing =
+        comparison.sensitivity().is_some_and(|it| it.verdict_as_finding() != Verdict::Fails);
     let is_near_an_end = |side: Trait| pair.compared[side][at[side]].lead_near_end.is_some();
     if claims_sharing || Trait::BOTH.into_iter().any(is_near_an_end) {
         look_past(reader, pair, at, claims_sharing, comparison)?;
@@ -24,11 +30,20 @@ pub(super) fn examine(reader: &Reader<'_>, pair: &PairAtLocus, at: ProfilePair, 
     Ok(())
 }
 
-fn look_past(reader: &Reader<'_>, pair: &PairAtLocus, at: ProfilePair, claims_sharing: bool, comparison: &mut Comparison) -> Result<()> {
+fn look_past(
+    reader: &Reader<'_>,
+    pair: &PairAtLocus,
+    at: ProfilePair,
+    claims_sharing: bool,
+    comparison: &mut Comparison,
+) -> Result<()> {
     for side in Trait::BOTH {
         let Some(feature) = pair.feature(side, at[side]) else { continue };
         for part in [Part::Before, Part::After] {
-            let near_lead = pair.compared[side][at[side]].lead_near_end.as_ref().filter(|(end, _)| *end == part);
+            let near_lead = pair.compared[side][at[side]]
+                .lead_near_end
+                .as_ref()
+                .filter(|(end, _)| *end == part);
             if !claims_sharing && near_lead.is_none() {
                 continue;
             }
@@ -36,10 +51,14 @@ fn look_past(reader: &Reader<'_>, pair: &PairAtLocus, at: ProfilePair, claims_sh
             if let Some((_, lead)) = near_lead.filter(|_| margin.rows_of(side, feature).is_none()) {
                 comparison.notes.push(Note::LeadAtEndOfData { side, lead: lead.clone() });
             }
-            let (Some(found), Some(locus)) = (Peak::find(pair, at, side, margin), &pair.region) else { continue };
+            let (Some(found), Some(locus)) = (Peak::find(pair, at, side, margin), &pair.region)
+            else {
+                continue;
+            };
             let peak = found.top().name().into();
             let is_own_build = pair.data()[side].region.as_ref() == Some(locus);
-            let wider = Box::new(widened(locus, part, found.top().position.filter(|_| is_own_build)));
+            let wider =
+                Box::new(widened(locus, part, found.top().position.filter(|_| is_own_build)));
             let is_flank = if claims_sharing { found.has_flank_at(pair, at) } else { None };
             if is_flank == Some(true) {
                 comparison.outcome = Outcome::Withheld(Withholding::Flank { side, peak, wider });

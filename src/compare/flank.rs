@@ -36,7 +36,12 @@ pub(super) struct Peak<'a> {
 }
 
 impl<'a> Peak<'a> {
-    pub fn find(pair: &PairAtLocus, at: ProfilePair, side: Trait, margin: &'a Margin) -> Option<Self> {
+    pub fn find(
+        pair: &PairAtLocus,
+        at: ProfilePair,
+        side: Trait,
+        margin: &'a Margin,
+    ) -> Option<Self> {
         let (rows, strongest) = margin.rows_of(side, pair.feature(side, at[side])?)?;
         if strongest < LEAST_PEAK {
             return None;
@@ -46,7 +51,8 @@ impl<'a> Peak<'a> {
             return None;
         }
         let scored = |(row, &variant): (usize, &u32)| Some((variant, score(rows, row, None)?));
-        let mut variants: Vec<(u32, f64)> = rows.variants.iter().enumerate().filter_map(scored).collect();
+        let mut variants: Vec<(u32, f64)> =
+            rows.variants.iter().enumerate().filter_map(scored).collect();
         variants.retain(|(_, z)| z.abs() >= least);
         variants.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         Some(Self { margin, side, variants })
@@ -66,23 +72,31 @@ impl<'a> Peak<'a> {
         if self.is_past_a_valley(pair, at, shared.variant(side), own_inside) {
             return Some(false);
         }
-        let echoes = self.margin.rows_of(other, pair.feature(other, at[other])?).map(|(rows, _)| rows);
+        let echoes =
+            self.margin.rows_of(other, pair.feature(other, at[other])?).map(|(rows, _)| rows);
         let mut is_tested = false;
         for &(variant, own_outside) in &self.variants {
             let Some((rows, link)) = echoes.zip(self.margin.link(side, variant)) else { continue };
             let row = rows.variants.binary_search(&link.indices[other]).ok();
             let signal = pair.profile(other, at[other]).signal;
-            let Some(other_outside) = row.and_then(|row| score(rows, row, signal)) else { continue };
+            let Some(other_outside) = row.and_then(|row| score(rows, row, signal)) else {
+                continue;
+            };
             is_tested = true;
             let r = own_inside / own_outside;
-            let is_plain = !shared.is_palindromic() && !self.margin.variant(side, variant).alleles.is_palindromic();
+            let is_plain = !shared.is_palindromic()
+                && !self.margin.variant(side, variant).alleles.is_palindromic();
             let echo = match shared.written_sign().zip(link.orientation).filter(|_| is_plain) {
-                Some((inside, outside)) => other_outside * (r * other_inside * inside * outside.sign()).signum(),
+                Some((inside, outside)) => {
+                    other_outside * (r * other_inside * inside * outside.sign()).signum()
+                }
                 None => other_outside.abs(),
             };
             let expected = (r * other_inside).abs();
-            let error = ((1.0 - r * r).max(0.0) * (1.0 + (other_inside / own_outside).powi(2))).sqrt();
-            let fits_a_flank = echo >= LEAST_ECHO.max(expected / 2.0).max(expected - MOST_SHORTFALL * error);
+            let error =
+                ((1.0 - r * r).max(0.0) * (1.0 + (other_inside / own_outside).powi(2))).sqrt();
+            let fits_a_flank =
+                echo >= LEAST_ECHO.max(expected / 2.0).max(expected - MOST_SHORTFALL * error);
             if fits_a_flank || other_outside.abs() >= other_inside.abs().max(LEAST_PEAK) {
                 return Some(true);
             }
@@ -94,9 +108,17 @@ impl<'a> Peak<'a> {
         (distance <= MARGIN).then_some(true)
     }
 
-    fn is_past_a_valley(&self, pair: &PairAtLocus, at: ProfilePair, shared: &Variant, height: f64) -> bool {
+    fn is_past_a_valley(
+        &self,
+        pair: &PairAtLocus,
+        at: ProfilePair,
+        shared: &Variant,
+        height: f64,
+    ) -> bool {
         let side = self.side;
-        let (Some(from), Some(to), Some(inside)) = (shared.position, self.top().position, pair.feature(side, at[side])) else {
+        let (Some(from), Some(to), Some(inside)) =
+            (shared.position, self.top().position, pair.feature(side, at[side]))
+        else {
             return false;
         };
         let Some((outside, _)) = self.margin.rows_of(side, inside) else { return false };
@@ -111,7 +133,8 @@ impl<'a> Peak<'a> {
         let mut run: Option<(u32, usize)> = None;
         for (feature, variants) in stretches {
             for (row, &variant) in feature.variants.iter().enumerate() {
-                let position = variants[variant as usize].position.filter(|it| between.contains(it));
+                let position =
+                    variants[variant as usize].position.filter(|it| between.contains(it));
                 let Some((position, z)) = position.zip(score(feature, row, None)) else { continue };
                 if z.abs() >= level {
                     run = None;

@@ -3,10 +3,10 @@
 use super::assumptions::Assumptions;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::{cautions, edges, fine_mapping, withhold};
-use crate::evidence::{Cell, Grid};
 use crate::diagnostic::Result;
-use crate::plan::Reader;
+use crate::evidence::{Cell, Grid};
 use crate::per_trait::Trait;
+use crate::plan::Reader;
 use crate::results::{Comparison, Note, Notes, Outcome, Side};
 use crate::sensitivity::Sensitivity;
 

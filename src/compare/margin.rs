@@ -45,7 +45,9 @@ impl Margin {
         let &(place, strongest) = match self.features[side].get(&key(feature)) {
             Some(found) => found,
             // One trait's rows may be named after the one gene that they lie in.
-            None if feature.name.is_empty() && features.len() == 1 => self.features[side].values().next()?,
+            None if feature.name.is_empty() && features.len() == 1 => {
+                self.features[side].values().next()?
+            }
             None => return None,
         };
         Some((&features[place], strongest))
@@ -68,7 +70,9 @@ fn key(feature: &Feature) -> FeatureKey {
 /// Of published signals, the one numbered `signal` is meant.
 pub(super) fn score(feature: &Feature, row: usize, signal: Option<u16>) -> Option<f64> {
     let ln_factor = match (&feature.statistics, &feature.z) {
-        (Statistics::Signals(all), _) => all.iter().find(|(number, _)| Some(*number) == signal)?.1[row],
+        (Statistics::Signals(all), _) => {
+            all.iter().find(|(number, _)| Some(*number) == signal)?.1[row]
+        }
         (_, Some(z)) if z[row].is_finite() => return Some(z[row]),
         (Statistics::LnBayesFactors(ln), _) => ln[row],
         _ => return None,

@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::assumptions::Assumptions;
 use super::compared_profile::{ComparedProfile, compared_profiles};
+use super::margin::{Margin, strongest_score};
 use super::source_at_locus::SourceAtLocus;
 use crate::evidence::{Grid, Matching, Overlap, Profile};
-use super::margin::{Margin, strongest_score};
 use crate::genome::Region;
 use crate::ids::{LocusId, PairId};
 use crate::per_trait::{PerTrait, Trait};
@@ -71,8 +71,8 @@ impl PairAtLocus {
             sources,
             notes,
             withheld,
-region: plan.loci[locus].region.clone(),
-margins: Default::default(),
+            region: plan.loci[locus].region.clone(),
+            margins: Default::default(),
         }
     }
 

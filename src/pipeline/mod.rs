@@ -3,6 +3,7 @@
 mod build;
 mod calibrate;
 mod check;
+mod compute;
 mod folder;
 mod init;
 mod shard;
@@ -13,6 +14,7 @@ mod writer;
 pub use build::{BuildOptions, Built, build};
 pub use calibrate::{CalibrateOptions, calibrate};
 pub use check::{Checked, check};
+pub use compute::{Computed, compute};
 pub use init::{Draft, init};
 pub use shard::{build_shard, merge};
 pub use trail::{Registration, amend, lock, log};

@@ -4,13 +4,18 @@
 use compact_str::CompactString;
 
 use super::window::{Part, Window};
-use crate::results::Locus;
 use crate::diagnostic::Result;
 use crate::genome::{Region, Variant, is_rsid};
+use crate::results::Locus;
 use crate::source::{Extent, LocusData, Source};
 
 /// The rows of `source` to look for, given what the other trait has in a window.
-pub(super) fn ids_in(source: &dyn Source, other: &LocusData, window: Window, loci: &[Locus]) -> Extent {
+pub(super) fn ids_in(
+    source: &dyn Source,
+    other: &LocusData,
+    window: Window,
+    loci: &[Locus],
+) -> Extent {
     let Some(region) = window.region(loci) else { return Extent::Nothing };
     // Where there are positions, any other id may spell out a position on the wrong build.
     let has_sites = source.description().has_sites;
@@ -31,8 +36,11 @@ pub(super) fn extents(source: &dyn Source, by_id: Vec<Extent>) -> Result<Vec<Ext
         return Ok(by_id);
     }
     let found = source.variants_in(&by_id)?;
-    let spanned = |(extent, variants): (&Extent, &Vec<Variant>)| match span(extent.rows(), variants) {
-        Some(region) if matches!(extent, Extent::Margin(_)) => Extent::Margin(Box::new(Extent::Region(region))),
+    let spanned = |(extent, variants): (&Extent, &Vec<Variant>)| match span(extent.rows(), variants)
+    {
+        Some(region) if matches!(extent, Extent::Margin(_)) => {
+            Extent::Margin(Box::new(Extent::Region(region)))
+        }
         Some(region) => Extent::Region(region),
         None => Extent::Nothing,
     };

@@ -115,7 +115,13 @@ impl<'a> Reader<'a> {
     }
 
     /// What a pair's sources hold in a margin, found in the same way as their data `inside`.
-    pub fn fetch_margin(&self, pair: PairId, locus: LocusId, part: Part, inside: PerTrait<&Arc<LocusData>>) -> Result<PerTrait<Arc<LocusData>>> {
+    pub fn fetch_margin(
+        &self,
+        pair: PairId,
+        locus: LocusId,
+        part: Part,
+        inside: PerTrait<&Arc<LocusData>>,
+    ) -> Result<PerTrait<Arc<LocusData>>> {
         let (window, sources) = (Window { locus, part }, self.plan.descriptions(pair));
         let mut data: PerTrait<Arc<LocusData>> = Default::default();
         if window.region(&self.plan.loci).is_none() {
@@ -126,12 +132,16 @@ impl<'a> Reader<'a> {
             if sources[side].has_fitted_regions {
                 data[side] = inside[side].clone();
             } else if !was_looked_up(&side) {
-                data[side] = self.by_region[&self.plan.analysis.pairs[pair].sources[side]].fetch(window.number())?;
+                data[side] = self.by_region[&self.plan.analysis.pairs[pair].sources[side]]
+                    .fetch(window.number())?;
             }
         }
         for side in Trait::BOTH.into_iter().filter(was_looked_up) {
             let other = side.other();
-            if reads_margins(sources[other]) && !sources[side].has_fitted_regions && !sources[side].ignores_regions {
+            if reads_margins(sources[other])
+                && !sources[side].has_fitted_regions
+                && !sources[side].ignores_regions
+            {
                 data[side] = self.look_up(pair, side, window, &data[other])?;
             }
         }
@@ -208,8 +218,12 @@ impl<'a> Reader<'a> {
                 let is_wanted = is_own || (will_probe && window.locus.0 < MOST_PROBED);
                 match (window.part, window.region(&plan.loci)) {
                     (Part::Inside, None) if is_wanted => Extent::Everything,
-                    (Part::Inside, Some(region)) if is_wanted && description.has_sites => Extent::Region(region),
-                    (Part::Before | Part::After, Some(region)) if is_own && reads_margins(description) => {
+                    (Part::Inside, Some(region)) if is_wanted && description.has_sites => {
+                        Extent::Region(region)
+                    }
+                    (Part::Before | Part::After, Some(region))
+                        if is_own && reads_margins(description) =>
+                    {
                         Extent::Margin(Box::new(Extent::Region(region)))
                     }
                     _ => Extent::Nothing,
@@ -290,15 +304,18 @@ impl<'a> Reader<'a> {
             return Err(no_positions(plan, LocusId(first)));
         }
         let source = &*plan.sources[own];
-        let has_margins = reads_margins(plan.description(other)) && !source.description().has_fitted_regions;
+        let has_margins =
+            reads_margins(plan.description(other)) && !source.description().has_fitted_regions;
         let ids_at = |window: Window| {
-            if region_of(window.locus.0).is_none() || (window.part != Part::Inside && !has_margins) {
+            if region_of(window.locus.0).is_none() || (window.part != Part::Inside && !has_margins)
+            {
                 return Ok(Extent::Nothing);
             }
             let found = self.by_region[&other].fetch(window.number())?;
             Ok(look_up::ids_in(source, &found, window, &plan.loci))
         };
-        let ids: Vec<Result<Extent>> = Vec::from_iter(Window::all(plan.loci.len())).into_par_iter().map(ids_at).collect();
+        let ids: Vec<Result<Extent>> =
+            Vec::from_iter(Window::all(plan.loci.len())).into_par_iter().map(ids_at).collect();
         let extents = look_up::extents(source, ids.into_iter().collect::<Result<_>>()?)?;
         let reading = self.read(own, extents)?;
         self.by_id.insert((pair, side), reading);

@@ -9,11 +9,15 @@ use crate::sensitivity::{Sensitivity, Verdict};
 /// One row of the results: a locus, a pair, and a feature and signal on each side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
+    /// Where it was made.
     pub locus: LocusId,
+    /// The two sources.
     pub pair: PairId,
+    /// Which feature and signal of each source.
     pub sides: PerTrait<Side>,
     /// M, the number of matched variants.
     pub variants: usize,
+    /// The posteriors with their ranges, or why there are none.
     pub outcome: Outcome,
     /// What a reader must know beside the verdict.
     pub notes: Notes,
@@ -21,6 +25,7 @@ pub struct Comparison {
     pub earlier: Vec<Option<Verdict>>,
 }
 
+/// One trait of a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Side {
     /// Empty where the source has no features.
@@ -31,14 +36,17 @@ pub struct Side {
     pub kept: f64,
 }
 
+/// Whether a comparison has an answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
+    /// Its posteriors and verdict.
     Answered(Sensitivity),
     /// No honest answer exists, so there is no posterior to print.
     Withheld(Withholding),
 }
 
 impl Comparison {
+    /// `None` when it is withheld.
     pub fn sensitivity(&self) -> Option<&Sensitivity> {
         match &self.outcome {
             Outcome::Answered(sensitivity) => Some(sensitivity),

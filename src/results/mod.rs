@@ -89,6 +89,7 @@ impl Results {
 /// A locus with its place settled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Locus {
+    /// As the spec has it, or else that of its lead variant or its region.
     pub name: String,
     /// `None` for everything in the sources.
     pub region: Option<Region>,

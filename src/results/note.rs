@@ -15,6 +15,8 @@ pub type Notes = smallvec::SmallVec<[Note; 1]>;
 
 /// Something that a reader must know to take a verdict rightly.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each one's text, from `Display`, explains it")]
 pub enum Note {
     /// H3 + H4 is under a half throughout the range.
     NoJointSignal,
@@ -42,10 +44,6 @@ pub enum Note {
     /// Rounding leaves the Bayes factor of the lead variant in doubt, and no p-value mends that.
     RoundedPeak {
         side: Trait,
-    },
-    LeadAtEdge {
-        side: Trait,
-        lead: CompactString,
     },
     BuildsDiffer,
     BorrowedFrequencies {
@@ -143,13 +141,6 @@ impl fmt::Display for Note {
                     side.number()
                 )
             }
-            Self::LeadAtEdge { side, lead } => {
-                write!(
-                    out,
-                    "trait {}'s lead variant {lead} is at the edge of the locus",
-                    side.number()
-                )
-            }
             Self::BuildsDiffer => {
                 out.write_str("the builds differ, so variants were matched by rsID")
             }
@@ -207,6 +198,8 @@ impl fmt::Display for Note {
 
 /// Why a comparison has no posterior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each one's text, from `Display`, explains it")]
 pub enum Withholding {
     NoData {
         side: Trait,

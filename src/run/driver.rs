@@ -66,11 +66,23 @@ pub fn run_past_errors<T: Send>(
         return Ok(SourcesRead::default());
     }
     let loci = part.start / pair_count..part.end.div_ceil(pair_count);
-    let pairs = if loci.len() == 1 { pairs_at(loci.start, &part, pair_count) } else { PairId::all(pair_count).collect() };
+    let pairs = if loci.len() == 1 {
+        pairs_at(loci.start, &part, pair_count)
+    } else {
+        PairId::all(pair_count).collect()
+    };
     let store = Store::new(options.scratch.clone());
     let reader = Reader::open(plan, &store, loci.clone(), &pairs)?;
     let detailed = Shortlist::new(options.details);
-    let driver = Driver { plan, reader: &reader, options, prepare, part, detailed, steps_done: AtomicU64::new(0) };
+    let driver = Driver {
+        plan,
+        reader: &reader,
+        options,
+        prepare,
+        part,
+        detailed,
+        steps_done: AtomicU64::new(0),
+    };
     let mut queue = Queue { finished: Vec::new(), consume };
     let mut read = SourcesRead::default();
 
@@ -172,7 +184,8 @@ impl<T: Send> Driver<'_, T> {
 
     fn batch(&self, pair: &PairAtLocus, grid: &Grid, rows: Range<usize>) -> Result<T> {
         let profile_pairs = pair.profile_pairs(rows.clone());
-        let comparisons = compare::judge(self.reader, pair, &profile_pairs, grid, self.options.earlier)?;
+        let comparisons =
+            compare::judge(self.reader, pair, &profile_pairs, grid, self.options.earlier)?;
         let first_row = rows.start * pair.column_count();
         let detail = |index: usize| {
             (index, compare::detail(pair, profile_pairs[index], &comparisons[index]))

@@ -1,13 +1,9 @@
 //! The priors and the rule together, ready to be applied to a million comparisons.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Posterior, Rule, Sensitivity, effect_search};
+use super::prior_box::PriorBox;
+use super::{Rule, Sensitivity, effect_search};
 use crate::prior::Priors;
 use crate::sums::Evidence;
-
-/// ln p1, ln p2 and ln p12.
-pub type LnPriors = [f64; 3];
 
 /// Priors and a rule: the spec's, a pair's own, or an earlier one from the ledger.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,58 +38,5 @@ impl Choice {
         evidence_at: impl FnMut([f64; 2]) -> Evidence,
     ) -> Sensitivity {
         effect_search::widen(self.weigh(declared), &self.rule, bounds, evidence_at)
-    }
-}
-
-/// The declared ranges in logs.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct PriorBox {
-    values: LnPriors,
-    bounds: [[f64; 2]; 3],
-}
-
-impl PriorBox {
-    pub fn new(priors: &Priors) -> Self {
-        let all = [priors.p1(), priors.p2(), priors.p12()];
-        Self {
-            values: all.map(|prior| prior.value().ln()),
-            bounds: all.map(|prior| prior.bounds().map(f64::ln)),
-        }
-    }
-
-    pub fn values(&self) -> LnPriors {
-        self.values
-    }
-
-    pub fn bounds(&self, prior: usize) -> [f64; 2] {
-        self.bounds[prior]
-    }
-
-    pub fn has_only_p12_range(&self) -> bool {
-        self.bounds[..2].iter().all(|[low, high]| low == high)
-    }
-
-    /// The corners that favour a shared variant least and most.
-    pub fn least_and_most_sharing(&self) -> [LnPriors; 2] {
-        let [p1, p2, p12] = self.bounds;
-        [[p1[1], p2[1], p12[0]], [p1[0], p2[0], p12[1]]]
-    }
-
-    pub fn corners(&self) -> impl Iterator<Item = LnPriors> {
-        let is_distinct = |corner: &usize| {
-            (0..3).all(|k| corner >> k & 1 == 0 || self.bounds[k][0] < self.bounds[k][1])
-        };
-        (0..8)
-            .filter(is_distinct)
-            .map(|corner| std::array::from_fn(|k| self.bounds[k][corner >> k & 1]))
-    }
-
-    /// The least and greatest of a ratio of sums of weights. Each weight is linear in
-    /// each prior, so the ratio is monotone along every edge and is extreme at corners.
-    pub fn extremes(&self, evidence: &Evidence, ratio: impl Fn(&Posterior) -> f64) -> [f64; 2] {
-        let values = self.corners().map(|corner| ratio(&Posterior::new(evidence, corner)));
-        values.fold([f64::INFINITY, f64::NEG_INFINITY], |[min, max], value| {
-            [min.min(value), max.max(value)]
-        })
     }
 }

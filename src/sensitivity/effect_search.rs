@@ -3,8 +3,8 @@
 
 use foldhash::HashMap;
 
-use super::choice::PriorBox;
 use super::posterior::from_logit;
+use super::prior_box::PriorBox;
 use super::rule::Condition;
 use super::{Posterior, Ranged, Rule, Sensitivity, Verdict};
 use crate::numeric::minimise;

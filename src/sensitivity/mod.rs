@@ -3,6 +3,7 @@
 mod choice;
 mod effect_search;
 mod posterior;
+mod prior_box;
 mod rule;
 mod rule_parser;
 mod verdict;
@@ -11,8 +12,9 @@ mod window;
 use serde::{Deserialize, Serialize};
 
 pub use choice::Choice;
-use choice::{LnPriors, PriorBox};
+use posterior::LnPriors;
 pub use posterior::{Hypothesis, Posterior};
+use prior_box::PriorBox;
 pub use rule::Rule;
 pub use verdict::Verdict;
 use window::Window;

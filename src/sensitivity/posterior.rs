@@ -5,9 +5,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::choice::LnPriors;
 use crate::numeric::ln_sum_exp;
 use crate::sums::Evidence;
+
+/// ln p1, ln p2 and ln p12.
+pub type LnPriors = [f64; 3];
 
 /// The five explanations of a locus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

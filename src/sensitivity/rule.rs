@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::choice::LnPriors;
-use super::posterior::Posterior;
+use super::posterior::{LnPriors, Posterior};
 use super::window::Window;
 use crate::numeric::ln_sum_exp;
 use crate::sums::Evidence;

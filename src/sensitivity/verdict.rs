@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::choice::PriorBox;
+use super::prior_box::PriorBox;
 use super::{Posterior, Rule, Window};
 use crate::sums::Evidence;
 

@@ -72,6 +72,18 @@ impl Analysis {
         priors.map(|()| analysis)
     }
 
+    /// Reads and checks a spec that is not in a file. The paths in it are relative to the folder
+    /// of `path`, which also names it in messages and places its ledger and its report.
+    pub fn from_yaml(text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        let (analysis, priors) = Self::parse(text.to_owned(), path.as_ref())?;
+        priors.map(|()| analysis)
+    }
+
+    /// The names of a pair's two sources, as `results.tsv` has them.
+    pub fn source_names(&self, pair: PairId) -> PerTrait<&str> {
+        self.traits(pair).map(|source| source.name.as_str())
+    }
+
     /// For `check`, which also runs before the priors are chosen. If the second result is an
     /// error, the analysis has stand-ins for them, from which nothing may be shown.
     pub(crate) fn load_despite_priors(path: &Path) -> Result<(Self, Result<()>)> {
@@ -88,6 +100,11 @@ impl Analysis {
                     .remedy("give the path of a YAML spec, saved as UTF-8")
             },
         )?;
+        Self::parse(text, path)
+    }
+
+    /// Goes on past a problem, so that all of them are reported at once.
+    fn parse(text: String, path: &Path) -> Result<(Self, Result<()>)> {
         if text.len() as u64 > LARGEST_SPEC {
             let error = Diagnostic::new(format!(
                 "the spec is larger than the limit of {} MiB",
@@ -97,11 +114,6 @@ impl Analysis {
                 .in_file(path)
                 .remedy("move Bayes factors to a table, and loci to a BED file"));
         }
-        Self::parse(text, path)
-    }
-
-    /// Goes on past a problem, so that all of them are reported at once.
-    fn parse(text: String, path: &Path) -> Result<(Self, Result<()>)> {
         let root = Place::root(path, &text);
         let raw: raw::RawSpec = root.parse()?;
         let folder = &Resource::from(path.parent().unwrap_or(Path::new("")));

@@ -192,6 +192,12 @@ fn loci_placed_by_trait_2_are_in_its_coordinates() {
     assert_eq!(forward.len(), backward.len());
     for (forward, backward) in forward.iter().zip(&backward) {
         assert_eq!(forward["variants"], backward["variants"]);
-        assert_close(number(backward, "H4"), number(forward, "H4"), 1e-12);
+        assert_eq!(forward["verdict"], backward["verdict"]);
+        if forward["verdict"] != "withheld" {
+            assert_close(number(backward, "H4"), number(forward, "H4"), 1e-12);
+        }
     }
+    // So narrow a window makes a second locus of the peak's shoulder, on either build.
+    assert!(backward.iter().any(|row| row["notes"].contains("flank")));
+    assert!(backward.iter().any(|row| row["verdict"] == "holds"));
 }

@@ -44,16 +44,6 @@ fn one_empty_locus_among_many_is_withheld() {
 }
 
 #[test]
-fn a_lead_variant_at_the_edge_is_pointed_out() {
-    let rows = rows_for(&[
-        "{name: edge, region: '1:100300-100600'}",
-        "{name: middle, region: '1:100000-100600'}",
-    ]);
-    assert!(rows[0]["notes"].contains("rs3 is at the edge"));
-    assert!(!rows[1]["notes"].contains("edge"));
-}
-
-#[test]
 fn a_file_for_each_chromosome_and_each_name() {
     let on = |chromosome: &str, rows: usize| {
         let lines: Vec<String> =

@@ -52,7 +52,6 @@ fn explain(subject: &Subject<'_>, note: &Note) -> Option<Text> {
         Note::EvidenceLost { .. } => {
             " The result describes only the variants that both sources have."
         }
-        Note::LeadAtEdge { .. } => " Its signal may go on outside; a wider locus would tell.",
         _ => "",
     };
     Some(text![Text::strong(capitalised(&note.to_string())), why])

@@ -96,7 +96,7 @@ fn statistics(test: &Test, effect_sd: Declared, prior: Declared) -> [f64; 9] {
     ]
 }
 
-/// Spelled from its logarithm, so that it may be smaller than any double.
+/// Written from its logarithm, so that it may be smaller than any double.
 fn p_value(ln_p: f64) -> String {
     let exponent = (ln_p / LN_10).floor();
     format!("{:.12}e{}", (ln_p - exponent * LN_10).exp(), exponent as i64)

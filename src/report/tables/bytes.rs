@@ -1,8 +1,9 @@
 //! Writes short pieces of text with no call to `memcpy`, which would cost more than the piece.
+//! `benches/rows.rs` times this against a plain `Vec`.
 
 /// Text that is written into room made beforehand, so that a row needs one check for space.
 #[derive(Default)]
-pub(super) struct Page {
+pub(super) struct RowBuffer {
     bytes: Vec<u8>,
     length: usize,
 }
@@ -10,20 +11,20 @@ pub(super) struct Page {
 /// Room is zeroed this much at a time, just before it is used.
 const STEP: usize = 8 << 10;
 
-impl Page {
+impl RowBuffer {
     pub fn with_capacity(bytes: usize) -> Self {
         Self { bytes: Vec::with_capacity(bytes + STEP), length: 0 }
     }
 
     /// `write` has at least `room` bytes to use.
     #[inline(always)]
-    pub fn write(&mut self, room: usize, write: impl FnOnce(&mut Pen<'_>)) {
+    pub fn write(&mut self, room: usize, write: impl FnOnce(&mut RowWriter<'_>)) {
         if self.bytes.len() < self.length + room {
             self.bytes.resize(self.length + room.max(STEP), 0);
         }
-        let mut pen = Pen { room: &mut self.bytes, at: self.length };
-        write(&mut pen);
-        self.length = pen.at;
+        let mut out = RowWriter { room: &mut self.bytes, at: self.length };
+        write(&mut out);
+        self.length = out.at;
     }
 
     pub fn as_bytes(&self) -> &[u8] {
@@ -36,17 +37,17 @@ impl Page {
 
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.bytes.truncate(self.length);
-        // A million runs of one row may be waiting for their turn.
+        // A million batches of one row may be waiting for their turn.
         if self.length < STEP { self.bytes.to_vec() } else { self.bytes }
     }
 }
 
-pub(super) struct Pen<'a> {
+pub(super) struct RowWriter<'a> {
     room: &'a mut [u8],
     at: usize,
 }
 
-impl Pen<'_> {
+impl RowWriter<'_> {
     #[inline(always)]
     pub fn byte(&mut self, byte: u8) {
         self.room[self.at] = byte;
@@ -170,8 +171,8 @@ mod tests {
     fn pieces_of_any_length_are_joined() {
         let long: String = ('!'..='~').cycle().take(3 * STEP).collect();
         let pieces = (0..70).chain([long.len()]).map(|length| &long[..length]);
-        let mut page = Page::default();
-        pieces.clone().for_each(|piece| page.write(piece.len(), |pen| pen.text(piece)));
-        assert_eq!(page.into_bytes(), pieces.collect::<String>().into_bytes());
+        let mut buffer = RowBuffer::default();
+        pieces.clone().for_each(|piece| buffer.write(piece.len(), |out| out.text(piece)));
+        assert_eq!(buffer.into_bytes(), pieces.collect::<String>().into_bytes());
     }
 }

@@ -1,4 +1,4 @@
-//! A row's numbers as text, spelled once for every format and kept while the next rows repeat them.
+//! A row's numbers as text, formatted once for every format and kept while the next rows repeat them.
 
 use super::bytes::Padded;
 use super::row::NUMBERS;
@@ -11,12 +11,12 @@ pub(super) struct Digits {
 
 impl Digits {
     pub fn new() -> Self {
-        let zero = (0.0, Padded::new(spelled(0.0, &mut zmij::Buffer::new())));
+        let zero = (0.0, Padded::new(format_number(0.0, &mut zmij::Buffer::new())));
         Self { columns: [zero; NUMBERS], buffers: [(); NUMBERS].map(|()| zmij::Buffer::new()) }
     }
 
     #[inline]
-    pub fn spell(&mut self, numbers: &[f64; NUMBERS]) {
+    pub fn update(&mut self, numbers: &[f64; NUMBERS]) {
         // Digits that are read straight after they are written stall the processor, so format first.
         let mut fresh = [(0, ""); NUMBERS];
         let mut count = 0;
@@ -24,7 +24,7 @@ impl Digits {
             let held = &mut self.columns[nth].0;
             if numbers[nth].to_bits() != held.to_bits() {
                 *held = numbers[nth];
-                fresh[count] = (nth, spelled(numbers[nth], buffer));
+                fresh[count] = (nth, format_number(numbers[nth], buffer));
                 count += 1;
             }
         }
@@ -36,7 +36,7 @@ impl Digits {
 
 /// The shortest digits that read back as the same double, or `Inf`, `-Inf` or `NA`.
 #[inline]
-pub(super) fn spelled(number: f64, buffer: &mut zmij::Buffer) -> &str {
+pub(super) fn format_number(number: f64, buffer: &mut zmij::Buffer) -> &str {
     match number {
         _ if number.is_finite() => buffer.format_finite(number),
         f64::INFINITY => "Inf",

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use super::bytes::{Padded, Pen, is_plain};
+use super::bytes::{Padded, RowWriter, is_plain};
 use super::digits::Digits;
 use super::row::{Cells, MIDDLE, NUMBERS, OPENING};
-use super::stream::Syntax;
+use super::syntax::Syntax;
 use super::{COLUMNS, Cell};
 use crate::ids::PairId;
 use crate::report::Format;
@@ -42,51 +42,51 @@ impl Syntax for Json {
     const FORMAT: Format = Format::Json;
     const ROW_BYTES: usize = 896;
 
-    fn opening(pen: &mut Pen<'_>, cells: &[Cell<'_>; OPENING]) {
-        write_names(pen, &KEYS[..OPENING], cells);
+    fn opening(out: &mut RowWriter<'_>, cells: &[Cell<'_>; OPENING]) {
+        write_names(out, &KEYS[..OPENING], cells);
     }
 
     #[inline(always)]
-    fn rest(pen: &mut Pen<'_>, cells: &Cells<'_>, digits: &Digits) {
+    fn rest(out: &mut RowWriter<'_>, cells: &Cells<'_>, digits: &Digits) {
         let (of_middle, keys) = KEYS[OPENING..].split_at(MIDDLE);
         let (of_numbers, of_closing) = keys.split_at(NUMBERS);
-        write_names(pen, of_middle, &cells.middle);
+        write_names(out, of_middle, &cells.middle);
         for (key, (number, text)) in of_numbers.iter().zip(&digits.columns) {
-            pen.padded(key);
-            if number.is_finite() { pen.padded(text) } else { pen.text(not_finite(*number)) }
+            out.padded(key);
+            if number.is_finite() { out.padded(text) } else { out.text(not_finite(*number)) }
         }
         for (key, &cell) in of_closing.iter().zip(&cells.closing) {
-            pen.padded(key);
-            write_value(pen, cell);
+            out.padded(key);
+            write_value(out, cell);
         }
-        pen.byte(b'}');
+        out.byte(b'}');
     }
 }
 
 /// A feature or signal that does not apply is null.
 #[inline(always)]
-fn write_names(pen: &mut Pen<'_>, keys: &[Padded], cells: &[Cell<'_>]) {
+fn write_names(out: &mut RowWriter<'_>, keys: &[Padded], cells: &[Cell<'_>]) {
     for (key, &cell) in keys.iter().zip(cells) {
-        pen.padded(key);
+        out.padded(key);
         match cell {
-            Cell::Text("") => pen.text("null"),
-            cell => write_value(pen, cell),
+            Cell::Text("") => out.text("null"),
+            cell => write_value(out, cell),
         }
     }
 }
 
 #[inline(always)]
-fn write_value(pen: &mut Pen<'_>, cell: Cell<'_>) {
+fn write_value(out: &mut RowWriter<'_>, cell: Cell<'_>) {
     match cell {
         Cell::Text(words) if is_plain(words) => {
-            pen.byte(b'"');
-            pen.text(words);
-            pen.byte(b'"');
+            out.byte(b'"');
+            out.text(words);
+            out.byte(b'"');
         }
-        Cell::Text(words) => pen.text(&json!(words).to_string()),
-        Cell::Count(count) => pen.text(itoa::Buffer::new().format(count)),
-        Cell::Number(number) if number.is_finite() => pen.text(zmij::Buffer::new().format(number)),
-        Cell::Number(number) => pen.text(not_finite(number)),
+        Cell::Text(words) => out.text(&json!(words).to_string()),
+        Cell::Count(count) => out.text(itoa::Buffer::new().format(count)),
+        Cell::Number(number) if number.is_finite() => out.text(zmij::Buffer::new().format(number)),
+        Cell::Number(number) => out.text(not_finite(number)),
     }
 }
 

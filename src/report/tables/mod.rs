@@ -1,4 +1,4 @@
-//! `results.tsv` and `results.json`, which stream: runs are encoded in parallel and written in order.
+//! `results.tsv` and `results.json`, which stream: batches are encoded in parallel and written in order.
 
 mod associations;
 mod bytes;
@@ -7,6 +7,7 @@ mod findings;
 mod json;
 mod row;
 mod stream;
+mod syntax;
 mod tsv;
 
 pub use associations::association_files;

@@ -1,26 +1,15 @@
-//! A run of comparisons as rows of `results.tsv` and of `results.json`.
+//! A batch of comparisons as rows of `results.tsv` and of `results.json`.
 
 use std::marker::PhantomData;
 
-use super::bytes::{Page, Pen};
+use super::bytes::RowBuffer;
 use super::digits::Digits;
 use super::json::Json;
 use super::row::{Cell, Cells, OPENING, Row, open_alike};
+use super::syntax::Syntax;
 use super::tsv::Tsv;
 use crate::report::Format;
 use crate::results::Comparison;
-
-/// How one format writes a row.
-pub(super) trait Syntax {
-    const FORMAT: Format;
-    /// A little over the usual row, so that a run's text is seldom moved.
-    const ROW_BYTES: usize;
-
-    fn opening(pen: &mut Pen<'_>, cells: &[Cell<'_>; OPENING]);
-
-    /// `digits` has spelled these cells' numbers.
-    fn rest(pen: &mut Pen<'_>, cells: &Cells<'_>, digits: &Digits);
-}
 
 /// The rows of each file. A format that is not wanted has none.
 pub fn encode_rows(
@@ -40,7 +29,7 @@ pub fn encode_rows(
         json.iter_mut().for_each(|rows| rows.open_with(&opening));
         for comparison in alike {
             let cells = row.cells(comparison);
-            digits.spell(&cells.numbers);
+            digits.update(&cells.numbers);
             if let Some(rows) = &mut tsv {
                 rows.push(&cells, &digits);
             }
@@ -49,39 +38,39 @@ pub fn encode_rows(
             }
         }
     }
-    [tsv.map(|rows| rows.page), json.map(|rows| rows.page)]
-        .map(|page| page.unwrap_or_default().into_bytes())
+    [tsv.map(|rows| rows.buffer), json.map(|rows| rows.buffer)]
+        .map(|buffer| buffer.unwrap_or_default().into_bytes())
 }
 
 struct Rows<S> {
-    page: Page,
-    opening: Page,
+    buffer: RowBuffer,
+    opening: RowBuffer,
     syntax: PhantomData<S>,
 }
 
 impl<S: Syntax> Rows<S> {
     fn if_wanted(formats: &[Format], count: usize) -> Option<Self> {
         formats.contains(&S::FORMAT).then(|| Self {
-            page: Page::with_capacity(S::ROW_BYTES * count),
-            opening: Page::default(),
+            buffer: RowBuffer::with_capacity(S::ROW_BYTES * count),
+            opening: RowBuffer::default(),
             syntax: PhantomData,
         })
     }
 
     fn open_with(&mut self, cells: &[Cell<'_>; OPENING]) {
         self.opening.clear();
-        self.opening.write(cells.iter().map(Cell::room).sum(), |pen| S::opening(pen, cells));
+        self.opening.write(cells.iter().map(Cell::room).sum(), |out| S::opening(out, cells));
     }
 
     #[inline(always)]
     fn push(&mut self, cells: &Cells<'_>, digits: &Digits) {
         let opening = self.opening.as_bytes();
-        self.page.write(
+        self.buffer.write(
             opening.len() + cells.room(),
             #[inline(always)]
-            |pen| {
-                pen.bytes(opening);
-                S::rest(pen, cells, digits);
+            |out| {
+                out.bytes(opening);
+                S::rest(out, cells, digits);
             },
         );
     }

@@ -1,9 +1,9 @@
 //! Tab-separated values that R, pandas and a spreadsheet all read as they were meant.
 
-use super::bytes::{Page, Pen, is_plain};
-use super::digits::{Digits, spelled};
+use super::bytes::{RowBuffer, RowWriter, is_plain};
+use super::digits::{Digits, format_number};
 use super::row::{Cells, OPENING};
-use super::stream::Syntax;
+use super::syntax::Syntax;
 use super::{COLUMNS, Cell};
 use crate::report::Format;
 
@@ -13,12 +13,12 @@ pub fn tsv_header() -> Vec<u8> {
 
 /// A table that is written a row at a time.
 #[derive(Default)]
-pub struct Tsv(Page);
+pub struct Tsv(RowBuffer);
 
 impl Tsv {
     pub fn push<'a>(&mut self, cells: impl Iterator<Item = Cell<'a>>) {
-        cells.for_each(|cell| self.0.write(cell.room(), |pen| write_cell(pen, cell)));
-        self.0.write(0, |pen| pen.replace_last(b'\n'));
+        cells.for_each(|cell| self.0.write(cell.room(), |out| write_cell(out, cell)));
+        self.0.write(0, |out| out.replace_last(b'\n'));
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
@@ -30,36 +30,36 @@ impl Syntax for Tsv {
     const FORMAT: Format = Format::Tsv;
     const ROW_BYTES: usize = 512;
 
-    fn opening(pen: &mut Pen<'_>, cells: &[Cell<'_>; OPENING]) {
-        cells.iter().for_each(|&cell| write_cell(pen, cell));
+    fn opening(out: &mut RowWriter<'_>, cells: &[Cell<'_>; OPENING]) {
+        cells.iter().for_each(|&cell| write_cell(out, cell));
     }
 
     #[inline(always)]
-    fn rest(pen: &mut Pen<'_>, cells: &Cells<'_>, digits: &Digits) {
+    fn rest(out: &mut RowWriter<'_>, cells: &Cells<'_>, digits: &Digits) {
         for &cell in &cells.middle {
-            write_cell(pen, cell);
+            write_cell(out, cell);
         }
         for (_, text) in &digits.columns {
-            pen.padded_then(text, b'\t');
+            out.padded_then(text, b'\t');
         }
         for &cell in &cells.closing {
-            write_cell(pen, cell);
+            write_cell(out, cell);
         }
-        pen.replace_last(b'\n');
+        out.replace_last(b'\n');
     }
 }
 
 /// One field and its tab. A user's text cannot break the table, or run as a spreadsheet's formula.
 #[inline(always)]
-fn write_cell(pen: &mut Pen<'_>, cell: Cell<'_>) {
+fn write_cell(out: &mut RowWriter<'_>, cell: Cell<'_>) {
     match cell {
         Cell::Text("") => {}
-        Cell::Text(words) if is_plain(words) && !is_formula(words) => pen.text(words),
-        Cell::Text(words) => pen.text(&escaped(words)),
-        Cell::Count(count) => pen.text(itoa::Buffer::new().format(count)),
-        Cell::Number(number) => pen.text(spelled(number, &mut zmij::Buffer::new())),
+        Cell::Text(words) if is_plain(words) && !is_formula(words) => out.text(words),
+        Cell::Text(words) => out.text(&escaped(words)),
+        Cell::Count(count) => out.text(itoa::Buffer::new().format(count)),
+        Cell::Number(number) => out.text(format_number(number, &mut zmij::Buffer::new())),
     }
-    pen.byte(b'\t');
+    out.byte(b'\t');
 }
 
 #[inline]

@@ -1,0 +1,7 @@
+//! Conclusions against causal variants that are known, because the studies are simulated.
+
+mod directions;
+mod edges;
+mod population;
+mod rates;
+mod study;
