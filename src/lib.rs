@@ -33,6 +33,7 @@ mod diagnostic;
 mod evidence;
 mod genome;
 mod ids;
+mod memory;
 mod numeric;
 mod output;
 mod per_trait;

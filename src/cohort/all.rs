@@ -4,7 +4,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::checked::CheckedTrait;
-use super::genotyped::{Cohort, Declared};
+use super::genotyped::{Cohort, CohortDeclaration};
 use super::markers::Scope;
 use super::rows::TestedTrait;
 use super::verdict;
@@ -31,7 +31,7 @@ impl Cohorts {
         sources: impl Iterator<Item = SourceId>,
         scope: &Scope,
     ) -> Result<Self> {
-        let mut groups: IndexMap<_, Vec<Declared>> = IndexMap::new();
+        let mut groups: IndexMap<_, Vec<CohortDeclaration>> = IndexMap::new();
         for id in sources {
             let source = &analysis.sources[id];
             if let Data::Cohort(cohort) = &source.data {

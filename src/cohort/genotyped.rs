@@ -2,34 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::markers::{Catalogue, Group, Listed, Scope, for_each_block, screen, used};
-use super::relatedness::{Genomic, Relatedness};
-use crate::bayes::cohort::{Association, Outcome};
+use super::genomic::Genomic;
+use super::limits::{self, check_size};
+use super::markers::{
+    ChromosomeGroup, ListedVariant, Scope, VariantCatalogue, for_each_block, screen, used,
+};
+use super::relatedness::Relatedness;
+use crate::bayes::cohort::{Association, Phenotype};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ids::SourceId;
 use crate::results::{CohortResults, KinshipOrigin, MarkerCounts};
 use crate::source::Chain;
 use crate::source::genotypes::{Genotypes, Marker};
-use crate::source::phenotypes::{KinshipMatrix, Phenotypes, Request};
+use crate::source::phenotypes::{KinshipMatrix, PhenotypeRequest, Phenotypes};
 use crate::spec::{CohortModel, CohortSpec, InputPath, SourceSpec};
 
 pub struct Cohort {
     pub genotypes: Genotypes,
-    pub members: Vec<Member>,
+    pub members: Vec<CohortTrait>,
     pub relatedness: Relatedness,
-    pub catalogue: Catalogue,
+    pub catalogue: VariantCatalogue,
     pub liftover: Option<InputPath>,
 }
 
 /// One source of a cohort.
-pub struct Member {
+pub struct CohortTrait {
     /// Places among the genotyped samples.
     pub samples: Vec<usize>,
     pub families: Vec<Option<String>>,
-    pub outcome: Outcome,
+    pub phenotype: Phenotype,
     pub effect_sd: f64,
     /// One for each variant of the cohort's catalogue, if it is used and varies.
-    pub tests: BTreeMap<Group, Vec<Option<Test>>>,
+    pub tests: BTreeMap<ChromosomeGroup, Vec<Option<Test>>>,
     /// Without the model checks and partitions, which come later.
     pub results: CohortResults,
 }
@@ -44,16 +48,16 @@ pub struct Test {
 }
 
 /// A source with its index in the analysis.
-pub type Declared<'a> = (SourceId, &'a SourceSpec, &'a CohortSpec);
+pub type CohortDeclaration<'a> = (SourceId, &'a SourceSpec, &'a CohortSpec);
 
 impl Cohort {
     /// Reads the phenotypes, lists the variants and sums the kinship.
-    pub fn read(sources: &[Declared], scope: &Scope) -> Result<Self> {
+    pub fn read(sources: &[CohortDeclaration], scope: &Scope) -> Result<Self> {
         let (_, first, spec) = sources[0];
         let genotypes = Genotypes::open(&spec.genotypes.full)
             .map_err(|error| first.place.at("genotypes").locate(error))?;
-        let member = |&(index, source, cohort): &Declared| {
-            Member::read(index, source, cohort, &genotypes)
+        let member = |&(index, source, cohort): &CohortDeclaration| {
+            CohortTrait::read(index, source, cohort, &genotypes)
                 .map_err(|error| source.place.at("trait").locate(error))
         };
         let members = sources.iter().map(member).collect::<Result<Vec<_>>>()?;
@@ -61,7 +65,7 @@ impl Cohort {
             genotypes,
             members,
             relatedness: Relatedness::Ignored,
-            catalogue: Catalogue::new(),
+            catalogue: VariantCatalogue::new(),
             liftover: first.liftover.clone(),
         };
         let chain = Chain::of(first)?;
@@ -73,6 +77,12 @@ impl Cohort {
         cohort
             .survey(spec, chain.as_ref(), scope, kinship_scope)
             .map_err(|e| first.place.at(key).locate(e))?;
+        if let Relatedness::Genomic(genomic) = &cohort.relatedness
+            && wants_every_chromosome
+        {
+            limits::check_partition(genomic.individuals(), genomic.chromosomes().count())
+                .map_err(|error| first.place.at("partition").locate(error))?;
+        }
         Ok(cohort)
     }
 
@@ -96,6 +106,7 @@ impl Cohort {
                     Relatedness::of_panel(&panel, samples, &analysed, kinship_scope)?;
             }
             (_, Some(path)) => {
+                check_size(analysed.len(), 2)?;
                 let matrix = KinshipMatrix::read(&path.full, samples)?;
                 self.relatedness = Relatedness::of_matrix(matrix, samples, &analysed)?;
             }
@@ -109,15 +120,16 @@ impl Cohort {
                 let flags: Vec<_> =
                     block.iter().map(|marker| screen(marker, &mut counts)).collect();
                 if let Some(own) = &mut own {
-                    own.add(group, &used(&block, flags.iter().copied()));
+                    own.add(group, &used(&block, flags.iter().copied()))?;
                 }
                 if scope.includes(group) {
                     let list = |(marker, is_used): (Marker, _)| {
-                        Listed::new(marker.variant, chain, is_used)
+                        ListedVariant::new(marker.variant, chain, is_used)
                     };
                     let listed = block.into_iter().zip(flags).map(list);
                     self.catalogue.entry(group.clone()).or_default().extend(listed);
                 }
+                Ok(())
             },
         )?;
         if counts.used == 0 {
@@ -126,7 +138,7 @@ impl Cohort {
             return Err(Diagnostic::new(cause).remedy("give genotypes of common variants"));
         }
         if let Some(own) = own {
-            self.relatedness = own.finish()?;
+            self.relatedness = Relatedness::Genomic(own.finish()?);
         }
         for member in &mut self.members {
             (member.results.markers, member.results.kinship) = (counts, self.relatedness.origin());
@@ -134,27 +146,34 @@ impl Cohort {
         Ok(())
     }
 
-    /// The members, in groups that were measured on exactly the same individuals.
+    /// The members, in groups that can share a rotation: they were measured on the same individuals,
+    /// and have the same covariates where the rotation absorbs those.
     pub fn sample_sets(&self) -> Vec<Vec<usize>> {
-        let mut sets: BTreeMap<&[usize], Vec<usize>> = BTreeMap::new();
-        for (index, member) in self.members.iter().enumerate() {
-            sets.entry(&member.samples).or_default().push(index);
+        let key = |index: usize| {
+            let member = &self.members[index];
+            (&member.samples, member.phenotype.absorbed())
+        };
+        let mut sets: Vec<Vec<usize>> = Vec::new();
+        for index in 0..self.members.len() {
+            match sets.iter_mut().find(|set| key(set[0]) == key(index)) {
+                Some(set) => set.push(index),
+                None => sets.push(vec![index]),
+            }
         }
-        sets.into_values().collect()
+        sets
     }
 
-    /// How many tasks that each hold a few n × n matrices may run together.
+    /// How many tasks that each hold a kinship may run together.
     pub fn tasks_at_once(&self) -> usize {
-        const BUDGET: usize = 4 << 30;
         let n = self.members.iter().map(|member| member.samples.len()).max().unwrap_or(1);
         match self.relatedness {
             Relatedness::Ignored => usize::MAX,
-            _ => (BUDGET / (24 * n * n)).max(1),
+            _ => limits::tasks_at_once(n),
         }
     }
 }
 
-impl Member {
+impl CohortTrait {
     fn read(
         index: SourceId,
         source: &SourceSpec,
@@ -162,7 +181,7 @@ impl Member {
         genotypes: &Genotypes,
     ) -> Result<Self> {
         let tables: Vec<_> = cohort.phenotypes.iter().map(|own| own.full.clone()).collect();
-        let request = Request {
+        let request = PhenotypeRequest {
             tables: &tables,
             trait_name: &cohort.trait_column,
             covariates: &cohort.covariates,
@@ -170,13 +189,14 @@ impl Member {
         };
         let phenotypes = Phenotypes::read(&request, genotypes.samples())?;
         let (names, covariates): (Vec<_>, Vec<_>) = phenotypes.covariates.into_iter().unzip();
-        let outcome = Outcome::new(&phenotypes.values, &covariates)?;
+        let phenotype = Phenotype::new(&phenotypes.values, &covariates)?;
         let results = CohortResults {
             source: index,
             name: source.name.clone(),
             samples: phenotypes.counts,
             markers: MarkerCounts::default(),
-            redundant_covariates: outcome.redundant.iter().map(|&k| names[k].clone()).collect(),
+            redundant_covariates: phenotype.redundant.iter().map(|&k| names[k].clone()).collect(),
+            singleton_levels: phenotypes.singleton_levels,
             kinship: KinshipOrigin::None,
             heritability: None,
             without_chromosome: Vec::new(),
@@ -186,7 +206,7 @@ impl Member {
         Ok(Self {
             samples: phenotypes.samples,
             families: phenotypes.families,
-            outcome,
+            phenotype,
             effect_sd: source.effect_sd_value(),
             tests: BTreeMap::new(),
             results,

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::genotyped::{Cohort, Member};
-use super::markers::{Group, dosages, for_each_block, group_name};
-use crate::bayes::cohort::{Folds, LocusData, ModelCheck, Whitener};
+use super::genotyped::{Cohort, CohortTrait};
+use super::markers::{ChromosomeGroup, dosages, for_each_block, group_name};
+use crate::bayes::cohort::{Folds, LocusGenotypes, ModelCheck, Whitener};
 use crate::diagnostic::Result;
 use crate::ids::LocusId;
 use crate::results::LocusCheck;
@@ -17,20 +17,20 @@ use crate::source::genotypes::Marker;
 const MOST_CHECKED: usize = 2_000;
 
 /// A locus's variants for one trait, as places on their chromosome.
-struct Window {
+struct CheckWindow {
     locus: LocusId,
     variants: usize,
     /// The lead, and then the others by their distance from it.
     checked: Vec<usize>,
 }
 
-type Markers = BTreeMap<Group, BTreeMap<usize, Marker>>;
+type Markers = BTreeMap<ChromosomeGroup, BTreeMap<usize, Marker>>;
 
 impl Cohort {
     /// Each check after its member and before its residuals, in the order of the loci.
     pub fn check(&self, loci: &[Extent]) -> Result<Vec<(usize, LocusCheck, Vec<f64>)>> {
-        let mut windows: BTreeMap<(Group, usize), Vec<Window>> = BTreeMap::new();
-        let mut needed: BTreeMap<Group, BTreeSet<usize>> = BTreeMap::new();
+        let mut windows: BTreeMap<(ChromosomeGroup, usize), Vec<CheckWindow>> = BTreeMap::new();
+        let mut needed: BTreeMap<ChromosomeGroup, BTreeSet<usize>> = BTreeMap::new();
         for (index, member) in self.members.iter().enumerate() {
             for (group, window) in
                 LocusId::all(loci.len()).filter_map(|at| self.window(member, loci, at))
@@ -46,6 +46,7 @@ impl Cohort {
             |group, start, block| {
                 let kept = (start..).zip(block).filter(|(place, _)| needed[group].contains(place));
                 markers.entry(group.clone()).or_default().extend(kept);
+                Ok(())
             },
         )?;
 
@@ -63,7 +64,12 @@ impl Cohort {
         Ok(checks)
     }
 
-    fn window(&self, member: &Member, loci: &[Extent], locus: LocusId) -> Option<(Group, Window)> {
+    fn window(
+        &self,
+        member: &CohortTrait,
+        loci: &[Extent],
+        locus: LocusId,
+    ) -> Option<(ChromosomeGroup, CheckWindow)> {
         let mut tested: Vec<_> = (self.rows(member, &loci[locus]))
             .filter_map(|row| Some((row.test?.association.ln_bayes_factor(member.effect_sd), row)))
             .collect();
@@ -77,28 +83,28 @@ impl Cohort {
             (row.place != lead.place, distance.unwrap_or(u32::MAX), row.place.abs_diff(lead.place))
         });
         let checked = tested.iter().take(MOST_CHECKED).map(|(_, row)| row.place).collect();
-        Some((group.clone(), Window { locus, variants, checked }))
+        Some((group.clone(), CheckWindow { locus, variants, checked }))
     }
 
     fn check_chromosome(
         &self,
-        member: &Member,
-        group: &Group,
-        windows: &[Window],
+        member: &CohortTrait,
+        group: &ChromosomeGroup,
+        windows: &[CheckWindow],
         markers: &Markers,
     ) -> Vec<(LocusCheck, Vec<f64>)> {
         let (results, name) = (&member.results, group_name(group));
         let own_fit = results.without_chromosome.iter().find(|(own, _)| *own == name);
         let fit = own_fit.map(|(_, fit)| fit).or(results.heritability.as_ref());
         let whitener = (self.relatedness.kinship(Some(group), &member.samples).zip(fit))
-            .and_then(|(kinship, fit)| Whitener::new(&member.outcome, &kinship, fit))
+            .and_then(|(kinship, fit)| Whitener::new(kinship, fit))
             .unwrap_or(Whitener::NONE);
         let folds = Folds::new(&member.families.iter().map(Option::as_deref).collect::<Vec<_>>());
-        let check = |window: &Window| {
+        let check = |window: &CheckWindow| {
             let own: Vec<&Marker> = window.checked.iter().map(|at| &markers[group][at]).collect();
             let dosages = dosages(&own, &member.samples);
-            let data = LocusData {
-                outcome: &member.outcome,
+            let data = LocusGenotypes {
+                phenotype: &member.phenotype,
                 dosages: dosages.as_ref(),
                 lead: 0,
                 effect_sd: member.effect_sd,
@@ -113,7 +119,7 @@ impl Cohort {
                 variants: window.variants,
                 checked: own.len(),
                 candidates: check
-                    .contest
+                    .cross_validation
                     .candidates
                     .iter()
                     .map(|&j| own[j].variant.name())

@@ -9,16 +9,16 @@ use crate::diagnostic::Result;
 use crate::genome::{Chromosome, Variant};
 use crate::results::MarkerCounts;
 use crate::source::Chain;
-use crate::source::genotypes::{Genotypes, Marker};
+use crate::source::genotypes::{Dosages, Genotypes, Marker};
 
-const BLOCK: usize = 2_048;
+pub const BLOCK: usize = 2_048;
 /// Of the minor allele, over all genotyped individuals.
 const LEAST_FREQUENCY: f64 = 0.01;
 
 /// A chromosome, or the markers that have none.
-pub type Group = Option<Chromosome>;
+pub type ChromosomeGroup = Option<Chromosome>;
 
-pub fn group_name(group: &Group) -> String {
+pub fn group_name(group: &ChromosomeGroup) -> String {
     group.as_ref().map_or("unplaced".to_owned(), |chromosome| format!("chr{chromosome}"))
 }
 
@@ -30,7 +30,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    pub(super) fn includes(&self, group: &Group) -> bool {
+    pub(super) fn includes(&self, group: &ChromosomeGroup) -> bool {
         match self {
             Self::Genome => true,
             Self::Only(wanted) => group.as_ref().is_some_and(|own| wanted.contains(own)),
@@ -39,9 +39,9 @@ impl Scope {
 }
 
 /// The variants of the scanned chromosomes, by the file's own chromosomes and in its order.
-pub type Catalogue = BTreeMap<Group, Vec<Listed>>;
+pub type VariantCatalogue = BTreeMap<ChromosomeGroup, Vec<ListedVariant>>;
 
-pub struct Listed {
+pub struct ListedVariant {
     /// After any liftover.
     pub variant: Variant,
     /// Decides which loci hold it. A variant that does not map has one near its neighbours'.
@@ -49,7 +49,7 @@ pub struct Listed {
     pub is_used: bool,
 }
 
-impl Listed {
+impl ListedVariant {
     pub fn new(variant: Variant, chain: Option<&Chain>, is_used: bool) -> Self {
         let (variant, site) = match chain {
             Some(chain) => chain.carry(variant),
@@ -66,10 +66,10 @@ impl Listed {
 /// The blocks of a chromosome are the same whichever others are wanted.
 pub fn for_each_block(
     genotypes: &Genotypes,
-    wanted: impl Fn(&Group) -> bool + Sync,
-    mut each: impl FnMut(&Group, usize, Vec<Marker>),
+    wanted: impl Fn(&ChromosomeGroup) -> bool + Sync,
+    mut each: impl FnMut(&ChromosomeGroup, usize, Vec<Marker>) -> Result<()>,
 ) -> Result<()> {
-    let mut pending: BTreeMap<Group, (usize, Vec<Marker>)> = BTreeMap::new();
+    let mut pending: BTreeMap<ChromosomeGroup, (usize, Vec<Marker>)> = BTreeMap::new();
     genotypes.visit(
         |variant| wanted(&variant.chromosome),
         |marker| {
@@ -77,14 +77,14 @@ pub fn for_each_block(
             let (start, block) = pending.entry(group.clone()).or_default();
             block.push(marker);
             if block.len() == BLOCK {
-                each(&group, *start, std::mem::take(block));
+                each(&group, *start, std::mem::take(block))?;
                 *start += BLOCK;
             }
             Ok(())
         },
     )?;
     for (group, (start, block)) in pending.into_iter().filter(|(_, (_, block))| !block.is_empty()) {
-        each(&group, start, block);
+        each(&group, start, block)?;
     }
     Ok(())
 }
@@ -120,11 +120,11 @@ pub fn dosages(markers: &[&Marker], samples: &[usize]) -> Mat<f64> {
 }
 
 /// Dosages less their mean over all genotyped individuals, which a missing call also takes.
-pub fn centred_over_everyone(markers: &[&Marker], samples: &[usize]) -> Mat<f64> {
+pub fn centred_over_everyone(markers: &[Dosages], samples: &[usize]) -> Mat<f64> {
     let (mut centred, mut all) = (Mat::zeros(samples.len(), markers.len()), Vec::new());
     for (j, marker) in markers.iter().enumerate() {
         all.clear();
-        all.extend(marker.dosages.iter());
+        all.extend(marker.iter());
         impute(&mut all);
         centred.col_as_slice_mut(j).iter_mut().zip(samples).for_each(|(cell, &i)| *cell = all[i]);
     }

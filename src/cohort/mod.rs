@@ -5,7 +5,9 @@
 
 mod all;
 mod checked;
+mod genomic;
 mod genotyped;
+mod limits;
 mod loci;
 mod markers;
 mod partition;

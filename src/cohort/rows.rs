@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::genotyped::{Cohort, Member, Test};
-use super::markers::{Group, Listed};
+use super::genotyped::{Cohort, CohortTrait, Test};
+use super::markers::{ChromosomeGroup, ListedVariant};
 use crate::bayes::EffectModel;
 use crate::bayes::cohort::Association;
 use crate::genome::Variant;
@@ -11,21 +11,21 @@ use crate::results::{Method, SourceSummary};
 use crate::source::{Chain, Dropped, Extent, Feature, LocusData, Statistics, Unusable};
 
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(super) struct VariantRow<'a> {
     pub variant: &'a Variant,
     pub test: Option<&'a Test>,
     /// Its chromosome in the file, and its place among that chromosome's variants.
-    pub group: &'a Group,
+    pub group: &'a ChromosomeGroup,
     pub place: usize,
 }
 
 impl Cohort {
     pub(super) fn rows<'a>(
         &'a self,
-        member: &'a Member,
+        member: &'a CohortTrait,
         extent: &'a Extent,
-    ) -> impl Iterator<Item = Row<'a>> {
-        let may_hold = move |group: &Group| match extent.rows() {
+    ) -> impl Iterator<Item = VariantRow<'a>> {
+        let may_hold = move |group: &ChromosomeGroup| match extent.rows() {
             Extent::Nothing => false,
             Extent::Region(region) if self.liftover.is_none() => {
                 group.as_ref() == Some(region.chromosome())
@@ -39,7 +39,7 @@ impl Cohort {
                 self.catalogue[group].iter().zip(tests).enumerate().map(move |row| (group, row))
             })
             .filter(move |(_, (_, (listed, _)))| holds(listed))
-            .map(|(group, (place, (listed, test)))| Row {
+            .map(|(group, (place, (listed, test)))| VariantRow {
                 variant: &listed.variant,
                 test: test.as_ref(),
                 group,
@@ -56,7 +56,7 @@ pub struct TestedTrait {
 }
 
 impl TestedTrait {
-    pub(super) fn member(&self) -> &Member {
+    pub(super) fn member(&self) -> &CohortTrait {
         &self.cohort.members[self.member]
     }
 
@@ -69,11 +69,11 @@ impl TestedTrait {
     pub(super) fn data_in(&self, extent: &Extent) -> LocusData {
         let (cohort, member) = (&self.cohort, self.member());
         let region = extent.region();
-        let rows: Vec<Row> = cohort.rows(member, extent).collect();
+        let rows: Vec<VariantRow> = cohort.rows(member, extent).collect();
         if rows.is_empty() {
             return LocusData { region: region.cloned(), ..LocusData::default() };
         }
-        let (variants, tests, dropped) = settle(rows);
+        let (variants, tests, dropped) = distinct_variants(rows);
         let associations: Vec<Association> = tests.iter().map(|test| test.association).collect();
         let z = Some(associations.iter().map(|own| own.beta() / own.se()).collect());
         let is_mixed = member.results.heritability.is_some();
@@ -120,13 +120,13 @@ impl EffectModel for Vec<Association> {
 }
 
 /// A test of whether a variant lies in an extent.
-pub fn holds(extent: &Extent) -> impl Fn(&Listed) -> bool + Sync {
+pub fn holds(extent: &Extent) -> impl Fn(&ListedVariant) -> bool + Sync {
     let extent = extent.rows();
     let ids: foldhash::HashSet<&str> = match extent {
         Extent::Ids(ids, _) => ids.iter().map(|id| id.as_str()).collect(),
         _ => Default::default(),
     };
-    move |Listed { variant, site, .. }| match extent {
+    move |ListedVariant { variant, site, .. }| match extent {
         Extent::Everything => true,
         Extent::Nothing | Extent::Margin(_) => false,
         Extent::Region(region) => site.as_ref().is_some_and(|(on, at)| region.contains(on, *at)),
@@ -138,7 +138,7 @@ pub fn holds(extent: &Extent) -> impl Fn(&Listed) -> bool + Sync {
 }
 
 /// The usable variants along the genome, each once, and the count of all other rows.
-fn settle<'a>(rows: Vec<Row<'a>>) -> (Vec<Variant>, Vec<&'a Test>, Dropped) {
+fn distinct_variants<'a>(rows: Vec<VariantRow<'a>>) -> (Vec<Variant>, Vec<&'a Test>, Dropped) {
     let mut dropped = Dropped::default();
     let mut usable: Vec<(&Variant, &Test)> = Vec::new();
     for row in rows {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::genotyped::{Cohort, Test};
-use super::markers::{Group, dosages, for_each_block, group_name, used};
+use super::markers::{ChromosomeGroup, dosages, for_each_block, group_name, used};
 use crate::bayes::cohort::{Heritability, NullModel, Rotation, impute};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::genotypes::Marker;
@@ -12,15 +12,15 @@ use crate::source::genotypes::Marker;
 const TILE: usize = 192;
 
 /// One kinship and one sample set, and so one decomposition.
-struct Task<'a> {
+struct ScanTask<'a> {
     members: &'a [usize],
     /// `None` for the whole kinship.
-    without: Option<Group>,
-    tested: Vec<Group>,
+    without: Option<ChromosomeGroup>,
+    tested: Vec<ChromosomeGroup>,
 }
 
 /// A task's null models, one for each of its members.
-struct Fitted {
+struct NullModels {
     rotation: Option<Rotation>,
     models: Vec<(NullModel, Option<Heritability>)>,
 }
@@ -28,12 +28,12 @@ struct Fitted {
 impl Cohort {
     pub fn scan(&mut self) -> Result<()> {
         let sets = self.sample_sets();
-        let (own, shared): (Vec<Group>, Vec<Group>) =
+        let (own, shared): (Vec<ChromosomeGroup>, Vec<ChromosomeGroup>) =
             self.catalogue.keys().cloned().partition(|group| self.relatedness.depends_on(group));
         let kinships = own.into_iter().map(|group| (Some(group.clone()), vec![group]));
-        let tasks: Vec<Task> = (kinships.chain([(None, shared)]))
+        let tasks: Vec<ScanTask> = (kinships.chain([(None, shared)]))
             .flat_map(|(without, tested)| {
-                sets.iter().map(move |members| Task {
+                sets.iter().map(move |members| ScanTask {
                     members,
                     without: without.clone(),
                     tested: tested.clone(),
@@ -44,7 +44,7 @@ impl Cohort {
     }
 
     /// Fits a batch's null models side by side, and then reads the genotypes once for all of them.
-    fn run(&mut self, batch: &[Task]) -> Result<()> {
+    fn run(&mut self, batch: &[ScanTask]) -> Result<()> {
         let fitted: Vec<_> = batch.par_iter().with_max_len(1).map(|task| self.fit(task)).collect();
         let fitted = fitted.into_iter().collect::<Result<Vec<_>>>()?;
         for (task, fitted) in batch.iter().zip(&fitted) {
@@ -61,8 +61,9 @@ impl Cohort {
         if batch.iter().all(|task| task.tested.is_empty()) {
             return Ok(());
         }
-        let tests = |task: &Task, group: &Group| task.tested.binary_search(group).is_ok();
-        let wanted = |group: &Group| batch.iter().any(|task| tests(task, group));
+        let tests =
+            |task: &ScanTask, group: &ChromosomeGroup| task.tested.binary_search(group).is_ok();
+        let wanted = |group: &ChromosomeGroup| batch.iter().any(|task| tests(task, group));
         for_each_block(&self.genotypes, wanted, |group, start, block| {
             let flags =
                 self.catalogue[group].iter().skip(start).take(block.len()).map(|own| own.is_used);
@@ -78,30 +79,32 @@ impl Cohort {
                     self.members[member].tests.entry(group.clone()).or_default().extend(results);
                 }
             }
+            Ok(())
         })
     }
 
-    fn fit(&self, task: &Task) -> Result<Fitted> {
-        let samples = &self.members[task.members[0]].samples;
-        let kinship = self.relatedness.kinship(task.without.as_ref(), samples);
-        let rotation = kinship.map(|kinship| Rotation::new(&kinship));
+    fn fit(&self, task: &ScanTask) -> Result<NullModels> {
+        let first = &self.members[task.members[0]];
+        let kinship = self.relatedness.kinship(task.without.as_ref(), &first.samples);
+        let rotation = kinship.map(|kinship| Rotation::new(kinship, first.phenotype.absorbed()));
         if rotation.as_ref().is_some_and(|rotation| !rotation.is_covariance()) {
             return Err(Diagnostic::new(
-                "the kinship is no covariance: it is constant, or has a large negative eigenvalue",
+                "the kinship matrix is not a covariance matrix: it is constant, or it has a large negative \
+                 eigenvalue",
             )
             .remedy("give a relationship matrix, not distances, or write `model: linear`"));
         }
         let model = |&member: &usize| {
-            let outcome = &self.members[member].outcome;
-            let Some(rotation) = &rotation else { return (NullModel::linear(outcome), None) };
-            let fit = Heritability::fit(outcome, rotation);
-            (NullModel::mixed(outcome, rotation, fit.lambda), Some(fit))
+            let phenotype = &self.members[member].phenotype;
+            let Some(rotation) = &rotation else { return (NullModel::linear(phenotype), None) };
+            let fit = Heritability::fit(phenotype, rotation);
+            (NullModel::mixed(phenotype, rotation, fit.lambda), Some(fit))
         };
-        Ok(Fitted { models: task.members.par_iter().map(model).collect(), rotation })
+        Ok(NullModels { models: task.members.par_iter().map(model).collect(), rotation })
     }
 }
 
-impl Fitted {
+impl NullModels {
     /// For each member, each marker's test.
     fn test(&self, markers: &[&Marker], samples: &[usize]) -> Vec<Vec<Option<Test>>> {
         let mut x = dosages(markers, samples);
@@ -110,11 +113,10 @@ impl Fitted {
             rotation.apply(&mut x);
         }
         let test_all = |(model, _): &(NullModel, _)| {
-            let test = |(j, &(mean, missing_calls)): (usize, &(f64, usize))| {
-                let association = model.test(x.col_as_slice(j))?;
-                Some(Test { association, frequency: mean / 2.0, missing_calls })
+            let test = |(association, &(mean, missing_calls)): (Option<_>, &(f64, usize))| {
+                Some(Test { association: association?, frequency: mean / 2.0, missing_calls })
             };
-            imputed.iter().enumerate().map(test).collect()
+            model.test(&x).into_iter().zip(&imputed).map(test).collect()
         };
         self.models.iter().map(test_all).collect()
     }

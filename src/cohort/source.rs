@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::markers::Listed;
+use super::markers::ListedVariant;
 use super::rows::{TestedTrait, holds};
 use crate::diagnostic::Result;
 use crate::genome::Variant;
@@ -47,12 +47,13 @@ impl Source for CohortSource<'_> {
         }
         let tests: Vec<_> = extents.iter().map(holds).collect();
         let chain = Chain::of(self.spec)?;
-        let list = |variant: &Variant| Listed::new(variant.clone(), chain.as_ref(), true);
-        let is_wanted = |listed: Listed| tests.iter().any(|holds| holds(&listed));
+        let list = |variant: &Variant| ListedVariant::new(variant.clone(), chain.as_ref(), true);
+        let is_wanted = |listed: ListedVariant| tests.iter().any(|holds| holds(&listed));
         let markers = Genotypes::open(&self.cohort.genotypes.full)
             .and_then(|own| own.read(|variant| is_wanted(list(variant))))
             .map_err(|error| self.spec.place.at("genotypes").locate(error))?;
-        let listed: Vec<Listed> = markers.iter().map(|marker| list(&marker.variant)).collect();
+        let listed: Vec<ListedVariant> =
+            markers.iter().map(|marker| list(&marker.variant)).collect();
         for (found, holds) in found.iter_mut().zip(&tests) {
             found.extend(listed.iter().filter(|own| holds(own)).map(|own| own.variant.clone()));
         }

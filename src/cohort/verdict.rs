@@ -1,7 +1,7 @@
 //! What the cohorts behind a comparison have to say beside its verdict.
 
 use super::checked::CheckedTrait;
-use crate::bayes::cohort::Overlap;
+use crate::bayes::cohort::SampleOverlap;
 use crate::ids::LocusId;
 use crate::per_trait::{PerTrait, Trait};
 use crate::results::{Note, Withholding};
@@ -29,7 +29,7 @@ pub(super) fn remarks(
         notes.push(Note::Remark(caveat.to_owned()));
     }
     let Some(overlap) = overlap(traits, locus) else { return (notes, None) };
-    let Overlap { individuals: [first, second], shared, residual_correlation } = overlap;
+    let SampleOverlap { individuals: [first, second], shared, residual_correlation } = overlap;
     let facts = format!(
         "the traits share {shared} of their {first} and {second} individuals, with residual \
              correlation {residual_correlation:.2}"
@@ -42,7 +42,7 @@ pub(super) fn remarks(
         "{facts}; this sample overlap correlates their errors by {:.2}, and beyond ±{} shared \
              noise passes for a shared variant",
         overlap.error_correlation(),
-        Overlap::LIMIT
+        SampleOverlap::LIMIT
     );
     let remedy = "take each trait from different individuals, for example by splitting the \
                       families in two, or add the covariate that the traits have in common";
@@ -50,7 +50,7 @@ pub(super) fn remarks(
 }
 
 /// Individuals are recognised by id, even across two sets of genotypes.
-fn overlap(traits: PerTrait<Option<&CheckedTrait>>, locus: LocusId) -> Option<Overlap> {
+fn overlap(traits: PerTrait<Option<&CheckedTrait>>, locus: LocusId) -> Option<SampleOverlap> {
     let side = |side: Trait| {
         let CheckedTrait { tested, results, residuals, .. } = traits[side]?;
         let at = results.loci.binary_search_by_key(&locus, |own| own.locus).ok()?;
@@ -65,5 +65,5 @@ fn overlap(traits: PerTrait<Option<&CheckedTrait>>, locus: LocusId) -> Option<Ov
         Some((residual, second_residuals[second_samples.binary_search(&theirs).ok()?]))
     };
     let shared: Vec<_> = first_samples.iter().zip(first_residuals).filter_map(both).collect();
-    Overlap::new([first_samples.len(), second_samples.len()], &shared)
+    SampleOverlap::new([first_samples.len(), second_samples.len()], &shared)
 }

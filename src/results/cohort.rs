@@ -13,6 +13,8 @@ pub struct CohortResults {
     pub markers: MarkerCounts,
     /// Covariates that repeat earlier ones, and so were left out.
     pub redundant_covariates: Vec<String>,
+    /// The categories that only one analysed individual has, each as `covariate = level`.
+    pub singleton_levels: Vec<String>,
     pub kinship: KinshipOrigin,
     /// With every marker in the kinship. `None` for the linear model.
     pub heritability: Option<Heritability>,
@@ -73,7 +75,7 @@ pub struct LocusCheck {
     /// How many variants the locus has, and how many of those nearest the lead were checked.
     pub variants: usize,
     pub checked: usize,
-    /// The names of the contest's candidates.
+    /// The names of the cross-validation's candidates.
     pub candidates: Vec<String>,
     pub folds: usize,
     pub families: usize,
@@ -81,7 +83,7 @@ pub struct LocusCheck {
 }
 
 impl LocusCheck {
-    /// What is wrong with the story of one additive variant, as a clause, if anything is.
+    /// What is wrong with the model of one additive variant, as a clause, if anything is.
     pub fn doubt(&self) -> Option<&'static str> {
         match (self.check.suggests_several_variants(), self.check.suggests_dominance()) {
             (true, true) => {

@@ -111,3 +111,24 @@ fn mistakes_get_a_cause_and_a_place() {
         assert!(message.contains(words), "{message}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cohort_too_large_for_the_memory_limit_is_refused_before_any_work() {
+    let project = pair("");
+    let lines = |line: fn(usize) -> String| (0..13_000).map(line).collect::<String>();
+    let table = lines(|i| format!("p{i} {} {}\n", i % 11, i % 7));
+    project.write("data/phenotypes.tsv", format!("IID enzyme metabolite\n{table}"));
+    project.write("data/cohort.fam", lines(|i| format!("0 p{i} 0 0 0 -9\n")));
+    project.write("data/cohort.bim", "1 rs1 0 2000000 A G\n");
+    project.write("data/cohort.bed", [&[0x6c, 0x1b, 0x01][..], &[0xe8; 3_250]].concat());
+    let script = "ulimit -v 2000000 && exec \"$0\" build analysis.yaml --threads 2";
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_coloc-report")])
+        .current_dir(project.path(""))
+        .output()
+        .unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains("13000 individuals") && message.contains("`ulimit -v` is 2.0 GB"));
+}

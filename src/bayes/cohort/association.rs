@@ -1,10 +1,11 @@
 //! One variant against one trait: the effect, the test and the Bayes factor.
 
+use faer::Mat;
 use serde::{Deserialize, Serialize};
 
-use super::moments::{COLLINEAR, Span};
-use super::rotation::Bidiagonal;
-use super::{Outcome, Rotation};
+use super::least_squares::{COLLINEAR, OrthonormalBasis, regress_out};
+use super::rotation::BandFactor;
+use super::{Phenotype, Rotation};
 use crate::numeric::{dot, ln_two_sided_p};
 
 /// Centres dosages on the mean of those that are known, which the missing ones then take.
@@ -22,59 +23,69 @@ pub fn impute(dosages: &mut [f64]) -> (f64, usize) {
 
 /// A trait's model with no variant in it, ready to test variants against.
 pub struct NullModel {
-    factor: Bidiagonal,
-    fixed_effects: Span,
+    /// `None` for the linear model.
+    factor: Option<BandFactor>,
+    /// Orthonormal, and without those that the rotation has absorbed.
+    fixed_effects: Mat<f64>,
     residuals: Vec<f64>,
     /// The test of a variant that has no information.
     blank: Association,
     residual_variance: f64,
+    /// A variant that keeps less of its sum of squares than this is a copy of the covariates.
+    least_share: f64,
 }
 
 impl NullModel {
-    pub fn linear(outcome: &Outcome) -> Self {
-        Self::new(outcome, outcome.columns().to_owned(), None)
+    pub fn linear(phenotype: &Phenotype) -> Self {
+        Self::new(phenotype, phenotype.columns().to_owned(), None)
     }
 
     /// The mixed model at a variance ratio that [`super::Heritability::fit`] found.
-    pub fn mixed(outcome: &Outcome, rotation: &Rotation, lambda: f64) -> Self {
-        let mut columns = outcome.columns().to_owned();
+    pub fn mixed(phenotype: &Phenotype, rotation: &Rotation, lambda: f64) -> Self {
+        let mut columns = phenotype.columns().get(.., rotation.absorbed()..).to_owned();
         rotation.apply(&mut columns);
-        Self::new(outcome, columns, rotation.factor(lambda))
+        // Whitening alone shrinks a sum of squares by about this much.
+        let least_share = COLLINEAR / (1.0 + lambda * rotation.mean_diagonal);
+        Self { least_share, ..Self::new(phenotype, columns, rotation.factor(lambda)) }
     }
 
-    fn new(outcome: &Outcome, columns: faer::Mat<f64>, factor: Option<Bidiagonal>) -> Self {
-        let factor = factor.unwrap_or_else(|| Bidiagonal::identity(outcome.individuals()));
-        let (columns, y) = (factor.whiten_columns(columns), outcome.fixed_effects());
-        let mut fixed_effects = Span::default();
-        for j in 0..y {
-            fixed_effects.include(columns.col_as_slice(j).to_vec());
+    fn new(phenotype: &Phenotype, mut columns: Mat<f64>, factor: Option<BandFactor>) -> Self {
+        if let Some(factor) = &factor {
+            factor.whiten(&mut columns);
         }
-        let mut residuals = columns.col_as_slice(y).to_vec();
-        fixed_effects.remove_from(&mut residuals);
-        let residual_variance = dot(&residuals, &residuals) / outcome.degrees_of_freedom() as f64;
+        let y = columns.ncols() - 1;
+        let fixed_effects = OrthonormalBasis::of(columns.get(.., ..y)).columns;
+        regress_out(fixed_effects.as_ref(), columns.subcols_mut(y, 1));
+        let residuals = columns.col_as_slice(y).to_vec();
+        let residual_variance = dot(&residuals, &residuals) / phenotype.degrees_of_freedom() as f64;
         let blank = Association {
             score: 0.0,
             information: 0.0,
-            trait_sd: outcome.sd,
-            individuals: outcome.individuals() as u32,
-            degrees_of_freedom: outcome.degrees_of_freedom() as u32,
+            trait_sd: phenotype.sd,
+            individuals: phenotype.individuals() as u32,
+            degrees_of_freedom: phenotype.degrees_of_freedom() as u32,
         };
-        Self { factor, fixed_effects, residuals, blank, residual_variance }
+        Self { factor, fixed_effects, residuals, blank, residual_variance, least_share: COLLINEAR }
     }
 
-    /// Tests centred dosages, which a mixed model takes after [`Rotation::apply`].
-    /// `None` when they do not vary apart from the covariates.
-    pub fn test(&self, dosages: &[f64]) -> Option<Association> {
-        let mut x = dosages.to_vec();
-        self.factor.whiten(&mut x);
-        let before = dot(&x, &x);
-        self.fixed_effects.remove_from(&mut x);
-        let (xx, xy) = (dot(&x, &x), dot(&x, &self.residuals));
-        (xx > COLLINEAR * before).then(|| Association {
-            score: xy / self.residual_variance,
-            information: xx / self.residual_variance,
-            ..self.blank
-        })
+    /// Tests each column of centred dosages, which a mixed model takes after [`Rotation::apply`].
+    /// `None` for a column that does not vary apart from the covariates.
+    pub fn test(&self, dosages: &Mat<f64>) -> Vec<Option<Association>> {
+        let mut adjusted = dosages.clone();
+        if let Some(factor) = &self.factor {
+            factor.whiten(&mut adjusted);
+        }
+        regress_out(self.fixed_effects.as_ref(), adjusted.as_mut());
+        let test = |j: usize| {
+            let (x, before) = (adjusted.col_as_slice(j), dosages.col_as_slice(j));
+            let (xx, xy) = (dot(x, x), dot(x, &self.residuals));
+            (xx > self.least_share * dot(before, before)).then(|| Association {
+                score: xy / self.residual_variance,
+                information: xx / self.residual_variance,
+                ..self.blank
+            })
+        };
+        (0..dosages.ncols()).map(test).collect()
     }
 }
 

@@ -3,7 +3,8 @@
 use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
-use crate::numeric::dot;
+use super::lower_half::LowerHalf;
+use crate::numeric::{dot, sum};
 
 /// Columns of the kinship that one task computes.
 const PANEL: usize = 96;
@@ -61,26 +62,30 @@ impl KinshipSum {
         Self { sum: Triangle::zeros(individuals), markers: 0 }
     }
 
-    /// From a row for each individual and a column for each marker.
-    pub fn of(z: MatRef<f64>) -> Self {
-        let mut sum = Triangle::zeros(z.nrows());
-        sum.columns_mut().par_chunks_mut(PANEL).enumerate().for_each(|(panel, columns)| {
+    /// Adds the same markers to each of `sums`. `z` has a row for each individual and a column for
+    /// each marker.
+    pub fn add_to_each<'a>(sums: impl IntoIterator<Item = &'a mut Self>, z: MatRef<f64>) {
+        let mut columns: Vec<Vec<&mut [f64]>> = (0..z.nrows()).map(|_| Vec::new()).collect();
+        for own in sums {
+            own.markers += z.ncols();
+            for (copies, column) in columns.iter_mut().zip(own.sum.columns_mut()) {
+                copies.push(column);
+            }
+        }
+        columns.par_chunks_mut(PANEL).enumerate().for_each(|(panel, columns)| {
             let below = z.get(panel * PANEL.., ..);
             let product = below * below.get(..columns.len(), ..).transpose();
-            for (j, column) in columns.iter_mut().enumerate() {
-                column.copy_from_slice(&product.col_as_slice(j)[j..]);
+            for (j, copies) in columns.iter_mut().enumerate() {
+                for column in copies {
+                    let added = &product.col_as_slice(j)[j..];
+                    column.iter_mut().zip(added).for_each(|(cell, more)| *cell += more);
+                }
             }
         });
-        Self { sum, markers: z.ncols() }
     }
 
     pub fn markers(&self) -> usize {
         self.markers
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.sum.values.iter_mut().zip(&other.sum.values).for_each(|(own, more)| *own += more);
-        self.markers += other.markers;
     }
 
     /// The kinship of these individuals, from all markers but those of `left_out`.
@@ -97,27 +102,42 @@ impl KinshipSum {
 }
 
 /// The kinship matrix K of the analysed individuals, centred by rows and columns.
-#[derive(Clone)]
-pub struct Kinship(Triangle);
+pub struct Kinship(pub(super) LowerHalf);
 
 impl Kinship {
     pub fn from_fn(individuals: &[usize], entry: impl Fn(usize, usize) -> f64) -> Self {
         let n = individuals.len();
-        let mut matrix = Triangle::zeros(n);
-        for (j, column) in matrix.columns_mut().into_iter().enumerate() {
+        let (mut matrix, mut means) = (LowerHalf::zeros(n), vec![0.0; n]);
+        for j in 0..n {
+            let column = matrix.column_mut(j);
             for (cell, &individual) in column.iter_mut().zip(&individuals[j..]) {
                 *cell = entry(individual, individuals[j]);
             }
+            means[j] = (means[j] + sum(column)) / n as f64;
+            means[j + 1..].iter_mut().zip(&column[1..]).for_each(|(total, cell)| *total += cell);
         }
-        let means = matrix.times(&vec![1.0 / n as f64; n]);
-        let grand_mean = super::outcome::mean(&means);
-        for (j, column) in matrix.columns_mut().into_iter().enumerate() {
+        let grand_mean = sum(&means) / n as f64;
+        for j in 0..n {
             let shift = means[j] - grand_mean;
-            column.iter_mut().zip(&means[j..]).for_each(|(cell, mean)| *cell -= mean + shift);
+            let cells = matrix.column_mut(j).iter_mut();
+            cells.zip(&means[j..]).for_each(|(cell, mean)| *cell -= mean + shift);
         }
         Self(matrix)
     }
 
+    pub fn pack(self) -> PackedKinship {
+        let mut packed = Triangle::zeros(self.0.size());
+        for (j, column) in packed.columns_mut().into_iter().enumerate() {
+            column.copy_from_slice(self.0.column(j));
+        }
+        PackedKinship(packed)
+    }
+}
+
+/// A kinship in half the room, for a model that holds many at once.
+pub struct PackedKinship(Triangle);
+
+impl PackedKinship {
     /// τ, which turns a variance component into a variance of the trait.
     pub fn mean_diagonal(&self) -> f64 {
         self.0.columns().map(|column| column[0]).sum::<f64>() / self.0.size as f64
@@ -150,9 +170,5 @@ impl Kinship {
             }
         }
         matrix
-    }
-
-    pub(super) fn to_lower_half(&self) -> Mat<f64> {
-        Self::combine(self.0.size, 0.0, [(1.0, self)])
     }
 }

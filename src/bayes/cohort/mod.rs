@@ -4,12 +4,14 @@
 //! variant and K the kinship. The linear model is the case λ = 0.
 
 mod association;
+mod band;
 mod check;
 mod kinship;
-mod moments;
-mod outcome;
+mod least_squares;
+mod lower_half;
 mod overlap;
 mod partition;
+mod phenotype;
 mod reml;
 mod rotation;
 #[cfg(test)]
@@ -17,11 +19,12 @@ mod tests;
 
 pub use association::{Association, NullModel, impute};
 pub use check::{
-    Basis, BasisFit, Contest, Folds, LocusData, ModelCheck, Path, Prediction, Whitener,
+    Basis, BasisFit, CrossValidation, Folds, LocusGenotypes, ModelCheck, PenaltyPath, Prediction,
+    Whitener,
 };
-pub use kinship::{Kinship, KinshipSum};
-pub use outcome::Outcome;
-pub use overlap::Overlap;
+pub use kinship::{Kinship, KinshipSum, PackedKinship};
+pub use overlap::SampleOverlap;
 pub use partition::{Partition, Share};
+pub use phenotype::Phenotype;
 pub use reml::Heritability;
 pub use rotation::Rotation;

@@ -2,19 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::centred;
+use super::phenotype::centred;
 use crate::numeric::dot;
 
 /// How far two traits' samples coincide, and how alike their noise is where they do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Overlap {
+pub struct SampleOverlap {
     pub individuals: [usize; 2],
     pub shared: usize,
     /// Among the shared individuals.
     pub residual_correlation: f64,
 }
 
-impl Overlap {
+impl SampleOverlap {
     /// The largest [`Self::error_correlation`], of either sign, at which a comparison is
     /// answered. `benches/overlap.py` measures it.
     pub const LIMIT: f64 = 0.4;
@@ -47,9 +47,9 @@ mod tests {
     #[test]
     fn unshared_individuals_dilute_the_correlation() {
         let residuals = [(1.0, -2.0), (2.0, -4.0), (3.0, -6.0)];
-        assert!(Overlap::new([3, 3], &residuals).unwrap().is_too_strong());
-        let diluted = Overlap::new([9, 100], &residuals).unwrap();
+        assert!(SampleOverlap::new([3, 3], &residuals).unwrap().is_too_strong());
+        let diluted = SampleOverlap::new([9, 100], &residuals).unwrap();
         assert!((diluted.error_correlation() + 0.1).abs() < 1e-12 && !diluted.is_too_strong());
-        assert_eq!(Overlap::new([9, 100], &[]), None);
+        assert_eq!(SampleOverlap::new([9, 100], &[]), None);
     }
 }

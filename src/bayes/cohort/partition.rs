@@ -7,8 +7,8 @@ use faer::{Mat, Side};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::moments::{Moments, beside, column};
-use super::{Kinship, Outcome};
+use super::least_squares::{CrossProducts, beside, column};
+use super::{PackedKinship, Phenotype};
 use crate::numeric::dot;
 
 const MOST_STEPS: usize = 100;
@@ -36,14 +36,15 @@ pub struct Partition {
 
 impl Partition {
     /// `None` when the search does not converge.
-    pub fn fit(outcome: &Outcome, kinships: &[Kinship]) -> Option<Self> {
-        let taus: Vec<f64> = kinships.iter().map(Kinship::mean_diagonal).chain([1.0]).collect();
-        let (half, residual) = (outcome.sd * outcome.sd / 2.0, kinships.len());
+    pub fn fit(phenotype: &Phenotype, kinships: &[PackedKinship]) -> Option<Self> {
+        let taus: Vec<f64> =
+            kinships.iter().map(PackedKinship::mean_diagonal).chain([1.0]).collect();
+        let (half, residual) = (phenotype.sd * phenotype.sd / 2.0, kinships.len());
         let mut floors = vec![0.0; residual];
         floors.push(LEAST_RESIDUAL * half);
         let even = |tau: &f64| if *tau > 0.0 { half / tau / residual as f64 } else { 0.0 };
         let start = taus[..residual].iter().map(even).chain([half]).collect();
-        let mut point = Point::new(outcome, kinships, start)?;
+        let mut point = ModelAtVariances::new(phenotype, kinships, start)?;
         for _ in 0..MOST_STEPS {
             let slopes = point.slopes(kinships);
             let (step, information) = slopes.newton_step(&point.variances, &floors);
@@ -53,7 +54,7 @@ impl Partition {
             point = (0..MOST_HALVINGS).find_map(|halvings| {
                 let moved = |k: usize| point.variances[k] + step[k] * 0.5_f64.powi(halvings);
                 let variances = (0..=residual).map(|k| moved(k).max(floors[k])).collect();
-                Point::new(outcome, kinships, variances)
+                ModelAtVariances::new(phenotype, kinships, variances)
                     .filter(|next| next.ln_likelihood >= point.ln_likelihood - CONVERGED)
             })?;
         }
@@ -62,7 +63,7 @@ impl Partition {
 }
 
 /// The model at one choice of variances.
-struct Point {
+struct ModelAtVariances {
     variances: Vec<f64>,
     ln_likelihood: f64,
     covariance: Llt<f64>,
@@ -72,13 +73,14 @@ struct Point {
     weighted_residuals: Vec<f64>,
 }
 
-impl Point {
-    fn new(outcome: &Outcome, kinships: &[Kinship], variances: Vec<f64>) -> Option<Self> {
-        let (n, c) = (outcome.individuals(), outcome.fixed_effects());
+impl ModelAtVariances {
+    fn new(phenotype: &Phenotype, kinships: &[PackedKinship], variances: Vec<f64>) -> Option<Self> {
+        let (n, c) = (phenotype.individuals(), phenotype.fixed_effects());
         let terms = variances.iter().copied().zip(kinships);
-        let covariance = Kinship::combine(n, *variances.last()?, terms).llt(Side::Lower).ok()?;
-        let solved = covariance.solve(outcome.columns());
-        let (w, y) = outcome.columns().split_at_col(c);
+        let covariance =
+            PackedKinship::combine(n, *variances.last()?, terms).llt(Side::Lower).ok()?;
+        let solved = covariance.solve(phenotype.columns());
+        let (w, y) = phenotype.columns().split_at_col(c);
         let fixed = (w.transpose() * solved.get(.., ..c)).llt(Side::Lower).ok()?;
         let mut correction = solved.get(.., ..c).to_owned();
         fixed.L().solve_lower_triangular_in_place(correction.as_mut().transpose_mut());
@@ -92,7 +94,7 @@ impl Point {
         Some(Self { variances, ln_likelihood, covariance, correction, weighted_residuals })
     }
 
-    fn slopes(&self, kinships: &[Kinship]) -> Slopes {
+    fn slopes(&self, kinships: &[PackedKinship]) -> Slopes {
         let p = self.covariance.inverse() - &self.correction * self.correction.transpose();
         let py = &self.weighted_residuals;
         let mut terms: Vec<(Vec<f64>, f64)> =
@@ -106,7 +108,7 @@ impl Point {
     }
 
     /// The standard errors are the delta method's, over the components that are not at zero.
-    fn into_partition(self, taus: &[f64], information: &Moments) -> Partition {
+    fn into_partition(self, taus: &[f64], information: &CrossProducts) -> Partition {
         let total = dot(&self.variances, taus);
         let all = 0..taus.len();
         let share = |k: usize| {
@@ -131,12 +133,12 @@ struct Slopes {
 impl Slopes {
     /// Newton's step with the inverse information behind it, holding still every component
     /// that is on its floor and would be pushed below it.
-    fn newton_step(&self, variances: &[f64], floors: &[f64]) -> (Vec<f64>, Moments) {
+    fn newton_step(&self, variances: &[f64], floors: &[f64]) -> (Vec<f64>, CrossProducts) {
         let all = 0..variances.len();
         let is_stuck = |k: usize, push: &[f64]| variances[k] <= floors[k] && push[k] <= 0.0;
         let mut free: Vec<usize> = all.clone().filter(|&k| !is_stuck(k, &self.gradient)).collect();
         loop {
-            let solved = Moments::new(self.information.clone()).given(free.iter().copied());
+            let solved = CrossProducts::new(self.information.clone()).given(free.iter().copied());
             let entry = |a| -> f64 {
                 all.clone().filter_map(|b| Some(solved.inverse(a, b)? * self.gradient[b])).sum()
             };

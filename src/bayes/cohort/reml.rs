@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use faer::Mat;
 use serde::{Deserialize, Serialize};
 
-use super::moments::Moments;
-use super::{Outcome, Rotation, Share};
+use super::least_squares::CrossProducts;
+use super::{Phenotype, Rotation, Share};
 use crate::numeric::minimise;
 
 /// ln(λτ) is searched this far to each side of 0, so h² runs from 0.00001 to 0.99999.
@@ -32,21 +32,22 @@ pub struct Heritability {
 }
 
 impl Heritability {
-    pub fn fit(outcome: &Outcome, rotation: &Rotation) -> Self {
-        let (columns, tau) = (outcome.columns().to_owned(), rotation.mean_diagonal());
-        Profile::new(rotation, columns, outcome.degrees_of_freedom()).maximise(tau)
+    pub fn fit(phenotype: &Phenotype, rotation: &Rotation) -> Self {
+        let columns = phenotype.columns().get(.., rotation.absorbed()..).to_owned();
+        RestrictedLikelihood::new(rotation, columns, phenotype.degrees_of_freedom())
+            .maximise(rotation.mean_diagonal)
     }
 }
 
 /// The restricted likelihood as a function of λ alone.
-pub struct Profile<'a> {
+pub struct RestrictedLikelihood<'a> {
     rotation: &'a Rotation,
     rotated: Mat<f64>,
     degrees_of_freedom: f64,
 }
 
-impl<'a> Profile<'a> {
-    /// `columns` holds orthonormal fixed effects and then the trait.
+impl<'a> RestrictedLikelihood<'a> {
+    /// `columns` holds the orthonormal fixed effects that are not absorbed, and then the trait.
     pub fn new(rotation: &'a Rotation, mut columns: Mat<f64>, degrees_of_freedom: usize) -> Self {
         rotation.apply(&mut columns);
         Self { rotation, rotated: columns, degrees_of_freedom: degrees_of_freedom as f64 }
@@ -55,11 +56,13 @@ impl<'a> Profile<'a> {
     /// The log likelihood and the residual variance.
     fn at(&self, lambda: f64) -> Option<(f64, f64)> {
         let (factor, y) = (self.rotation.factor(lambda)?, self.rotated.ncols() - 1);
-        let moments = Moments::of(factor.whiten_columns(self.rotated.clone()).as_ref()).given(0..y);
-        let variance = moments.product(y, y) / self.degrees_of_freedom;
+        let mut whitened = self.rotated.clone();
+        factor.whiten(&mut whitened);
+        let products = CrossProducts::of(whitened.as_ref()).given(0..y);
+        let variance = products.product(y, y) / self.degrees_of_freedom;
         let deviance = self.degrees_of_freedom * ((TAU * variance).ln() + 1.0)
             + factor.ln_determinant()
-            + moments.ln_determinant();
+            + products.ln_determinant();
         deviance.is_finite().then_some((-deviance / 2.0, variance))
     }
 

@@ -1,111 +1,140 @@
 //! The one decomposition that every trait and variant of a chromosome shares: K = QTQ′.
 //!
-//! T is tridiagonal. That is the first stage of an eigendecomposition, and the rest is not
+//! T is a band matrix. That is the first stage of an eigendecomposition, and the rest is not
 //! needed, because λT + I factors in linear time for any λ.
+//!
+//! Q can also absorb the fixed effects. Its first coordinates then span them, and the others are
+//! REML's error contrasts, so that no later step has to fit the fixed effects again.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::evd::tridiag::{tridiag_in_place, tridiag_in_place_scratch};
 use faer::linalg::householder::{
     apply_block_householder_sequence_transpose_on_the_left_in_place_scratch as reflect_scratch,
-    apply_block_householder_sequence_transpose_on_the_left_in_place_with_conj as reflect,
+    apply_block_householder_sequence_transpose_on_the_left_in_place_with_conj as reflect_in_place,
 };
-use faer::{Conj, Mat, Par};
+use faer::linalg::solvers::Qr;
+use faer::{Conj, Mat, MatMut, MatRef, Par};
 
 use super::Kinship;
+use super::band;
+use super::lower_half::LowerHalf;
+use crate::numeric::dot;
 
-/// Reflections that are applied at once, as one matrix product.
-const BLOCK: usize = 48;
-
-/// A change of coordinates that makes the kinship tridiagonal.
+/// A change of coordinates that makes the kinship a band matrix.
 pub struct Rotation {
-    /// T on the two middle diagonals, and Q's Householder vectors below them.
-    reduced: Mat<f64>,
+    absorbed: Option<Qr<f64>>,
+    /// Past the absorbed rows and columns: T in a band, and Q's Householder vectors below it.
+    reduced: LowerHalf,
     factors: Mat<f64>,
+    width: usize,
+    /// The mean eigenvalue of K.
+    pub(super) mean_diagonal: f64,
 }
 
 impl Rotation {
-    pub fn new(kinship: &Kinship) -> Self {
-        Self::of_lower_half(kinship.to_lower_half())
+    /// `absorbed` holds independent columns, or none.
+    pub fn new(kinship: Kinship, absorbed: MatRef<f64>) -> Self {
+        let width = band::width_for(absorbed.nrows() - absorbed.ncols());
+        Self::with_width(kinship.0, absorbed, width)
     }
 
-    pub(super) fn of_lower_half(mut reduced: Mat<f64>) -> Self {
-        let n = reduced.nrows();
-        let mut factors = Mat::zeros(BLOCK.min(n), n - 1);
-        let scratch = tridiag_in_place_scratch::<f64>(n, Par::Seq, Default::default());
-        let mut buffer = MemBuffer::new(scratch);
-        let stack = MemStack::new(&mut buffer);
-        tridiag_in_place(reduced.as_mut(), factors.as_mut(), Par::Seq, stack, Default::default());
-        Self { reduced, factors }
+    pub(super) fn with_width(mut reduced: LowerHalf, absorbed: MatRef<f64>, width: usize) -> Self {
+        let (mean_diagonal, count) = (reduced.mean_diagonal(), absorbed.ncols());
+        let absorbed = (count > 0).then(|| absorbed.qr());
+        if let Some(qr) = &absorbed {
+            let block = qr.Q_coeff().nrows();
+            for first in (0..count).step_by(block) {
+                let columns = first..count.min(first + block);
+                band::reflect_both_sides(
+                    reduced.matrix_mut().get_mut(first.., first..),
+                    qr.Q_basis().get(first.., columns.clone()),
+                    qr.Q_coeff().get(..columns.len(), columns),
+                );
+            }
+        }
+        let factors = band::reduce(reduced.matrix_mut().get_mut(count.., count..), width);
+        Self { absorbed, reduced, factors, width, mean_diagonal }
+    }
+
+    /// How many fixed effects are absorbed.
+    pub(super) fn absorbed(&self) -> usize {
+        self.absorbed.as_ref().map_or(0, |qr| qr.Q_coeff().ncols())
     }
 
     /// Replaces each column v by Q′v.
     pub fn apply(&self, columns: &mut Mat<f64>) {
-        let n = self.reduced.nrows();
-        let scratch = reflect_scratch::<f64>(n - 1, self.factors.nrows(), columns.ncols());
-        reflect(
-            self.reduced.get(1.., ..n - 1),
-            self.factors.as_ref(),
-            Conj::No,
-            columns.get_mut(1.., ..),
-            Par::Seq,
-            MemStack::new(&mut MemBuffer::new(scratch)),
-        );
-    }
-
-    /// The mean eigenvalue of K.
-    pub(super) fn mean_diagonal(&self) -> f64 {
-        self.reduced.diagonal().column_vector().sum() / self.reduced.nrows() as f64
+        if let Some(qr) = &self.absorbed {
+            reflect(qr.Q_basis(), qr.Q_coeff(), columns.as_mut());
+        }
+        let (first, top) = (self.absorbed(), self.absorbed() + self.width);
+        let vectors = self.reduced.matrix().get(top.., first..first + self.factors.ncols());
+        reflect(vectors, self.factors.as_ref(), columns.get_mut(top.., ..));
     }
 
     /// Whether K has variance, and no negative eigenvalue too large to blame on missing calls.
     pub fn is_covariance(&self) -> bool {
-        let tau = self.mean_diagonal();
-        tau > 1e-12 && self.factor(4.0 / tau).is_some()
+        self.mean_diagonal > 1e-12 && self.factor(4.0 / self.mean_diagonal).is_some()
     }
 
     /// The Cholesky factor of λT + I, if that is positive definite.
-    pub(super) fn factor(&self, lambda: f64) -> Option<Bidiagonal> {
-        let mut rows: Vec<Row> = Vec::with_capacity(self.reduced.nrows());
-        for i in 0..self.reduced.nrows() {
-            let left = rows.last().map_or(0.0, |up| lambda * self.reduced[(i, i - 1)] * up.scale);
-            let pivot = lambda * self.reduced[(i, i)] + 1.0 - left * left;
-            rows.push((pivot > 0.0).then(|| Row { left, scale: pivot.sqrt().recip() })?);
+    pub(super) fn factor(&self, lambda: f64) -> Option<BandFactor> {
+        let (first, width) = (self.absorbed(), self.width);
+        let band = self.reduced.matrix().get(first.., first..);
+        let mut rows = vec![0.0; band.nrows() * (width + 1)];
+        for i in 0..band.nrows() {
+            let (above, row) = rows[..(i + 1) * (width + 1)].split_at_mut(i * (width + 1));
+            for place in width.saturating_sub(i)..width {
+                let j = i + place - width;
+                let other = &above[j * (width + 1)..][..=width];
+                let known = dot(&row[..place], &other[width - place..width]);
+                row[place] = (lambda * band[(i, j)] - known) * other[width];
+            }
+            let pivot = lambda * band[(i, i)] + 1.0 - dot(&row[..width], &row[..width]);
+            row[width] = (pivot > 0.0).then(|| pivot.sqrt().recip())?;
         }
-        Some(Bidiagonal(rows))
+        Some(BandFactor { rows, width, absorbed: first })
     }
+}
+
+fn reflect(vectors: MatRef<f64>, factors: MatRef<f64>, columns: MatMut<f64>) {
+    let scratch = reflect_scratch::<f64>(vectors.nrows(), factors.nrows(), columns.ncols());
+    let mut buffer = MemBuffer::new(scratch);
+    reflect_in_place(vectors, factors, Conj::No, columns, Par::Seq, MemStack::new(&mut buffer));
 }
 
 /// L, where LL′ = λT + I.
-pub struct Bidiagonal(Vec<Row>);
-
-#[derive(Clone, Copy)]
-struct Row {
-    left: f64,
-    /// One over the diagonal.
-    scale: f64,
+pub struct BandFactor {
+    /// For each row, the `width` entries left of the diagonal, and then one over the diagonal.
+    rows: Vec<f64>,
+    width: usize,
+    absorbed: usize,
 }
 
-impl Bidiagonal {
-    pub fn identity(size: usize) -> Self {
-        Self(vec![Row { left: 0.0, scale: 1.0 }; size])
-    }
-
-    /// Replaces a rotated v by L⁻¹v, after which the errors are independent.
-    pub fn whiten(&self, values: &mut [f64]) {
-        let mut previous = 0.0;
-        for (value, row) in values.iter_mut().zip(&self.0) {
-            previous = (*value - row.left * previous) * row.scale;
-            *value = previous;
+impl BandFactor {
+    /// Replaces each rotated column v by L⁻¹v, after which the errors are independent. What the
+    /// absorbed fixed effects explain of it is removed.
+    pub fn whiten(&self, columns: &mut Mat<f64>) {
+        for j in 0..columns.ncols() {
+            let (absorbed, values) = columns.col_as_slice_mut(j).split_at_mut(self.absorbed);
+            absorbed.fill(0.0);
+            if self.width == 1 {
+                let mut previous = 0.0;
+                for (value, [left, scale]) in values.iter_mut().zip(self.rows.as_chunks().0) {
+                    previous = (*value - left * previous) * scale;
+                    *value = previous;
+                }
+                continue;
+            }
+            for (i, row) in self.rows.chunks_exact(self.width + 1).enumerate() {
+                let reach = self.width.min(i);
+                let known = dot(&row[self.width - reach..self.width], &values[i - reach..i]);
+                values[i] = (values[i] - known) * row[self.width];
+            }
         }
     }
 
-    pub fn whiten_columns(&self, mut columns: Mat<f64>) -> Mat<f64> {
-        (0..columns.ncols()).for_each(|j| self.whiten(columns.col_as_slice_mut(j)));
-        columns
-    }
-
-    /// ln|λK + I|.
+    /// ln|λT + I|.
     pub fn ln_determinant(&self) -> f64 {
-        -2.0 * self.0.iter().map(|row| row.scale.ln()).sum::<f64>()
+        let scales = self.rows.chunks_exact(self.width + 1).map(|row| row[self.width]);
+        -2.0 * scales.map(f64::ln).sum::<f64>()
     }
 }

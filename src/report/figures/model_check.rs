@@ -2,7 +2,7 @@
 
 use super::style::{BAND, BLUE, GREEN, INK, MUTED, Mark, ORANGE, PALE, RED, Shape, Stroke};
 use super::{Area, Axis, Canvas, Drawing, FULL_WIDTH, Key, Panel};
-use crate::bayes::cohort::{Contest, Path, Prediction};
+use crate::bayes::cohort::{CrossValidation, PenaltyPath, Prediction};
 use crate::report::numbers::count;
 use crate::results::LocusCheck;
 
@@ -23,15 +23,15 @@ const CHOSEN: Stroke = Stroke::dashed(INK, 0.75, 2.0, 2.0);
 const MOST_PATHS: usize = 30;
 
 pub fn draw(name: &str, found: &LocusCheck) -> Drawing {
-    let (contest, height) = (&found.check.contest, LOWER.bottom + 42.0);
+    let (cross_validation, height) = (&found.check.cross_validation, LOWER.bottom + 42.0);
     Drawing::new([
         Panel::draw(WIDTH, height, |canvas| {
             by_genotype(canvas, name, found);
-            errors(canvas, contest);
+            errors(canvas, cross_validation);
         }),
         Panel::draw(WIDTH, height, |canvas| {
-            path(canvas, UPPER, ["c", "Ridge path"], &contest.ridge, found);
-            path(canvas, LOWER, ["d", "Lasso path"], &contest.lasso, found);
+            path(canvas, UPPER, ["c", "Ridge path"], &cross_validation.ridge, found);
+            path(canvas, LOWER, ["d", "Lasso path"], &cross_validation.lasso, found);
         }),
     ])
 }
@@ -72,10 +72,10 @@ fn by_genotype(canvas: &Canvas<'_>, name: &str, found: &LocusCheck) {
     legend(canvas, UPPER, &entries);
 }
 
-fn errors(canvas: &Canvas<'_>, contest: &Contest) {
-    let paths = [(&contest.ridge, RIDGE), (&contest.lasso, LASSO)];
+fn errors(canvas: &Canvas<'_>, cross_validation: &CrossValidation) {
+    let paths = [(&cross_validation.ridge, RIDGE), (&cross_validation.lasso, LASSO)];
     let steps = || paths.iter().flat_map(|(path, _)| &path.steps);
-    let [single, null] = [contest.single_variant.mean, contest.null.mean];
+    let [single, null] = [cross_validation.single_variant.mean, cross_validation.null.mean];
     let errors = padded(steps().map(|step| step.held_out.mean).chain([single, null]));
     let x = Axis::logarithmic("Penalty", padded(steps().map(|step| step.penalty.log10())));
     let plot = canvas.plot(LOWER, x, Axis::linear("Mean squared error", errors, 6));
@@ -97,7 +97,7 @@ fn path(
     canvas: &Canvas<'_>,
     area: Area,
     [letter, heading]: [&str; 2],
-    path: &Path,
+    path: &PenaltyPath,
     found: &LocusCheck,
 ) {
     let slopes =

@@ -28,20 +28,26 @@ impl Dosages {
     }
 
     pub(super) fn from_values(values: &[f64]) -> Self {
-        let code = |value: f64| match value.is_nan() {
-            true => Some(1),
-            false => CALLS.iter().position(|&call| call == value),
+        let code = |value: f64| {
+            if value.is_nan() { Some(1) } else { CALLS.iter().position(|&call| call == value) }
         };
         let pack = |four: &[f64]| {
             four.iter().rev().try_fold(0, |byte, &value| Some(byte << 2 | code(value)? as u8))
         };
-        let units = |value: &f64| match value.is_nan() {
-            true => MISSING_UNITS,
-            false => (value * UNITS_PER_COPY + 0.5) as u32,
+        let units = |value: &f64| {
+            if value.is_nan() { MISSING_UNITS } else { (value * UNITS_PER_COPY + 0.5) as u32 }
         };
         match values.chunks(4).map(pack).collect() {
             Some(packed) => Self::from_packed(packed, values.len()),
             None => Self(Storage::Fractions(values.iter().map(units).collect())),
+        }
+    }
+
+    /// The memory that the values take.
+    pub fn bytes(&self) -> usize {
+        match &self.0 {
+            Storage::Calls { packed, .. } => packed.len(),
+            Storage::Fractions(units) => size_of_val(&**units),
         }
     }
 

@@ -2,9 +2,11 @@
 
 mod dosages;
 mod plink;
+mod plink_codes;
 #[cfg(test)]
 mod tests;
 mod vcf;
+mod vcf_calls;
 
 use std::path::Path;
 
@@ -14,11 +16,11 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Variant;
 use crate::resource::Resource;
 use plink::Plink;
-use vcf::Vcf;
+use vcf::GenotypeVcf;
 
 /// A genotyped individual.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sample {
+pub struct Individual {
     pub id: String,
     /// PLINK's family id. A VCF has none.
     pub family: Option<String>,
@@ -34,14 +36,14 @@ pub struct Marker {
 /// A set of genotypes. Only its samples are held in memory.
 #[derive(Debug)]
 pub struct Genotypes {
-    samples: Vec<Sample>,
-    format: Format,
+    samples: Vec<Individual>,
+    format: GenotypeFormat,
 }
 
 #[derive(Debug)]
-enum Format {
+enum GenotypeFormat {
     Plink(Plink),
-    Vcf(Vcf),
+    GenotypeVcf(GenotypeVcf),
 }
 
 impl Genotypes {
@@ -49,11 +51,11 @@ impl Genotypes {
     pub fn open(path: &Resource) -> Result<Self> {
         refuse_other_formats(path)?;
         Self::check_exist(path)?;
-        if let Some(plink) = Plink::at(path) {
-            return Ok(Self { samples: plink.samples()?, format: Format::Plink(plink) });
+        if let Some(mut plink) = Plink::at(path) {
+            return Ok(Self { samples: plink.open()?, format: GenotypeFormat::Plink(plink) });
         }
-        let (vcf, samples) = Vcf::open(path)?;
-        Ok(Self { samples, format: Format::Vcf(vcf) })
+        let (vcf, samples) = GenotypeVcf::open(path)?;
+        Ok(Self { samples, format: GenotypeFormat::GenotypeVcf(vcf) })
     }
 
     /// Refuses a path that is neither a file nor the prefix of PLINK files.
@@ -77,13 +79,13 @@ impl Genotypes {
     }
 
     /// The samples, in the order of every marker's dosages.
-    pub fn samples(&self) -> &[Sample] {
+    pub fn samples(&self) -> &[Individual] {
         &self.samples
     }
 
     /// The name of the format.
     pub fn format(&self) -> &'static str {
-        if matches!(self.format, Format::Plink(_)) { "PLINK 1" } else { "VCF" }
+        if matches!(self.format, GenotypeFormat::Plink(_)) { "PLINK 1" } else { "VCF" }
     }
 
     /// Every file that the genotypes are read from.
@@ -99,8 +101,8 @@ impl Genotypes {
         mut each: impl FnMut(Marker) -> Result<()>,
     ) -> Result<()> {
         match &self.format {
-            Format::Plink(plink) => plink.visit(self.samples.len(), &wanted, &mut each),
-            Format::Vcf(vcf) => vcf.visit(&self.samples, &wanted, &mut each),
+            GenotypeFormat::Plink(plink) => plink.visit(self.samples.len(), &wanted, &mut each),
+            GenotypeFormat::GenotypeVcf(vcf) => vcf.visit(&self.samples, &wanted, &mut each),
         }
     }
 

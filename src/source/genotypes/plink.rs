@@ -2,9 +2,10 @@
 
 use std::io::{BufReader, Read};
 
-use super::{Dosages, Each, Marker, Sample, Wanted, has_extension, parse_position};
+use super::plink_codes::PlinkCodes;
+use super::{Dosages, Each, Individual, Marker, Wanted, has_extension, parse_position};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::genome::{Alleles, Chromosome, Variant};
+use crate::genome::{Alleles, Variant};
 use crate::resource::{OpenFile, Resource};
 use crate::source::text::{Chunks, Fields, Separator, is_blank};
 
@@ -17,6 +18,7 @@ pub struct Plink {
     bed: Resource,
     bim: Resource,
     fam: Resource,
+    codes: PlinkCodes,
 }
 
 impl Plink {
@@ -26,7 +28,12 @@ impl Plink {
         let prefix = if is_member { path.with_extension("") } else { path.to_owned() };
         let [bed, bim, fam] = EXTENSIONS.map(|extension| prefix.with_added_extension(extension));
         let is_prefix = !path.is_file() && (bim.exists() || fam.exists());
-        (is_member || is_prefix || bed.exists()).then_some(Self { bed, bim, fam })
+        (is_member || is_prefix || bed.exists()).then_some(Self {
+            bed,
+            bim,
+            fam,
+            codes: PlinkCodes::default(),
+        })
     }
 
     pub fn files(&self) -> [Resource; 3] {
@@ -34,7 +41,7 @@ impl Plink {
     }
 
     /// Reads the samples, and makes sure that the three files fit each other.
-    pub fn samples(&self) -> Result<Vec<Sample>> {
+    pub fn open(&mut self) -> Result<Vec<Individual>> {
         let mut samples = Vec::new();
         for_each_row(&self.fam, |fields, line| {
             if fields.count() < 5 {
@@ -42,7 +49,7 @@ impl Plink {
                 return Err(wrong_width(fields, columns).in_file(&self.fam).at_line(line));
             }
             let text = |index| String::from_utf8_lossy(fields.get(index)).into_owned();
-            samples.push(Sample { id: text(1), family: Some(text(0)) });
+            samples.push(Individual { id: text(1), family: Some(text(0)) });
             Ok(())
         })?;
         if samples.is_empty() {
@@ -50,13 +57,15 @@ impl Plink {
                 .in_file(&self.fam)
                 .remedy("write the PLINK files again"));
         }
-        self.check_size(samples.len() as u64)?;
+        self.survey_variants(samples.len() as u64)?;
         Ok(samples)
     }
 
-    fn check_size(&self, samples: u64) -> Result<()> {
+    fn survey_variants(&mut self, samples: u64) -> Result<()> {
         let mut variants = 0;
-        for_each_row(&self.bim, |_, _| {
+        for_each_row(&self.bim, |fields, _| {
+            let position = || parse_position(fields.get(fields.count().checked_sub(3)?)).ok()?;
+            self.codes.observe(fields.get(0), position);
             variants += 1;
             Ok(())
         })?;
@@ -94,7 +103,8 @@ impl Plink {
         let mut bed = self.open_bed()?;
         let mut skipped = 0;
         for_each_row(&self.bim, |fields, line| {
-            let variant = variant(fields).map_err(|e| e.in_file(&self.bim).at_line(line))?;
+            let variant =
+                variant(fields, self.codes).map_err(|e| e.in_file(&self.bim).at_line(line))?;
             if !wanted(&variant) {
                 skipped += width as i64;
                 return Ok(());
@@ -113,7 +123,7 @@ impl Plink {
 }
 
 /// A row of a `.bim`, in which PLINK lets the centimorgans be left out.
-fn variant(fields: &Fields) -> Result<Variant> {
+fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
     if !matches!(fields.count(), 5 | 6) {
         return Err(wrong_width(fields, "chromosome, id, centimorgans, position and two alleles"));
     }
@@ -122,7 +132,7 @@ fn variant(fields: &Fields) -> Result<Variant> {
     let allele =
         |index| if matches!(fields.get(index), b"0" | b".") { "".into() } else { text(index) };
     let mut variant = Variant::new(
-        Chromosome::parse(&text(0)),
+        codes.parse(fields.get(0)),
         parse_position(fields.get(last - 2))?,
         Alleles::new(&allele(last - 1), &allele(last), None),
     );

@@ -63,6 +63,40 @@ fn dosages_come_before_genotypes() {
 }
 
 #[test]
+fn the_whole_record_decides_the_scale_of_haploid_dosages() {
+    for (chromosome, calls, expected) in [
+        // As PLINK 2 exports uncertain calls.
+        ("X", ".:0.8 0:0.05 0|1:0.9", "1.6,0.1,0.9"),
+        ("X", ".:0.8 .:0.25 .|.:0.7", "1.6,0.5,0.7"),
+        // Doubled already.
+        ("X", "0:0.4 1:1.9 .:0.8", "0.4,1.9,0.8"),
+        // A lone dot for a missing diploid call.
+        ("X", ".:0.8 .:1.5 1:0.9", "0.8,1.5,1.8"),
+        ("X", ".:0.8 .:0.1 .:0.9", "0.8,0.1,0.9"),
+        ("1", ".:0.8 ./.:0.1 0/1:0.9", "0.8,0.1,0.9"),
+    ] {
+        let markers = read_vcf(&format!("{chromosome} 5 rs1 A G . . . GT:DS {calls}\n"));
+        assert_eq!(markers.unwrap(), [format!("rs1 G {expected}")], "{calls}");
+    }
+}
+
+#[test]
+fn chromosomes_25_and_26_are_plinks_codes_only_where_their_markers_fit() {
+    let names = |sites: [(u8, u32); 3]| {
+        let bim: String = sites.map(|(on, at)| format!("{on} . 0 {at} A G\n")).concat();
+        let markers = read_plink(BED, bim.as_bytes(), "x.1").unwrap();
+        markers.iter().map(|own| own.split(':').next().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(names([(25, 300_000), (25, 155_000_000), (26, 16_000)]), "X X MT");
+    assert_eq!(names([(25, 300_000), (25, 30_000_000), (26, 16_000)]), "25 25 26");
+    assert_eq!(names([(25, 300_000), (26, 16_000), (29, 5)]), "25 26 29");
+
+    let vcf = HEADER.replace("#CHROM", "##contig=<ID=25,length=2699521>\n#CHROM")
+        + "25\t5\t.\tA\tG\t.\t.\t.\tGT\t0/0\t0/1\t1/1\n";
+    assert_eq!(read(&[("x.vcf", vcf.as_bytes())], "x.vcf", "").unwrap(), ["X:5:A:G G 0,1,2"]);
+}
+
+#[test]
 fn a_bad_record_is_named_by_line() {
     for (record, cause) in [
         ("GT 0/0 0/2 0/0", "sample b has `0/2`"),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::join::JoinedTable;
+use super::levels::LevelCounts;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::source::text::{Cell, SmallRow, SmallTable, is_missing};
 
@@ -11,22 +12,22 @@ const MISSING_CODES: [f64; 4] = [-9.0, -99.0, -999.0, -9999.0];
 /// Sums of squares of larger numbers overflow.
 const LARGEST_VALUE: f64 = 1e100;
 
-pub struct Column<'a> {
+pub struct PhenotypeColumn<'a> {
     name: &'a str,
     /// The tables that have the column.
     tables: Vec<&'a JoinedTable>,
     /// For each sample.
-    entries: Vec<Option<Entry<'a>>>,
+    entries: Vec<Option<PhenotypeCell<'a>>>,
 }
 
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct PhenotypeCell<'a> {
     table: &'a SmallTable,
     row: &'a SmallRow,
     text: &'a str,
 }
 
-impl Entry<'_> {
+impl PhenotypeCell<'_> {
     fn number(&self) -> Cell {
         self.table.number(self.text)
     }
@@ -40,7 +41,7 @@ impl Entry<'_> {
     }
 }
 
-impl<'a> Column<'a> {
+impl<'a> PhenotypeColumn<'a> {
     /// A column may be in several tables, and a sample on several rows, if the values agree.
     pub fn find(all: &'a [JoinedTable], name: &'a str) -> Result<Self> {
         let names = || all.iter().flat_map(|joined| &joined.table.names);
@@ -66,7 +67,7 @@ impl<'a> Column<'a> {
         self.entries.resize(joined.rows.len(), None);
         for (held, rows) in self.entries.iter_mut().zip(&joined.rows) {
             for row in rows.iter().map(|&row| &table.rows[row]) {
-                let entry = Entry { table, row, text: &row.fields[place] };
+                let entry = PhenotypeCell { table, row, text: &row.fields[place] };
                 // "None" is no number, but it is a good name for a category.
                 if is_missing(entry.text.as_bytes()) && !entry.text.eq_ignore_ascii_case("none") {
                     continue;
@@ -75,7 +76,8 @@ impl<'a> Column<'a> {
                 if !first.agrees_with(&entry) {
                     let (name, path, line) =
                         (self.name, first.table.path.display(), first.row.line);
-                    let cause = format!("this individual has another `{name}` at {path}:{line}");
+                    let cause =
+                        format!("this individual has another value of `{name}` at {path}:{line}");
                     return Err(table
                         .error(row, cause)
                         .remedy("keep one value for each individual"));
@@ -131,7 +133,11 @@ impl<'a> Column<'a> {
         let entries = self.entries.iter().flatten();
         let words = entries.clone().filter(|entry| entry.number() == Cell::NotANumber).count();
         if is_factor || words > entries.filter(|entry| entry.is_number()).count() {
-            return Ok((Covariate::Categories(self.categories()), 0));
+            let levels = self.categories();
+            if !is_factor {
+                self.refuse_misspelt_level(&levels)?;
+            }
+            return Ok((Covariate::Categories(levels), 0));
         }
         let remedy = format!(
             "write a number, or NA if it is missing; for categories write `factor({})` in the spec",
@@ -141,8 +147,25 @@ impl<'a> Column<'a> {
         Ok((Covariate::Numbers(values), codes))
     }
 
+    fn refuse_misspelt_level(&self, levels: &[Option<String>]) -> Result<()> {
+        let counts = LevelCounts::of(levels.iter().flatten().map(String::as_str));
+        let Some((rare, meant, count)) = counts.misspelling() else { return Ok(()) };
+        let first =
+            |level| self.entries[levels.iter().position(|own| own.as_deref() == Some(level))?];
+        let Some((rare, meant)) = first(rare).zip(first(meant)) else { return Ok(()) };
+        let cause = format!(
+            "`{}` is `{}` here, which looks like a misspelling of `{}`, the value of {count} \
+             other individuals",
+            self.name, rare.text, meant.text
+        );
+        Err(rare.table.error(rare.row, cause).remedy(format!(
+            "correct the value; if it is a category of its own, write `factor({})` in the spec",
+            self.name
+        )))
+    }
+
     fn categories(&self) -> Vec<Option<String>> {
-        let level = |entry: Entry| match entry.number() {
+        let level = |entry: PhenotypeCell| match entry.number() {
             Cell::Number(number) if MISSING_CODES.contains(&number) => None,
             Cell::Number(number) => Some(number.to_string()),
             _ => Some(entry.text.to_lowercase()),
@@ -151,12 +174,12 @@ impl<'a> Column<'a> {
     }
 
     fn numbers(&self) -> Result<(Vec<f64>, usize)> {
-        let number = |entry: Entry| match entry.number() {
+        let number = |entry: PhenotypeCell| match entry.number() {
             Cell::Number(value) if value.abs() < LARGEST_VALUE => Ok(value),
             Cell::Missing => Ok(f64::NAN),
             _ => {
                 let cause =
-                    format!("`{}` is `{}`, which is no finite number", self.name, entry.text);
+                    format!("`{}` is `{}`, which is not a finite number", self.name, entry.text);
                 Err(entry
                     .table
                     .error(entry.row, cause)
@@ -198,6 +221,16 @@ impl Covariate {
         match self {
             Self::Numbers(values) => values[sample].is_nan(),
             Self::Categories(labels) => labels[sample].is_none(),
+        }
+    }
+
+    /// Among these samples. A column of numbers has no levels.
+    pub fn level_counts(&self, samples: impl Iterator<Item = usize>) -> LevelCounts<'_> {
+        match self {
+            Self::Numbers(_) => LevelCounts::of(std::iter::empty()),
+            Self::Categories(labels) => {
+                LevelCounts::of(samples.filter_map(|i| labels[i].as_deref()))
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
-use crate::source::genotypes::Sample;
+use crate::source::genotypes::Individual;
 use crate::source::text::{SmallRow, SmallTable};
 
 /// Without case or punctuation, the most trusted first.
@@ -33,7 +33,7 @@ pub struct JoinedTable {
 
 impl JoinedTable {
     /// `wanted` names help to tell the header from a title.
-    pub fn read(path: &Resource, wanted: &[&str], samples: &[Sample]) -> Result<Self> {
+    pub fn read(path: &Resource, wanted: &[&str], samples: &[Individual]) -> Result<Self> {
         let is_known = |name: &str| {
             ID_COLUMNS.contains(&&*bare(name))
                 || wanted.iter().any(|own| own.eq_ignore_ascii_case(name))
@@ -89,12 +89,12 @@ fn is_row_number(row: &SmallRow, next: &SmallRow) -> bool {
 
 /// Looks samples up by id, and by family where ids repeat.
 pub struct SampleIndex<'a> {
-    samples: &'a [Sample],
+    samples: &'a [Individual],
     by_id: BTreeMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> SampleIndex<'a> {
-    pub fn new(samples: &'a [Sample]) -> Self {
+    pub fn new(samples: &'a [Individual]) -> Self {
         let mut by_id: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (place, sample) in samples.iter().enumerate() {
             by_id.entry(sample.id.as_str()).or_default().push(place);

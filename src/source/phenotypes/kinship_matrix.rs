@@ -3,7 +3,7 @@
 use super::SampleIndex;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
-use crate::source::genotypes::Sample;
+use crate::source::genotypes::Individual;
 use crate::source::text::{Cell, Chunks, DecimalMark, Fields, Separator, SmallTable, is_blank};
 
 /// Of the largest entry. Programs round the two halves alike, so more is a different matrix.
@@ -11,7 +11,7 @@ const ASYMMETRY: f64 = 1e-4;
 const LARGEST_ENTRY: f64 = 1e6;
 
 pub struct KinshipMatrix {
-    rows: Rows,
+    rows: KinshipRows,
     /// For each genotyped sample, its row.
     places: Vec<Option<usize>>,
     /// Without ids, the rows are taken to be in the genotypes' order, as GEMMA writes them.
@@ -19,12 +19,12 @@ pub struct KinshipMatrix {
 }
 
 /// Each holds at least the entries up to the diagonal.
-type Rows = Vec<Vec<f64>>;
+type KinshipRows = Vec<Vec<f64>>;
 /// A family id, where there is one, and an individual's.
 type Id = (Option<String>, String);
 
 impl KinshipMatrix {
-    pub fn read(path: &Resource, samples: &[Sample]) -> Result<Self> {
+    pub fn read(path: &Resource, samples: &[Individual]) -> Result<Self> {
         let (is_binary, id_file) = (is_binary(path), Self::id_file(path));
         let listed = id_file.as_ref().map(read_ids).transpose()?;
         let (own, rows) = match listed.as_ref().filter(|_| is_binary) {
@@ -63,7 +63,7 @@ fn is_binary(path: &Resource) -> bool {
     path.to_string_lossy().ends_with(".grm.bin")
 }
 
-fn places(ids: &[Id], samples: &[Sample]) -> Result<Vec<Option<usize>>> {
+fn places(ids: &[Id], samples: &[Individual]) -> Result<Vec<Option<usize>>> {
     let (index, mut places) = (SampleIndex::new(samples), vec![None; samples.len()]);
     for (row, (family, id)) in ids.iter().enumerate() {
         if let Some(sample) = index.find(family.as_deref(), id)?
@@ -86,7 +86,7 @@ fn read_ids(path: &Resource) -> Result<Vec<Id>> {
 }
 
 /// The lower triangle, row by row, as little-endian 32-bit floats.
-fn read_binary(path: &Resource, size: usize) -> Result<Rows> {
+fn read_binary(path: &Resource, size: usize) -> Result<KinshipRows> {
     let unreadable = |error| Diagnostic::io("read", path, &error);
     let expected = 2 * size as u64 * (size as u64 + 1);
     if path.length().map_err(unreadable)? != expected {
@@ -102,7 +102,7 @@ fn read_binary(path: &Resource, size: usize) -> Result<Rows> {
 }
 
 /// The ids of a header or of a first column, and the numbers.
-fn read_text(path: &Resource) -> Result<(Option<Vec<Id>>, Rows)> {
+fn read_text(path: &Resource) -> Result<(Option<Vec<Id>>, KinshipRows)> {
     let (mut top, mut first_column, mut rows) = (None, Vec::new(), Vec::<Vec<f64>>::new());
     for chunk in Chunks::open(path)? {
         let chunk = chunk?;
@@ -182,7 +182,7 @@ mod tests {
         files
             .iter()
             .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
-        let samples = ["1", "2", "3"].map(|id| Sample { id: id.into(), family: None });
+        let samples = ["1", "2", "3"].map(|id| Individual { id: id.into(), family: None });
         let matrix = KinshipMatrix::read(&folder.path().join(files[0].0).into(), &samples)?;
         Ok([0, 1, 2]
             .map(|other| matrix.get(matrix.row_of(0).unwrap(), matrix.row_of(other).unwrap())))

@@ -3,14 +3,15 @@
 mod column;
 mod join;
 mod kinship_matrix;
+mod levels;
 #[cfg(test)]
 mod tests;
 
-use super::genotypes::Sample;
+use super::genotypes::Individual;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
 use crate::results::SampleCounts;
-use column::{Column, Covariate};
+use column::{Covariate, PhenotypeColumn};
 use join::JoinedTable;
 pub use join::SampleIndex;
 pub use kinship_matrix::KinshipMatrix;
@@ -21,7 +22,7 @@ const MOST_COVARIATES: usize = 500;
 const FAMILY_COLUMNS: [&str; 3] = ["FID", "family", "family_id"];
 
 /// Which columns to take, from which tables.
-pub struct Request<'a> {
+pub struct PhenotypeRequest<'a> {
     pub tables: &'a [Resource],
     pub trait_name: &'a str,
     /// `factor(NAME)` makes categories of a column of numbers.
@@ -39,17 +40,19 @@ pub struct Phenotypes {
     pub covariates: Vec<(String, Vec<f64>)>,
     pub families: Vec<Option<String>>,
     pub counts: SampleCounts,
+    /// The levels that only one of these individuals has, each as `covariate = level`.
+    pub singleton_levels: Vec<String>,
 }
 
 impl Phenotypes {
-    pub fn read(request: &Request, samples: &[Sample]) -> Result<Self> {
+    pub fn read(request: &PhenotypeRequest, samples: &[Individual]) -> Result<Self> {
         let covariate_names = request.covariates.iter().map(|typed| parse_factor(typed).0);
         let wanted: Vec<&str> =
             covariate_names.chain([request.trait_name]).chain(request.families).collect();
         let read = |path: &Resource| JoinedTable::read(path, &wanted, samples);
         let tables = request.tables.iter().map(read).collect::<Result<Vec<_>>>()?;
 
-        let response = Column::find(&tables, request.trait_name)?;
+        let response = PhenotypeColumn::find(&tables, request.trait_name)?;
         let (values, missing_codes) = response.as_trait()?;
         let mut counts = SampleCounts {
             genotyped: samples.len(),
@@ -63,14 +66,21 @@ impl Phenotypes {
 
         let mut covariates = Vec::new();
         for (name, is_factor) in request.covariates.iter().map(|typed| parse_factor(typed)) {
-            let (covariate, codes) = Column::find(&tables, name)?.as_covariate(is_factor)?;
+            let (covariate, codes) =
+                PhenotypeColumn::find(&tables, name)?.as_covariate(is_factor)?;
             counts.missing_covariate += kept.extract_if(.., |i| covariate.lacks(*i)).count();
             counts.missing_codes += codes;
             covariates.push((name, covariate));
         }
         counts.analysed = kept.len();
         let families = families(request.families, &tables, samples)?;
+        let mut singleton_levels = Vec::new();
+        for (name, covariate) in &covariates {
+            let levels = covariate.level_counts(kept.iter().copied());
+            singleton_levels.extend(levels.singletons().map(|level| format!("{name} = {level}")));
+        }
         Ok(Self {
+            singleton_levels,
             values: kept.iter().map(|&i| values[i]).collect(),
             covariates: design(&covariates, &kept)?,
             families: kept.iter().map(|&i| families[i].clone()).collect(),
@@ -96,7 +106,7 @@ fn design(covariates: &[(&str, Covariate)], kept: &[usize]) -> Result<Vec<(Strin
                 "with `{name}` the covariates need more than the limit of {MOST_COVARIATES} \
                  columns"
             ))
-            .remedy("a column of text takes one for each of its values; merge its rare values"));
+            .remedy("a covariate of categories needs one column for each category; merge its rare categories"));
         }
     }
     Ok(columns)
@@ -105,14 +115,15 @@ fn design(covariates: &[(&str, Covariate)], kept: &[usize]) -> Result<Vec<(Strin
 fn families(
     name: Option<&str>,
     tables: &[JoinedTable],
-    samples: &[Sample],
+    samples: &[Individual],
 ) -> Result<Vec<Option<String>>> {
     if let Some(name) = name {
-        return Ok(Column::find(tables, name)?.labels());
+        return Ok(PhenotypeColumn::find(tables, name)?.labels());
     }
     let mut labels: Vec<_> = samples.iter().map(|sample| sample.family.clone()).collect();
     if samples.iter().all(|own| own.family.as_ref().is_none_or(|id| id == "0" || *id == own.id))
-        && let Some(column) = FAMILY_COLUMNS.iter().find_map(|own| Column::find(tables, own).ok())
+        && let Some(column) =
+            FAMILY_COLUMNS.iter().find_map(|own| PhenotypeColumn::find(tables, own).ok())
     {
         labels = column.labels();
     }

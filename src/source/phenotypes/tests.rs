@@ -11,11 +11,15 @@ fn read(tables: &[&str], covariates: &[&str], samples: &str) -> Result<Phenotype
     let tables: Vec<_> = tables.iter().enumerate().map(write).map(Into::into).collect();
     let sample = |text: &str| {
         let (family, id) = text.split_once('/').map_or((None, text), |(own, id)| (Some(own), id));
-        Sample { id: id.into(), family: family.map(Into::into) }
+        Individual { id: id.into(), family: family.map(Into::into) }
     };
     let covariates: Vec<String> = covariates.iter().map(|&name| name.into()).collect();
-    let request =
-        Request { tables: &tables, trait_name: "y", covariates: &covariates, families: None };
+    let request = PhenotypeRequest {
+        tables: &tables,
+        trait_name: "y",
+        covariates: &covariates,
+        families: None,
+    };
     Phenotypes::read(&request, &samples.split(' ').map(sample).collect::<Vec<_>>())
 }
 
@@ -77,11 +81,38 @@ fn mistakes_are_named() {
         ("id y x\na case 1\nb control 1\nc Case 1\n", "case-control", None),
         ("id y x\na 5 1\nb 6 1\nc <3 1\n", "`<3`", Some(4)),
         ("id y x\na 5 1\nb 6 2kg\nc 7 1\n", "`2kg`", Some(3)),
-        ("id y x\na 5 1\na 6 1\n", "another `y`", Some(3)),
+        ("id y x\na 5 1\na 6 1\n", "another value of `y`", Some(3)),
         ("id y x\nA1 5 1\n", "has `A1` where the genotypes have `a`", None),
         ("id yy x\na 5 1\n", "no column `y`", None),
     ] {
         let error = read(&[table], &["x"], "a b c").unwrap_err();
         assert!(error.cause().contains(cause) && error.line() == line, "{error}");
+    }
+}
+
+#[test]
+fn a_misspelt_level_is_refused_and_any_other_level_of_one_is_listed() {
+    let with_last = |common: [&str; 2], last: &str, covariate| {
+        let rows: String = (0..12).map(|i| format!("s{i},{i},{}\n", common[i % 2])).collect();
+        let samples: String = (0..12).map(|i| format!("s{i} ")).collect();
+        read(&[&format!("id,y,x\n{rows}z,3,{last}\n")], &[covariate], &(samples + "z"))
+    };
+    for (common, last, meant) in [
+        (["Male", "Female"], "Femal", "Female"),
+        (["Male", "Female"], "Mael", "Male"),
+        (["M", "F"], "female", "F"),
+        (["site_1", "site_2"], "site 2", "site_2"),
+    ] {
+        let error = with_last(common, last, "x").unwrap_err();
+        assert!(error.cause().contains(&format!("misspelling of `{meant}`")), "{error}");
+        assert_eq!(error.line(), Some(14));
+        assert_eq!(with_last(common, last, "factor(x)").unwrap().singleton_levels.len(), 1);
+    }
+    for (common, last) in [
+        (["batch11", "batch12"], "batch13"),
+        (["plate a", "plate b"], "plate c"),
+        (["m", "f"], "n"),
+    ] {
+        assert_eq!(with_last(common, last, "x").unwrap().singleton_levels, [format!("x = {last}")]);
     }
 }

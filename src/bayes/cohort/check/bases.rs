@@ -68,18 +68,32 @@ pub struct BasisFit {
 }
 
 impl BasisFit {
-    /// `all` has the four [`features`] as its terms.
-    pub(super) fn new(basis: Basis, all: &Design, prior_sd: f64, folds: &Folds) -> Self {
-        let design = all.with_terms(basis.terms());
-        let fit = design.least_squares();
-        let losses = folds.validate(&design, |training| vec![training.least_squares().estimates]);
-        Self {
-            basis,
-            ln_bayes_factor: ln_bayes_factor(&design, prior_sd),
-            rank: fit.rank,
-            rss: fit.rss,
-            ln_likelihood: fit.ln_likelihood,
-            held_out: losses[0].summary(),
-        }
+    /// Every basis. `design` has the four [`features`] as its terms, and `adjusted` is `design`
+    /// with the fixed effects regressed out.
+    pub(super) fn all(
+        design: &Design,
+        adjusted: &Design,
+        prior_sd: f64,
+        folds: &Folds,
+    ) -> [Self; 6] {
+        let losses = folds.validate(design, |training| {
+            let slopes = |basis: Basis| {
+                let fit = training.with_terms(basis.terms()).least_squares();
+                training.among_all_terms(basis.terms(), &fit.estimates)
+            };
+            Basis::ALL.map(slopes).into()
+        });
+        Basis::ALL.map(|basis| {
+            let design = adjusted.with_terms(basis.terms());
+            let fit = design.least_squares();
+            Self {
+                basis,
+                ln_bayes_factor: ln_bayes_factor(&design, prior_sd),
+                rank: fit.rank,
+                rss: fit.rss,
+                ln_likelihood: fit.ln_likelihood,
+                held_out: losses[basis as usize].summary(),
+            }
+        })
     }
 }

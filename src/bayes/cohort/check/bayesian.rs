@@ -3,13 +3,13 @@
 use std::f64::consts::TAU;
 
 use super::design::Design;
-use crate::bayes::cohort::moments::Moments;
+use crate::bayes::cohort::least_squares::CrossProducts;
 
 /// The Bayes factor of a design's terms against its fixed effects alone, with the residual
 /// variance integrated out. `prior_sd` is each term's, at the null model's residual variance.
 pub fn ln_bayes_factor(design: &Design, prior_sd: f64) -> f64 {
-    let (null, y) = (design.moments(), design.response());
-    let m = (design.rows() - null.rank()) as f64;
+    let (null, y) = (design.products(), design.response());
+    let m = (design.rows() - design.removed_rank - null.rank()) as f64;
     let ridge = null.product(y, y) / m / (prior_sd * prior_sd);
     let full = null.clone().with_ridge(design.terms().map(|j| (j, ridge))).given(design.terms());
     let complexity =
@@ -19,35 +19,35 @@ pub fn ln_bayes_factor(design: &Design, prior_sd: f64) -> f64 {
 }
 
 /// The posterior of every coefficient, when the residual variance is known.
-pub struct Posterior {
-    moments: Moments,
+pub struct CoefficientPosterior {
+    products: CrossProducts,
     noise_variance: f64,
     /// The marginal likelihood.
     pub ln_evidence: f64,
     size: usize,
 }
 
-impl Posterior {
+impl CoefficientPosterior {
     /// Coefficients start at zero, with one prior SD for the fixed effects and one for the terms.
     pub fn new(design: &Design, [fixed_sd, term_sd]: [f64; 2], noise_variance: f64) -> Self {
         let size = design.response();
         let sd = |j| if design.fixed().contains(&j) { fixed_sd } else { term_sd };
         let ridges = (0..size).map(|j| (j, noise_variance / (sd(j) * sd(j))));
-        let moments =
-            Moments::of(design.columns.as_ref()).with_ridge(ridges.clone()).given(0..size);
+        let products =
+            CrossProducts::of(design.columns.as_ref()).with_ridge(ridges.clone()).given(0..size);
         let deviance = design.rows() as f64 * (TAU * noise_variance).ln()
-            + moments.ln_determinant()
+            + products.ln_determinant()
             - ridges.map(|(_, ridge)| ridge.ln()).sum::<f64>()
-            + moments.product(size, size) / noise_variance;
-        Self { moments, noise_variance, ln_evidence: -deviance / 2.0, size }
+            + products.product(size, size) / noise_variance;
+        Self { products, noise_variance, ln_evidence: -deviance / 2.0, size }
     }
 
     pub fn mean(&self, j: usize) -> f64 {
-        self.moments.coefficient(j, self.size)
+        self.products.coefficient(j, self.size)
     }
 
     pub fn covariance(&self, a: usize, b: usize) -> f64 {
-        self.moments.inverse(a, b).map_or(0.0, |inverse| inverse * self.noise_variance)
+        self.products.inverse(a, b).map_or(0.0, |inverse| inverse * self.noise_variance)
     }
 
     /// The mean and variance of a new observation that has this row of the design.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::design::Design;
-use crate::bayes::cohort::outcome::mean;
+use crate::bayes::cohort::phenotype::mean;
 
 const FOLDS: usize = 5;
 
@@ -18,7 +18,7 @@ pub struct Folds {
 }
 
 impl Folds {
-    /// Deals families out, the largest first and each to the smallest fold. An individual with no
+    /// Assigns the families, the largest first, each to the smallest fold. An individual with no
     /// label is a family alone, as is everyone when all have the same label.
     pub fn new(labels: &[Option<&str>]) -> Self {
         let mut by_label: BTreeMap<Result<&str, usize>, Vec<usize>> = BTreeMap::new();
@@ -48,8 +48,8 @@ impl Folds {
         self.folds.iter().map(Vec::len).sum()
     }
 
-    /// The held-out squared errors of several models. `fit` sees the training rows alone, and
-    /// gives each model's coefficients.
+    /// The held-out squared errors of several models. `fit` sees the training rows alone, with the
+    /// fixed effects regressed out, and gives each model's slopes.
     pub(in crate::bayes::cohort) fn validate(
         &self,
         design: &Design,
@@ -59,8 +59,8 @@ impl Folds {
         for held_out in 0..self.count() {
             let others = (0..self.count()).filter(|&fold| fold != held_out);
             let training: Vec<usize> = others.flat_map(|fold| self.folds[fold].concat()).collect();
-            let test = design.with_rows(&self.folds[held_out].concat());
-            let fits = fit(&design.with_rows(&training));
+            let adjusted = design.adjust(&training, &self.folds[held_out].concat());
+            let (fits, test) = (fit(&adjusted.fitted), &adjusted.held_out);
             models.resize(fits.len(), Losses::default());
             for (losses, coefficients) in models.iter_mut().zip(&fits) {
                 let mut squares = test.residuals(coefficients).into_iter().map(|left| left * left);
@@ -89,9 +89,9 @@ impl Losses {
     }
 
     /// By how many standard errors this model predicts better, taking families as the units.
-    pub fn advantage_over(&self, rival: &Self) -> f64 {
-        let pairs = self.0.iter().flatten().zip(rival.0.iter().flatten());
-        let gains: Vec<(f64, f64)> = pairs.map(|(own, rival)| (own.0, rival.1 - own.1)).collect();
+    pub fn advantage_over(&self, other: &Self) -> f64 {
+        let pairs = self.0.iter().flatten().zip(other.0.iter().flatten());
+        let gains: Vec<(f64, f64)> = pairs.map(|(own, other)| (own.0, other.1 - own.1)).collect();
         let ((individuals, total), count) = (totals(&gains), gains.len() as f64);
         let deviation = |(size, gain): &(f64, f64)| (gain - total * size / individuals).powi(2);
         let variance = gains.iter().map(deviation).sum::<f64>() * count / (count - 1.0);

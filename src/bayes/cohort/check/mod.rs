@@ -1,8 +1,8 @@
-//! Whether one additive variant is an adequate story for a locus.
+//! Whether one additive variant is an adequate model of a locus.
 
 mod bases;
 mod bayesian;
-mod contest;
+mod cross_validation;
 mod design;
 mod folds;
 mod penalised;
@@ -15,13 +15,15 @@ use faer::{Mat, MatRef};
 use serde::{Deserialize, Serialize};
 
 pub use bases::{Basis, BasisFit};
-pub use contest::{Contest, Path};
+pub use cross_validation::{CrossValidation, PenaltyPath};
 pub use folds::Folds;
 pub use prediction::Prediction;
 pub use whitener::Whitener;
 
-use super::reml::Profile;
-use super::{Outcome, Rotation, Share, impute};
+use super::band::add_lower_product;
+use super::lower_half::LowerHalf;
+use super::reml::RestrictedLikelihood;
+use super::{Kinship, Phenotype, Rotation, Share, impute};
 use design::Design;
 
 /// A lead variant with less evidence than this, in every basis, leaves nothing to check.
@@ -32,8 +34,8 @@ const DOMINANCE_BAYES_FACTOR: f64 = 20.0;
 const CLEAR_ADVANTAGE: f64 = 2.0;
 
 /// One trait at one locus.
-pub struct LocusData<'a> {
-    pub outcome: &'a Outcome,
+pub struct LocusGenotypes<'a> {
+    pub phenotype: &'a Phenotype,
     /// A row for each individual and a column for each variant. A missing call is NaN.
     pub dosages: MatRef<'a, f64>,
     /// The column of the variant with the largest Bayes factor.
@@ -51,36 +53,44 @@ pub struct ModelCheck {
     /// The share that all the locus's variants explain, as a variance component.
     pub locus_share: Share,
     pub bases: [BasisFit; 6],
-    pub contest: Contest,
+    pub cross_validation: CrossValidation,
     pub prediction: Prediction,
 }
 
 impl ModelCheck {
     /// Also gives each individual's residual after covariates, relatives and the lead variant.
-    pub fn new(data: &LocusData, whitener: &Whitener) -> (Self, Vec<f64>) {
-        let outcome = data.outcome;
-        let whitened = whitener.whiten(outcome.columns().to_owned());
-        let (fixed, y) = whitened.split_at_col(outcome.fixed_effects());
+    pub fn new(data: &LocusGenotypes, whitener: &Whitener) -> (Self, Vec<f64>) {
+        let phenotype = data.phenotype;
+        let whitened = whitener.whiten(phenotype.columns().to_owned());
+        let (fixed, y) = whitened.split_at_col(phenotype.fixed_effects());
         let lead: Vec<f64> = data.dosages.col(data.lead).iter().copied().collect();
         let (features, means) = bases::centred_features(&lead);
-        let at_lead = Design::new(fixed, whitener.whiten(features).as_ref(), y);
+        let at_lead = Design::new(fixed, features.as_ref(), y).whiten_terms(whitener);
         let mut dosages = data.dosages.to_owned();
         for j in 0..dosages.ncols() {
             impute(dosages.col_as_slice_mut(j));
         }
-        let locus = Design::new(fixed, whitener.whiten(dosages.clone()).as_ref(), y);
+        let locus = Design::new(fixed, dosages.as_ref(), y).whiten_terms(whitener);
+        let (lead_adjusted, locus_adjusted) =
+            (at_lead.adjust_all_rows(), locus.adjust_all_rows().fitted);
 
-        let additive = at_lead.with_terms(Basis::Additive.terms());
+        let additive = lead_adjusted.fitted.with_terms(Basis::Additive.terms());
         let fit = additive.least_squares();
-        let beta = fit.estimates[additive.terms().start];
+        let beta = fit.estimates[0];
         let lead_variance = dosages.col(data.lead).squared_norm_l2() / (lead.len() - 1) as f64;
-        let prior_sd = data.effect_sd * outcome.sd;
+        let prior_sd = data.effect_sd * phenotype.sd;
         let check = Self {
-            lead_share: ((beta / outcome.sd).powi(2) * lead_variance).min(1.0),
-            locus_share: locus_share(&locus, &dosages, whitener),
-            bases: Basis::ALL.map(|basis| BasisFit::new(basis, &at_lead, prior_sd, data.folds)),
-            contest: Contest::new(&locus, dosages.as_ref(), outcome.sd, data.folds),
-            prediction: Prediction::new(data, whitener, &at_lead, means),
+            lead_share: ((beta / phenotype.sd).powi(2) * lead_variance).min(1.0),
+            locus_share: locus_share(&locus_adjusted, &dosages, whitener),
+            bases: BasisFit::all(&at_lead, &lead_adjusted.fitted, prior_sd, data.folds),
+            cross_validation: CrossValidation::new(
+                &locus,
+                &locus_adjusted,
+                dosages.as_ref(),
+                phenotype.sd,
+                data.folds,
+            ),
+            prediction: Prediction::new(data, whitener, &at_lead, &lead_adjusted, means),
         };
         (check, whitener.to_individuals(additive.residuals(&fit.estimates)))
     }
@@ -100,20 +110,24 @@ impl ModelCheck {
     }
 
     pub fn suggests_several_variants(&self) -> bool {
-        self.has_signal() && self.contest.advantage > CLEAR_ADVANTAGE
+        self.has_signal() && self.cross_validation.advantage > CLEAR_ADVANTAGE
     }
 }
 
 /// REML for a kinship made of the locus's variants, with the polygenic ratio λ held where it is.
+/// The fixed effects have been regressed out of `locus`.
 fn locus_share(locus: &Design, dosages: &Mat<f64>, whitener: &Whitener) -> Share {
     // The triangle of a QR decomposition has the same cross-products in fewer rows.
-    let columns = match locus.columns.ncols() < locus.rows() {
-        true => locus.columns.qr().thin_R().to_owned(),
-        false => locus.columns.clone(),
+    let columns = if locus.columns.ncols() < locus.rows() {
+        locus.columns.qr().thin_R().to_owned()
+    } else {
+        locus.columns.clone()
     };
-    let (terms, fixed) = (columns.get(.., locus.terms()), columns.get(.., locus.fixed()));
-    let rotation = Rotation::of_lower_half(terms * terms.transpose());
-    let outcome = super::moments::beside(&[fixed, columns.get(.., locus.response()..)]);
+    let (terms, response) = columns.split_at_col(locus.response());
+    let mut kinship = LowerHalf::zeros(terms.nrows());
+    add_lower_product(kinship.matrix_mut(), terms, terms.transpose(), 1.0);
+    let rotation = Rotation::new(Kinship(kinship), terms.get(.., ..0));
     let tau = dosages.squared_norm_l2() / locus.rows() as f64 / whitener.inflation;
-    Profile::new(&rotation, outcome, locus.rows() - fixed.ncols()).maximise(tau).h2
+    let degrees_of_freedom = locus.rows() - locus.removed_rank;
+    RestrictedLikelihood::new(&rotation, response.to_owned(), degrees_of_freedom).maximise(tau).h2
 }

@@ -4,33 +4,30 @@ use faer::linalg::solvers::Solve;
 use faer::{Mat, Side};
 
 use super::design::Design;
-use crate::bayes::cohort::moments::Moments;
 
 const MOST_SWEEPS: usize = 2_000;
-/// Descent alone crawls among correlated variants, so this often it jumps.
+/// Descent alone is slow among correlated variants, so this often an exact step is taken.
 const SWEEPS_BETWEEN_JUMPS: usize = 10;
 /// Descent ends when no move changes the fit by this share of the response's variance.
 const CONVERGED: f64 = 1e-20;
 
 /// A regression reduced to its terms' cross-products, divided by n.
-pub struct Penalised<'a> {
-    design: &'a Design,
-    moments: Moments,
+pub struct Penalised {
     gram: Mat<f64>,
     with_response: Vec<f64>,
+    response_variance: f64,
 }
 
-impl<'a> Penalised<'a> {
-    pub fn new(design: &'a Design) -> Self {
-        let (moments, terms) = (design.moments(), design.terms());
-        let product = |a, b| match moments.is_informative(a) && moments.is_informative(b) {
-            true => moments.product(a, b) / design.rows() as f64,
-            false => 0.0,
-        };
-        let entry = |a, b| product(terms.start + a, terms.start + b);
-        let gram = Mat::from_fn(terms.len(), terms.len(), entry);
-        let with_response = terms.map(|j| product(j, design.response())).collect();
-        Self { design, moments, gram, with_response }
+impl Penalised {
+    /// From a design whose fixed effects have been regressed out.
+    pub fn new(design: &Design) -> Self {
+        let products = design.columns.transpose() * &design.columns / design.rows() as f64;
+        let y = design.response();
+        Self {
+            gram: products.get(..y, ..y).to_owned(),
+            with_response: products.col_as_slice(y)[..y].to_vec(),
+            response_variance: products[(y, y)],
+        }
     }
 
     /// The smallest penalty at which the lasso keeps no term.
@@ -42,16 +39,12 @@ impl<'a> Penalised<'a> {
     pub fn ridge_path(&self, penalties: &[f64]) -> Vec<Vec<f64>> {
         let all: Vec<usize> = (0..self.gram.ncols()).collect();
         let fit = |&penalty| self.solve(&all, penalty, |j| self.with_response[j]);
-        penalties
-            .iter()
-            .map(|at| self.with_fixed(&fit(at).unwrap_or(vec![0.0; all.len()])))
-            .collect()
+        penalties.iter().map(|at| fit(at).unwrap_or(vec![0.0; all.len()])).collect()
     }
 
     /// Every coefficient under the penalty λ·Σ|θ|, for each λ from the largest down.
     pub fn lasso_path(&self, penalties: &[f64]) -> Vec<Vec<f64>> {
-        let y = self.design.response();
-        let tolerance = CONVERGED * self.moments.product(y, y) / self.design.rows() as f64;
+        let tolerance = CONVERGED * self.response_variance;
         let mut slopes = vec![0.0; self.gram.ncols()];
         let fit = |&penalty: &f64| {
             for sweep in 1..=MOST_SWEEPS {
@@ -62,7 +55,7 @@ impl<'a> Penalised<'a> {
                     self.jump(&mut slopes, penalty);
                 }
             }
-            self.with_fixed(&slopes)
+            slopes.clone()
         };
         penalties.iter().map(fit).collect()
     }
@@ -99,15 +92,5 @@ impl<'a> Penalised<'a> {
         let factor = Mat::from_fn(terms.len(), terms.len(), entry).llt(Side::Lower).ok()?;
         let solved = factor.solve(Mat::from_fn(terms.len(), 1, |a, _| right(terms[a])));
         Some(solved.col_as_slice(0).to_vec())
-    }
-
-    /// Puts the fixed effects that go with these slopes in front of them.
-    fn with_fixed(&self, slopes: &[f64]) -> Vec<f64> {
-        let fixed = |k| {
-            let terms = self.design.terms().zip(slopes);
-            let taken: f64 = terms.map(|(j, slope)| slope * self.moments.coefficient(k, j)).sum();
-            self.moments.coefficient(k, self.design.response()) - taken
-        };
-        self.design.fixed().map(fixed).chain(slopes.iter().copied()).collect()
     }
 }

@@ -4,11 +4,11 @@ use faer::Mat;
 use serde::{Deserialize, Serialize};
 
 use super::bases::{Basis, features};
-use super::bayesian::Posterior;
-use super::design::Design;
-use super::{LocusData, Whitener};
-use crate::bayes::cohort::moments::column;
-use crate::bayes::cohort::outcome::mean;
+use super::bayesian::CoefficientPosterior;
+use super::design::{AdjustedDesign, Design};
+use super::{LocusGenotypes, Whitener};
+use crate::bayes::cohort::least_squares::column;
+use crate::bayes::cohort::phenotype::mean;
 
 const Z_95: f64 = 1.959963984540054;
 const BINS: usize = 24;
@@ -41,36 +41,40 @@ pub struct GenotypeGroup {
 
 impl Prediction {
     /// `all` has the four centred and whitened features, from which `means` were taken.
+    /// `adjusted` is `all` with the fixed effects regressed out.
     pub(super) fn new(
-        data: &LocusData,
+        data: &LocusGenotypes,
         whitener: &Whitener,
         all: &Design,
+        adjusted: &AdjustedDesign,
         means: [f64; 4],
     ) -> Self {
-        let outcome = data.outcome;
-        let (n, c) = (outcome.individuals(), outcome.fixed_effects());
-        let fit = all.with_terms(Basis::Additive.terms()).least_squares();
-        let noise = (fit.rss / (n - fit.rank) as f64).max(1e-12 * outcome.sd * outcome.sd);
+        let phenotype = data.phenotype;
+        let (n, c) = (phenotype.individuals(), phenotype.fixed_effects());
+        let fit = adjusted.fitted.with_terms(Basis::Additive.terms()).least_squares();
+        let noise = (fit.rss / (n - fit.rank) as f64).max(1e-12 * phenotype.sd * phenotype.sd);
+        let fixed_effects = adjusted.fixed_effects(&fit.estimates);
         // The first fixed effect is the intercept, which stays in.
-        let covariates = outcome.columns().get(.., 1..c) * column(&fit.estimates[1..c]);
-        let adjusted = outcome.columns().get(.., c..) - covariates;
+        let covariates = phenotype.columns().get(.., 1..c) * column(&fixed_effects[1..]);
+        let adjusted = phenotype.columns().get(.., c..) - covariates;
         let intercept = whitener.whiten(Mat::full(n, 1, 1.0));
         let response = whitener.whiten(adjusted.clone());
         let terms = all.columns.get(.., all.terms());
         let design = Design::new(intercept.as_ref(), terms, response.as_ref());
 
-        let priors = [outcome.sd, data.effect_sd * outcome.sd];
-        let [additive, dominance] = [Basis::Additive, Basis::AdditiveHeterozygote]
-            .map(|basis| Posterior::new(&design.with_terms(basis.terms()), priors, noise));
-        let observed: Vec<f64> = adjusted.col(0).iter().map(|y| y + outcome.mean).collect();
-        let histogram_range = [-4.0, 4.0].map(|z| outcome.mean + z * outcome.sd);
+        let priors = [phenotype.sd, data.effect_sd * phenotype.sd];
+        let [additive, dominance] = [Basis::Additive, Basis::AdditiveHeterozygote].map(|basis| {
+            CoefficientPosterior::new(&design.with_terms(basis.terms()), priors, noise)
+        });
+        let observed: Vec<f64> = adjusted.col(0).iter().map(|y| y + phenotype.mean).collect();
+        let histogram_range = [-4.0, 4.0].map(|z| phenotype.mean + z * phenotype.sd);
         let mut inside = 0;
         let genotypes = [0.0, 1.0, 2.0].map(|copies| {
             let row = [1.0, copies - means[0], features(copies)[1] - means[1]];
             let (centre, variance) = additive.predict(&row[..2]);
             // A new individual brings a polygenic value as well as noise.
             let sd = (variance + noise * (whitener.inflation - 1.0)).sqrt();
-            let [low, high] = [-Z_95, Z_95].map(|z| outcome.mean + centre + z * sd);
+            let [low, high] = [-Z_95, Z_95].map(|z| phenotype.mean + centre + z * sd);
             let members = data.dosages.col(data.lead).iter().zip(&observed);
             let values: Vec<f64> =
                 members.filter(|(x, _)| x.round() == copies).map(|(_, y)| *y).collect();
@@ -80,9 +84,9 @@ impl Prediction {
                 individuals: values.len(),
                 observed_mean: is_shown.then(|| mean(&values)),
                 histogram: if is_shown { histogram(&values, histogram_range) } else { Vec::new() },
-                additive_mean: outcome.mean + centre,
+                additive_mean: phenotype.mean + centre,
                 additive_interval: [low, high],
-                dominance_mean: outcome.mean + dominance.predict(&row).0,
+                dominance_mean: phenotype.mean + dominance.predict(&row).0,
             }
         });
         let called: usize = genotypes.iter().map(|group| group.individuals).sum();

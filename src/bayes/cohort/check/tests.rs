@@ -1,17 +1,17 @@
 //! The regressions against scikit-learn and R, and the check's conclusions on simulated loci.
 
-use super::bayesian::Posterior;
+use super::bayesian::CoefficientPosterior;
 use super::penalised::Penalised;
 use super::*;
-use crate::bayes::cohort::moments::column;
+use crate::bayes::cohort::least_squares::column;
 use crate::bayes::cohort::tests::reference::{Table, is_close, path};
-use crate::bayes::cohort::tests::{outcome, read_markers};
+use crate::bayes::cohort::tests::{phenotype, read_markers};
 
 struct Reference {
     /// `intercept` and then the markers.
     terms: Vec<String>,
     design: Design,
-    outcome: Outcome,
+    phenotype: Phenotype,
     summary: serde_json::Value,
 }
 
@@ -26,7 +26,7 @@ fn reference() -> Reference {
     Reference {
         terms: [&["intercept".to_owned()], markers].concat(),
         design: Design::new(column(&vec![1.0; y.len()]), x.as_ref(), column(&y)),
-        outcome: Outcome::new(&y, &[]).unwrap(),
+        phenotype: Phenotype::new(&y, &[]).unwrap(),
         summary: serde_json::from_slice(&summary).unwrap(),
     }
 }
@@ -42,8 +42,8 @@ impl Reference {
         assert!(is_close(got, expected, 1e-8), "{pointer} is {got}, not {expected}");
     }
 
-    fn posterior(&self, design: &Design) -> Posterior {
-        Posterior::new(design, [1.0, 0.15 * self.outcome.sd], 0.8)
+    fn posterior(&self, design: &Design) -> CoefficientPosterior {
+        CoefficientPosterior::new(design, [1.0, 0.15 * self.phenotype.sd], 0.8)
     }
 }
 
@@ -60,11 +60,11 @@ fn least_squares_match() {
     data.expect("/least_squares/ml_variance", fit.rss / 1410.0);
     data.expect("/least_squares/max_loglik", fit.ln_likelihood);
 
-    let ((mice, outcome), mut markers) = (outcome("CD8", "none"), read_markers("mouse"));
+    let ((mice, phenotype), mut markers) = (phenotype("CD8", "none"), read_markers("mouse"));
     let locus: crate::Region = "17:30-40Mb".parse().unwrap();
     markers.retain(|own| own.variant.site().is_some_and(|(on, at)| locus.contains(on, at)));
     let x = Mat::from_fn(mice.len(), markers.len(), |i, j| markers[j].dosages.get(mice[i]));
-    let (intercept, y) = outcome.columns().split_at_col(1);
+    let (intercept, y) = phenotype.columns().split_at_col(1);
     let fit = Design::new(intercept, x.as_ref(), y).least_squares();
     data.expect("/least_squares_all_41_markers/rank", fit.rank as f64);
     data.expect("/least_squares_all_41_markers/rss", fit.rss);
@@ -74,14 +74,16 @@ fn least_squares_match() {
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn ridge_and_lasso_paths_match() {
     let data = reference();
-    let penalised = Penalised::new(&data.design);
+    let adjusted = data.design.adjust_all_rows();
+    let penalised = Penalised::new(&adjusted.fitted);
     data.expect("/lasso_lambda_max", penalised.emptying_penalty());
     let (ridge, lasso) = (expected("ridge_path"), expected("lasso_path"));
     for (table, path, power) in [
         (&ridge, penalised.ridge_path(&ridge.numbers("lambda")), 2.0),
         (&lasso, penalised.lasso_path(&lasso.numbers("lambda")), 1.0),
     ] {
-        for (row, fit) in table.rows().zip(path) {
+        for (row, slopes) in table.rows().zip(path) {
+            let fit = [adjusted.fixed_effects(&slopes), slopes].concat();
             data.terms.iter().zip(&fit).for_each(|(term, got)| row.expect(term, *got, 1e-7));
             let rss: f64 = data.design.residuals(&fit).iter().map(|left| left * left).sum();
             let size: f64 = fit[1..].iter().map(|slope| slope.abs().powf(power) / power).sum();
@@ -121,8 +123,13 @@ fn bases_and_cross_validation_match() {
     let folds = Folds::new(&labels.rows().map(|row| Some(row.text("fold"))).collect::<Vec<_>>());
     let columns = &data.design.columns;
     let dosages = columns.get(.., data.design.terms());
-    let locus =
-        LocusData { outcome: &data.outcome, dosages, lead: LEAD, effect_sd: 0.15, folds: &folds };
+    let locus = LocusGenotypes {
+        phenotype: &data.phenotype,
+        dosages,
+        lead: LEAD,
+        effect_sd: 0.15,
+        folds: &folds,
+    };
     let (check, _) = ModelCheck::new(&locus, &Whitener::NONE);
 
     let raw = Mat::from_fn(1410, 4, |i, j| bases::features(dosages[(i, LEAD)])[j]);
@@ -135,10 +142,10 @@ fn bases_and_cross_validation_match() {
         let evidence = data.posterior(&raw.with_terms(fit.basis.terms())).ln_evidence;
         row.expect("log_evidence", evidence, 1e-8);
     }
-    let contest = &check.contest;
-    let steps = contest.ridge.steps.iter().chain(&contest.lasso.steps);
+    let cross_validation = &check.cross_validation;
+    let steps = cross_validation.ridge.steps.iter().chain(&cross_validation.lasso.steps);
     let errors: Vec<_> = (check.bases.iter().map(|fit| &fit.held_out))
-        .chain([&contest.least_squares])
+        .chain([&cross_validation.least_squares])
         .chain(steps.map(|step| &step.held_out))
         .collect();
     assert_eq!(errors.len(), 33);
@@ -148,7 +155,10 @@ fn bases_and_cross_validation_match() {
             .zip(&error.by_fold)
             .for_each(|(k, got)| row.expect(&format!("mse_fold{k}"), *got, 1e-8));
     }
-    assert_eq!((contest.ridge.best().penalty, contest.lasso.best().penalty), (0.003, 0.0003));
+    assert_eq!(
+        (cross_validation.ridge.best().penalty, cross_validation.lasso.best().penalty),
+        (0.003, 0.0003)
+    );
     assert!(check.suggests_dominance());
 }
 
@@ -160,14 +170,14 @@ fn simulate(seed: u64, effect: impl Fn(&[f64]) -> f64) -> ModelCheck {
         let noise = (0..12).map(|_| rng.f64()).sum::<f64>() - 6.0;
         50.0 + noise + effect(&[0, 1, 2].map(|j| dosages[(i, j)]))
     };
-    let outcome = Outcome::new(&(0..600).map(&mut phenotype).collect::<Vec<_>>(), &[]).unwrap();
+    let phenotype = Phenotype::new(&(0..600).map(&mut phenotype).collect::<Vec<_>>(), &[]).unwrap();
     let (dosages, folds) = (dosages.as_ref(), &Folds::new(&[None; 600]));
-    let data = LocusData { outcome: &outcome, dosages, lead: 0, effect_sd: 0.15, folds };
+    let data = LocusGenotypes { phenotype: &phenotype, dosages, lead: 0, effect_sd: 0.15, folds };
     ModelCheck::new(&data, &Whitener::NONE).0
 }
 
 #[test]
-fn the_check_tells_the_stories_apart() {
+fn the_check_tells_the_models_apart() {
     let results = |check: ModelCheck| {
         [check.has_signal(), check.suggests_dominance(), check.suggests_several_variants()]
     };

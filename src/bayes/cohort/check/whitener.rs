@@ -1,13 +1,16 @@
 //! Makes a mixed model's errors independent, with a row still standing for an individual.
 
-use faer::{Mat, Side};
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
+use faer::{Mat, MatMut, Par};
 
-use crate::bayes::cohort::{Heritability, Kinship, Outcome};
+use crate::bayes::cohort::lower_half::LowerHalf;
+use crate::bayes::cohort::{Heritability, Kinship};
 
 /// L⁻¹, where LL′ = λK + I. Row i of L⁻¹y is what the individuals before i do not predict of it,
 /// so unlike a rotated row it can be held out with its family.
 pub struct Whitener {
-    factor: Option<Mat<f64>>,
+    factor: Option<LowerHalf>,
     /// One individual's variance over the residual variance.
     pub(super) inflation: f64,
 }
@@ -17,24 +20,35 @@ impl Whitener {
     pub const NONE: Self = Self { factor: None, inflation: 1.0 };
 
     /// `None` when λK + I is not positive definite.
-    pub fn new(outcome: &Outcome, kinship: &Kinship, fit: &Heritability) -> Option<Self> {
-        let covariance = Kinship::combine(outcome.individuals(), 1.0, [(fit.lambda, kinship)]);
-        let factor = covariance.llt(Side::Lower).ok()?.L().to_owned();
+    pub fn new(Kinship(mut factor): Kinship, fit: &Heritability) -> Option<Self> {
+        for j in 0..factor.size() {
+            let column = factor.column_mut(j);
+            column.iter_mut().for_each(|cell| *cell *= fit.lambda);
+            column[0] += 1.0;
+        }
+        let scratch = cholesky_in_place_scratch::<f64>(factor.size(), Par::Seq, Default::default());
+        let mut buffer = MemBuffer::new(scratch);
+        let (matrix, stack) = (factor.matrix_mut(), MemStack::new(&mut buffer));
+        cholesky_in_place(matrix, Default::default(), Par::Seq, stack, Default::default()).ok()?;
         Some(Self { factor: Some(factor), inflation: 1.0 + fit.lambda * fit.tau })
     }
 
     pub(super) fn whiten(&self, mut columns: Mat<f64>) -> Mat<f64> {
-        if let Some(factor) = &self.factor {
-            factor.solve_lower_triangular_in_place(columns.as_mut());
-        }
+        self.whiten_in_place(columns.as_mut());
         columns
     }
 
-    /// From whitened residuals, each individual's residual once its relatives have had their say.
+    pub(super) fn whiten_in_place(&self, columns: MatMut<f64>) {
+        if let Some(factor) = &self.factor {
+            factor.matrix().solve_lower_triangular_in_place(columns);
+        }
+    }
+
+    /// From whitened residuals, each individual's residual after what its relatives predict of it.
     pub(super) fn to_individuals(&self, mut residuals: Vec<f64>) -> Vec<f64> {
         if let Some(factor) = &self.factor {
             let column = faer::ColMut::from_slice_mut(&mut residuals);
-            factor.transpose().solve_upper_triangular_in_place(column);
+            factor.matrix().transpose().solve_upper_triangular_in_place(column);
         }
         residuals
     }

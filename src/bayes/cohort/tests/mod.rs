@@ -22,8 +22,8 @@ static MICE: LazyLock<Mice> = LazyLock::new(|| {
     let everyone: Vec<usize> = (0..1940).collect();
     let (mut total, mut by_chromosome) = (KinshipSum::empty(1940), BTreeMap::new());
     for run in markers.chunk_by(|a, b| a.variant.chromosome == b.variant.chromosome) {
-        let sum = KinshipSum::of(centred(run, &everyone).as_ref());
-        total.add(&sum);
+        let mut sum = KinshipSum::empty(1940);
+        KinshipSum::add_to_each([&mut total, &mut sum], centred(run, &everyone).as_ref());
         by_chromosome.insert(format!("chr{}", run[0].variant.chromosome.as_ref().unwrap()), sum);
     }
     Mice { markers, by_chromosome, total }
@@ -45,27 +45,28 @@ fn centred(markers: &[Marker], mice: &[usize]) -> Mat<f64> {
     z
 }
 
-/// The mice that have a trait, and their outcome. The tables are in the order of the `.fam`.
-pub fn outcome(name: &str, covariates: &str) -> (Vec<usize>, Outcome) {
+/// The mice that have a trait, and their phenotype. The tables are in the order of the `.fam`.
+pub fn phenotype(name: &str, covariates: &str) -> (Vec<usize>, Phenotype) {
     let values = Table::read("mouse/phenotypes.tsv").numbers(name);
     let mice: Vec<usize> = (0..values.len()).filter(|&i| !values[i].is_nan()).collect();
     let of_mice = |all: &[f64]| mice.iter().map(|&i| all[i]).collect::<Vec<_>>();
     let sex = (covariates == "sex").then(|| Table::read("mouse/covariates.tsv").numbers("sex"));
-    let outcome = Outcome::new(&of_mice(&values), sex.map(|sex| of_mice(&sex)).as_slice());
-    (mice, outcome.unwrap())
+    let phenotype = Phenotype::new(&of_mice(&values), sex.map(|sex| of_mice(&sex)).as_slice());
+    (mice, phenotype.unwrap())
 }
 
 fn rotation(without: &str, mice: &[usize]) -> Rotation {
-    Rotation::new(&MICE.total.kinship(MICE.by_chromosome.get(without), mice).unwrap())
+    let kinship = MICE.total.kinship(MICE.by_chromosome.get(without), mice).unwrap();
+    Rotation::new(kinship, Mat::zeros(mice.len(), 0).as_ref())
 }
 
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn kinship_matches() {
-    let kinship = MICE.total.kinship(None, &(0..1940).collect::<Vec<_>>()).unwrap().to_lower_half();
+    let kinship = MICE.total.kinship(None, &(0..1940).collect::<Vec<_>>()).unwrap().0;
     let expected = Table::read("mouse/expected/kinship_first10.tsv");
     for (i, row) in expected.rows().enumerate() {
-        (0..=i).for_each(|j| row.expect(&expected.names()[j], kinship[(i, j)], 1e-8));
+        (0..=i).for_each(|j| row.expect(&expected.names()[j], kinship.matrix()[(i, j)], 1e-8));
     }
 }
 
@@ -74,12 +75,12 @@ fn kinship_matches() {
 fn null_models_and_their_markers_match() {
     let mut compared = 0;
     for row in Table::read("mouse/expected/null_models.tsv").rows() {
-        let (mice, outcome) = outcome(row.text("trait"), row.text("covariates"));
+        let (mice, phenotype) = phenotype(row.text("trait"), row.text("covariates"));
         let chromosome = row.text("kinship").trim_start_matches("without_");
         let rotation = rotation(chromosome, &mice);
-        let fit = Heritability::fit(&outcome, &rotation);
+        let fit = Heritability::fit(&phenotype, &rotation);
         for (name, got) in [
-            ("sd_y", outcome.sd),
+            ("sd_y", phenotype.sd),
             ("tau", fit.tau),
             ("lambda", fit.lambda),
             ("vg", fit.genetic_variance),
@@ -98,9 +99,9 @@ fn null_models_and_their_markers_match() {
 
 /// Checks the plain and LOCO rows that go with one null model, and counts them.
 fn compare_markers(null: Row, chromosome: &str, rotation: &Rotation) -> usize {
-    let (mice, outcome) = outcome(null.text("trait"), null.text("covariates"));
-    let linear = NullModel::linear(&outcome);
-    let mixed = NullModel::mixed(&outcome, rotation, null.number("lambda"));
+    let (mice, phenotype) = phenotype(null.text("trait"), null.text("covariates"));
+    let linear = NullModel::linear(&phenotype);
+    let mixed = NullModel::mixed(&phenotype, rotation, null.number("lambda"));
     let with_gaps = read_markers("chr17_missing");
     let (table, ppa) =
         (Table::read("mouse/expected/markers.tsv"), Table::read("regression/expected/ppa.tsv"));
@@ -118,7 +119,7 @@ fn compare_markers(null: Row, chromosome: &str, rotation: &Rotation) -> usize {
         if row.text("model") == "loco" {
             rotation.apply(&mut x);
         }
-        let test = model.test(x.col_as_slice(0)).unwrap();
+        let test = model.test(&x)[0].unwrap();
         row.expect("beta", test.beta(), 1e-8);
         row.expect("se", test.se(), 1e-8);
         row.expect("lrt", test.lrt(), 1e-8);
@@ -145,14 +146,14 @@ fn partitions_match_even_on_the_boundary() {
     let table = Table::read("mouse/expected/partition.tsv");
     let rows: Vec<Row> = table.rows().collect();
     for rows in rows.split_inclusive(|row| row.text("component") == "residual") {
-        let (mice, outcome) = outcome(rows[0].text("trait"), "none");
+        let (mice, phenotype) = phenotype(rows[0].text("trait"), "none");
         let kinship = |row: &Row| match row.text("component") {
             "residual" => None,
             "rest" => MICE.total.kinship(MICE.by_chromosome.get("chr17"), &mice),
             chromosome => MICE.by_chromosome[chromosome].kinship(None, &mice),
         };
-        let kinships: Vec<Kinship> = rows.iter().filter_map(kinship).collect();
-        let fit = Partition::fit(&outcome, &kinships).unwrap();
+        let kinships: Vec<_> = rows.iter().filter_map(kinship).map(Kinship::pack).collect();
+        let fit = Partition::fit(&phenotype, &kinships).unwrap();
         for ((row, share), variance) in rows.iter().zip(fit.shares).zip(fit.variances) {
             row.expect("variance", variance, 1e-4);
             row.expect("share", share.value, 1e-4);
@@ -169,19 +170,61 @@ fn partitions_match_even_on_the_boundary() {
 fn a_trait_with_no_heritability_gets_the_linear_model() {
     // Twins differ as much as they can, so kinship explains less than nothing.
     let values: Vec<f64> = (0..40).map(|i| f64::from((i / 2 + 1) * (i % 2 * 2 - 1))).collect();
-    let outcome = Outcome::new(&values, &[]).unwrap();
+    let phenotype = Phenotype::new(&values, &[]).unwrap();
     let twins = Kinship::from_fn(&(0..40).collect::<Vec<_>>(), |a, b| f64::from(a / 2 == b / 2));
-    let fit = Heritability::fit(&outcome, &Rotation::new(&twins));
+    let fit = Heritability::fit(&phenotype, &Rotation::new(twins, phenotype.absorbed()));
     assert_eq!((fit.h2, fit.lrt), (Share { value: 0.0, se: None }, 0.0));
-    assert!(is_close(fit.residual_variance, outcome.sd.powi(2), 1e-12));
+    assert!(is_close(fit.residual_variance, phenotype.sd.powi(2), 1e-12));
 }
 
 #[test]
 fn redundant_covariates_and_variants_are_left_out() {
     let batch: Vec<f64> = (0..30).map(|i| f64::from(i % 3)).collect();
     let values: Vec<f64> = (0..30).map(|i| f64::from(i * i % 11)).collect();
-    let outcome = Outcome::new(&values, &[batch.clone(), vec![0.1; 30], batch.clone()]).unwrap();
-    assert_eq!((outcome.fixed_effects(), &*outcome.redundant), (2, &[1, 2][..]));
-    assert_eq!(NullModel::linear(&outcome).test(&batch), None);
-    assert!(Outcome::new(&batch, std::slice::from_ref(&batch)).is_err());
+    let phenotype =
+        Phenotype::new(&values, &[batch.clone(), vec![0.1; 30], batch.clone()]).unwrap();
+    assert_eq!((phenotype.fixed_effects(), &*phenotype.redundant), (2, &[1, 2][..]));
+    assert_eq!(
+        NullModel::linear(&phenotype).test(&least_squares::column(&batch).to_owned()),
+        [None]
+    );
+    assert!(Phenotype::new(&batch, std::slice::from_ref(&batch)).is_err());
+}
+
+/// The textbook formulas, with H = λK + I inverted outright, against each form of the rotation.
+#[test]
+fn every_band_and_absorbed_covariates_give_the_textbook_statistics() {
+    use faer::linalg::solvers::DenseSolveCore;
+
+    let (n, lambda) = (253, 1.7);
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut draw = |columns| Mat::from_fn(n, columns, |_, _| f64::from(random.u8(..3)) - 1.0);
+    let (w, x, y) = (draw(70), draw(1), draw(1));
+    let covariates: Vec<Vec<f64>> = (0..70).map(|j| w.col_as_slice(j).to_vec()).collect();
+    let phenotype = Phenotype::new(y.col_as_slice(0), &covariates).unwrap();
+    let w = least_squares::beside(&[Mat::full(n, 1, 1.0).as_ref(), w.as_ref()]);
+    // The second kinship has a lower rank than the band is wide.
+    for z in [draw(400), draw(20)] {
+        let k = &z * z.transpose() / z.ncols() as f64;
+        let inverse = (&k * lambda + Mat::<f64>::identity(n, n)).partial_piv_lu().inverse();
+        let weighted = &inverse * &w;
+        let fixed = (w.transpose() * &weighted).partial_piv_lu().inverse();
+        let p = &inverse - &weighted * fixed * weighted.transpose();
+        let form = |a: &Mat<f64>, b: &Mat<f64>| (a.transpose() * &p * b)[(0, 0)];
+        let (xx, xy, yy) = (form(&x, &x), form(&x, &y), form(&y, &y));
+
+        let mut likelihoods = Vec::new();
+        for (width, absorbed) in [(1, 0), (1, 71), (band::WIDE, 0), (band::WIDE, 71)] {
+            let kinship = Kinship::from_fn(&Vec::from_iter(0..n), |a, b| k[(a, b)]);
+            let absorbed = phenotype.columns().get(.., ..absorbed);
+            let rotation = Rotation::with_width(kinship.0, absorbed, width);
+            let mut rotated = x.clone();
+            rotation.apply(&mut rotated);
+            let test = NullModel::mixed(&phenotype, &rotation, lambda).test(&rotated)[0].unwrap();
+            assert!(is_close(test.beta(), xy / xx, 1e-10));
+            assert!(is_close(test.lrt(), n as f64 * (yy / (yy - xy * xy / xx)).ln(), 1e-10));
+            likelihoods.push(Heritability::fit(&phenotype, &rotation).ln_likelihood);
+        }
+        assert!(likelihoods.iter().all(|own| is_close(*own, likelihoods[0], 1e-10)));
+    }
 }

@@ -1,6 +1,6 @@
 //! Whether one additive variant is an adequate story for each trait of a comparison.
 
-use crate::bayes::cohort::{Basis, BasisFit, Path};
+use crate::bayes::cohort::{Basis, BasisFit, PenaltyPath};
 use crate::ids::SourceId;
 use crate::per_trait::Trait;
 use crate::report::Request;
@@ -46,9 +46,9 @@ pub fn model_check(request: &Request<'_>, subject: &Subject<'_>) -> Vec<Block> {
 }
 
 fn table(id: &str, name: &str, found: &LocusCheck, is_mixed: bool) -> Block {
-    let contest = &found.check.contest;
+    let cross_validation = &found.check.cross_validation;
     let row = |model: String, evidence: String, error: f64| {
-        let gain = format!("{:.1}%", 100.0 * (1.0 - error / contest.null.mean));
+        let gain = format!("{:.1}%", 100.0 * (1.0 - error / cross_validation.null.mean));
         [model, evidence, significant(error, 4), gain].map(|cell| cell.replace('-', "−"))
     };
     let basis = |fit: &BasisFit| {
@@ -62,16 +62,19 @@ fn table(id: &str, name: &str, found: &LocusCheck, is_mixed: bool) -> Block {
         };
         row(model.to_owned(), format!("{:.2}", fit.ln_bayes_factor), fit.held_out.mean)
     };
-    let penalised = |kind: &str, path: &Path| {
+    let penalised = |kind: &str, path: &PenaltyPath| {
         let best = path.best();
         let kept = best.coefficients.iter().filter(|slope| **slope != 0.0).count();
         let penalty = significant(best.penalty, 2);
         (format!("{kind} on {}, penalty {penalty}", counted(kept, "variant")), best.held_out.mean)
     };
     let rivals = [
-        ("Best single variant of each training set".to_owned(), contest.single_variant.mean),
-        penalised("Ridge", &contest.ridge),
-        penalised("Lasso", &contest.lasso),
+        (
+            "Best single variant of each training set".to_owned(),
+            cross_validation.single_variant.mean,
+        ),
+        penalised("Ridge", &cross_validation.ridge),
+        penalised("Lasso", &cross_validation.lasso),
     ];
     let rivals = rivals.into_iter().map(|(model, error)| row(model, "–".to_owned(), error));
     let mut caption = format!(

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::label;
-use crate::bayes::cohort::Overlap;
+use crate::bayes::cohort::SampleOverlap;
 use crate::diagnostic::listed;
 use crate::report::Request;
 use crate::report::document::Block;
@@ -33,7 +33,7 @@ pub fn methods(request: &Request<'_>) -> Vec<Block> {
         text += &format!(
             " Where two traits share individuals, a comparison was withheld if their residual \
              correlation times the shared fraction exceeded {} in size.",
-            Overlap::LIMIT
+            SampleOverlap::LIMIT
         );
     }
     Vec::from_iter((!by_model.is_empty()).then(|| Block::paragraph(text)))

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::design::{Design, LeastSquares};
 use super::folds::{Folds, HeldOutError, Losses};
 use super::penalised::Penalised;
-use crate::bayes::cohort::moments::{COLLINEAR, Span};
 use crate::numeric::dot;
 
 const RIDGE_PENALTIES: [f64; 13] =
@@ -18,9 +17,9 @@ const LASSO_PENALTIES: [f64; 13] =
 const PRUNED_R2: f64 = 0.9;
 const MOST_CANDIDATES: usize = 100;
 
-/// Held-out errors of the models that compete to describe a locus.
+/// Held-out errors of the models of a locus with no, one and many variants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contest {
+pub struct CrossValidation {
     /// The variants behind the paths' coefficients, as places in the locus, the strongest first.
     pub candidates: Vec<usize>,
     pub null: HeldOutError,
@@ -28,8 +27,8 @@ pub struct Contest {
     pub least_squares: HeldOutError,
     /// Of all the candidates together.
     pub joint_fit: LeastSquares,
-    pub ridge: Path,
-    pub lasso: Path,
+    pub ridge: PenaltyPath,
+    pub lasso: PenaltyPath,
     pub lasso_emptying_penalty: f64,
     /// Of the better of ridge and lasso over both one variant and none, in standard errors.
     pub advantage: f64,
@@ -37,41 +36,48 @@ pub struct Contest {
 
 /// A penalised regression from its heaviest penalty to its lightest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Path {
-    pub steps: Vec<Step>,
+pub struct PenaltyPath {
+    pub steps: Vec<PathStep>,
     /// The step with the least held-out error.
     pub chosen: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub struct PathStep {
     pub penalty: f64,
     /// Of the candidates, fitted to everyone.
     pub coefficients: Vec<f64>,
     pub held_out: HeldOutError,
 }
 
-impl Path {
-    fn new(penalties: &[f64], fits: Vec<Vec<f64>>, losses: &[Losses], fixed: usize) -> Self {
-        let step = |((&penalty, fit), losses): ((&f64, Vec<f64>), &Losses)| Step {
+impl PenaltyPath {
+    fn new(penalties: &[f64], fits: Vec<Vec<f64>>, losses: &[Losses]) -> Self {
+        let step = |((&penalty, fit), losses): ((&f64, Vec<f64>), &Losses)| PathStep {
             penalty,
-            coefficients: fit[fixed..].to_vec(),
+            coefficients: fit,
             held_out: losses.summary(),
         };
-        let steps: Vec<Step> = penalties.iter().zip(fits).zip(losses).map(step).collect();
+        let steps: Vec<PathStep> = penalties.iter().zip(fits).zip(losses).map(step).collect();
         let error = |step: usize| steps[step].held_out.mean;
         let chosen = (0..steps.len()).min_by(|&a, &b| error(a).total_cmp(&error(b))).unwrap_or(0);
         Self { steps, chosen }
     }
 
-    pub fn best(&self) -> &Step {
+    pub fn best(&self) -> &PathStep {
         &self.steps[self.chosen]
     }
 }
 
-impl Contest {
-    /// `design` has a term for each column of the centred `dosages`.
-    pub(super) fn new(design: &Design, dosages: MatRef<f64>, trait_sd: f64, folds: &Folds) -> Self {
+impl CrossValidation {
+    /// `design` has a term for each column of the centred `dosages`, and `adjusted` is `design`
+    /// with the fixed effects regressed out.
+    pub(super) fn new(
+        design: &Design,
+        adjusted: &Design,
+        dosages: MatRef<f64>,
+        trait_sd: f64,
+        folds: &Folds,
+    ) -> Self {
         // Two digits of the SD keep the penalties readable.
         let unit = format!("{trait_sd:.1e}").parse().unwrap_or(trait_sd);
         let lasso_penalties = LASSO_PENALTIES.map(|penalty| penalty * unit);
@@ -85,34 +91,32 @@ impl Contest {
             let fits = (plain.into_iter().map(|fit| fit.estimates))
                 .chain(penalised.ridge_path(&RIDGE_PENALTIES))
                 .chain(penalised.lasso_path(&lasso_penalties));
-            fits.map(|fit| among_all(design, &candidates, &fit)).collect()
+            fits.map(|fit| training.among_all_terms(&candidates, &fit)).collect()
         });
         let (plain, paths) = losses.split_at(3);
         let (ridge_losses, lasso_losses) = paths.split_at(RIDGE_PENALTIES.len());
 
-        let candidates = candidates(design, dosages);
-        let (reduced, fixed) = (design.with_terms(&candidates), design.fixed().len());
+        let candidates = candidates(adjusted, dosages);
+        let reduced = adjusted.with_terms(&candidates);
         let penalised = Penalised::new(&reduced);
         let ridge_fits = penalised.ridge_path(&RIDGE_PENALTIES);
-        let ridge = Path::new(&RIDGE_PENALTIES, ridge_fits, ridge_losses, fixed);
+        let ridge = PenaltyPath::new(&RIDGE_PENALTIES, ridge_fits, ridge_losses);
         let lasso_fits = penalised.lasso_path(&lasso_penalties);
-        let lasso = Path::new(&lasso_penalties, lasso_fits, lasso_losses, fixed);
-        let winner = match ridge.best().held_out.mean < lasso.best().held_out.mean {
-            true => &ridge_losses[ridge.chosen],
-            false => &lasso_losses[lasso.chosen],
+        let lasso = PenaltyPath::new(&lasso_penalties, lasso_fits, lasso_losses);
+        let best = if ridge.best().held_out.mean < lasso.best().held_out.mean {
+            &ridge_losses[ridge.chosen]
+        } else {
+            &lasso_losses[lasso.chosen]
         };
-        let mut joint_fit = reduced.least_squares();
-        joint_fit.estimates.drain(..fixed);
-        joint_fit.standard_errors.drain(..fixed);
         Self {
             null: plain[0].summary(),
             single_variant: plain[1].summary(),
             least_squares: plain[2].summary(),
             // A weak locus's best variant can predict worse than none, and is then easy to beat.
-            advantage: winner.advantage_over(&plain[1]).min(winner.advantage_over(&plain[0])),
+            advantage: best.advantage_over(&plain[1]).min(best.advantage_over(&plain[0])),
             lasso_emptying_penalty: penalised.emptying_penalty(),
             candidates,
-            joint_fit,
+            joint_fit: reduced.least_squares(),
             ridge,
             lasso,
         }
@@ -121,20 +125,13 @@ impl Contest {
 
 /// The terms that fit best on their own, passing over near copies of better ones.
 fn candidates(design: &Design, dosages: MatRef<f64>) -> Vec<usize> {
-    let column = |j| design.columns.col_as_slice(j).to_vec();
-    let mut fixed = Span::default();
-    for j in design.fixed() {
-        fixed.include(column(j));
-    }
-    let y = column(design.response());
-    let explained = |(term, j)| {
-        let mut x = column(j);
-        let before = dot(&x, &x);
-        fixed.remove_from(&mut x);
-        let xx = dot(&x, &x);
-        (xx > COLLINEAR * before).then(|| (term, dot(&x, &y).powi(2) / xx))
+    let y = design.columns.col_as_slice(design.response());
+    let explained = |term: usize| {
+        let x = design.columns.col_as_slice(term);
+        let xx = dot(x, x);
+        (xx > 0.0).then(|| (term, dot(x, y).powi(2) / xx))
     };
-    let mut ranked: Vec<(usize, f64)> = design.terms().enumerate().filter_map(explained).collect();
+    let mut ranked: Vec<(usize, f64)> = design.terms().filter_map(explained).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
 
     let product = |a, b| dosages.col(a).transpose() * dosages.col(b);
@@ -149,12 +146,4 @@ fn candidates(design: &Design, dosages: MatRef<f64>) -> Vec<usize> {
         }
     }
     chosen.into_iter().map(|(term, _)| term).collect()
-}
-
-/// Spreads the coefficients of the first candidates over all of a design's columns.
-fn among_all(design: &Design, candidates: &[usize], fit: &[f64]) -> Vec<f64> {
-    let mut all = vec![0.0; design.response()];
-    let places = design.fixed().chain(candidates.iter().map(|term| design.terms().start + term));
-    places.zip(fit).for_each(|(place, coefficient)| all[place] = *coefficient);
-    all
 }

@@ -1,8 +1,10 @@
-//! Least squares on cross-products, by the sweep operator.
+//! Least squares: on cross-products by the sweep operator, and on orthonormal columns.
 
-use faer::{Mat, MatRef};
+use faer::linalg::matmul::matmul;
+use faer::prelude::{Reborrow, ReborrowMut};
+use faer::{Accum, Mat, MatMut, MatRef, Par};
 
-use crate::numeric::dot;
+use super::band::add_lower_product;
 
 /// A column that keeps less of its sum of squares than this adds nothing to those before it.
 pub const COLLINEAR: f64 = 1e-9;
@@ -12,14 +14,14 @@ pub const COLLINEAR: f64 = 1e-9;
 /// Between two free columns it holds the product of their residuals; between a swept and a
 /// free one, the coefficient; between two swept ones, minus the inverse cross-product.
 #[derive(Clone)]
-pub struct Moments {
+pub struct CrossProducts {
     table: Mat<f64>,
     original_squares: Vec<f64>,
     swept: Vec<bool>,
     ln_determinant: f64,
 }
 
-impl Moments {
+impl CrossProducts {
     pub fn of(columns: MatRef<f64>) -> Self {
         Self::new(columns.transpose() * columns)
     }
@@ -110,33 +112,70 @@ pub fn column(values: &[f64]) -> MatRef<'_, f64> {
 }
 
 /// Columns of unit length, at right angles to each other.
-#[derive(Clone, Default)]
-pub struct Span(Vec<Vec<f64>>);
+pub struct OrthonormalBasis {
+    pub columns: Mat<f64>,
+    /// The given columns that lie in the span of those before them.
+    pub redundant: Vec<usize>,
+}
 
-impl Span {
-    /// Adds a column, unless it lies in the span already.
-    pub fn include(&mut self, mut values: Vec<f64>) -> bool {
-        let before = dot(&values, &values);
+impl OrthonormalBasis {
+    /// By Gram and Schmidt's method, a block of columns at a time.
+    pub fn of(given: MatRef<f64>) -> Self {
+        const BLOCK: usize = 32;
+        let (mut columns, mut redundant) = (Mat::zeros(given.nrows(), given.ncols()), Vec::new());
         // The second pass removes what rounding left of the first.
-        self.remove_from(&mut values);
-        self.remove_from(&mut values);
-        let after = dot(&values, &values);
-        let is_new = after > COLLINEAR * before;
-        if is_new {
-            self.0.push(values.iter().map(|value| value / after.sqrt()).collect());
+        let remove_twice = |basis: MatRef<f64>, mut values: MatMut<f64>| {
+            regress_out(basis, values.rb_mut());
+            regress_out(basis, values);
+        };
+        let mut rank = 0;
+        for first in (0..given.ncols()).step_by(BLOCK) {
+            let mut block = given.get(.., first..given.ncols().min(first + BLOCK)).to_owned();
+            let earlier = rank;
+            remove_twice(columns.get(.., ..earlier), block.as_mut());
+            for j in 0..block.ncols() {
+                remove_twice(columns.get(.., earlier..rank), block.subcols_mut(j, 1));
+                let squares = block.col(j).squared_norm_l2();
+                if squares > COLLINEAR * given.col(first + j).squared_norm_l2() {
+                    columns.col_mut(rank).copy_from(block.col(j) / squares.sqrt());
+                    rank += 1;
+                } else {
+                    redundant.push(first + j);
+                }
+            }
         }
-        is_new
+        columns.truncate(given.nrows(), rank);
+        Self { columns, redundant }
     }
+}
 
-    /// Leaves the residuals of a regression on the span.
-    pub fn remove_from(&self, values: &mut [f64]) {
-        for direction in &self.0 {
-            let slope = dot(direction, values);
-            values.iter_mut().zip(direction).for_each(|(value, along)| *value -= slope * along);
+/// Leaves in each column of `values` its residuals from a regression on an orthonormal `basis`.
+pub fn regress_out(basis: MatRef<f64>, values: MatMut<f64>) {
+    let slopes = basis.transpose() * values.rb();
+    matmul(values, Accum::Add, basis, &slopes, -1.0, Par::Seq);
+}
+
+/// The coefficients of each column of `responses` on `terms`, and the rank of the terms. A term that
+/// repeats earlier ones gets 0, as in [`CrossProducts`], which is far slower for hundreds of terms.
+pub fn regress(terms: MatRef<f64>, responses: MatRef<f64>) -> (Mat<f64>, usize) {
+    let count = terms.ncols();
+    let (mut factor, mut rank) = (Mat::zeros(count, count), 0);
+    add_lower_product(factor.as_mut(), terms.transpose(), terms, 1.0);
+    let mut slopes = terms.transpose() * responses;
+    // Cholesky's method, a column at a time.
+    for j in 0..count {
+        let column = factor.get(j.., j) - factor.get(j.., ..j) * factor.get(j, ..j).transpose();
+        if column[0] > COLLINEAR * factor[(j, j)] {
+            factor.get_mut(j.., j).copy_from(&column / column[0].sqrt());
+            rank += 1;
+        } else {
+            factor.row_mut(j).fill(0.0);
+            factor.col_mut(j).fill(0.0);
+            factor[(j, j)] = 1.0;
+            slopes.row_mut(j).fill(0.0);
         }
     }
-
-    pub fn columns(&self) -> &[Vec<f64>] {
-        &self.0
-    }
+    factor.solve_lower_triangular_in_place(slopes.as_mut());
+    factor.transpose().solve_upper_triangular_in_place(slopes.as_mut());
+    (slopes, rank)
 }
