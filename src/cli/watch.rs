@@ -1,7 +1,6 @@
 //! `build --watch` and `build --open`.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 use coloc_report::{Analysis, Built, Result};
@@ -53,19 +52,7 @@ pub fn open(built: &Built) {
     let find = |name| built.files.iter().find(|file| file.ends_with(name));
     let page =
         ["report.html", "report.pdf", "report.md"].into_iter().find_map(find).unwrap_or(&built.out);
-    let opener = std::env::var_os("BROWSER").filter(|browser| !browser.is_empty());
-    let opener = opener.unwrap_or_else(|| match std::env::consts::OS {
-        "macos" => "open".into(),
-        "windows" => "explorer".into(),
-        _ => "xdg-open".into(),
-    });
-    if let Err(error) =
-        std::path::absolute(page).and_then(|page| Command::new(&opener).arg(page).spawn())
-    {
-        say(format_args!(
-            "cannot run {}: {error}; open {} yourself, or set BROWSER",
-            opener.display(),
-            page.display()
-        ));
+    if let Err(error) = opener::open_browser(std::path::absolute(page).unwrap_or(page.clone())) {
+        say(format_args!("{error}; open {} yourself, or set BROWSER", page.display()));
     }
 }

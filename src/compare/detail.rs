@@ -28,10 +28,22 @@ pub fn detail(pair: &PairAtLocus, at: ProfilePair, comparison: &Comparison) -> D
     let factors = Trait::BOTH.map(|side| overlap.factors(side, profiles[side], None, true));
     let both = joint_factors(pair, at);
     let sensitivity = comparison.sensitivity();
+    let matched = MatchedVariant::all(pair, at);
+    let likeliest = both.strongest(|_| true);
+    let (direction, sign_at_likeliest) =
+        likeliest.map_or((Direction::UnknownUnsigned, None), |nth| direction(&matched, nth));
+    let signed_z = |nth: usize| {
+        let (variant, _) = &matched[nth];
+        let written = variant.written_sign().filter(|_| !variant.is_palindromic());
+        let sign = if likeliest == Some(nth) { sign_at_likeliest } else { written };
+        Some([variant.marginal_z(Trait::One)?, variant.marginal_z(Trait::Two)? * sign?])
+    };
     let mut shared: Vec<SharedVariant> = (0..overlap.count())
         .map(|nth| SharedVariant {
             points: Trait::BOTH.map(|side| overlap.rows[side][nth] as usize),
             orientation: links[nth].orientation,
+            signed_z: signed_z(nth),
+            se: Trait::BOTH.map(|side| matched[nth].0.standard_error(side)),
             given_h4: sensitivity.map_or(f64::NAN, |_| (both.ln()[nth] - both.ln_sum()).exp()),
             is_credible: false,
         })
@@ -46,9 +58,9 @@ pub fn detail(pair: &PairAtLocus, at: ProfilePair, comparison: &Comparison) -> D
     Detail {
         comparison: comparison.clone(),
         matched_by: pair.matching.by,
-        direction: both.strongest(|_| true).map_or(Direction::UnknownUnsigned, |nth| {
-            direction(&MatchedVariant::all(pair, at), nth).0
-        }),
+        likeliest,
+        r2_with_index: Vec::new(),
+        direction,
         effect_sd_curves: with_curves
             .map(|side| effect_sd_curve(pair, side, profiles[side], &overlap, &factors))
             .collect(),
@@ -84,6 +96,7 @@ fn trait_detail(
             ln_bf,
             z: z_of(variant),
             fate,
+            ld_row: None,
             is_credible: false,
         }
     };

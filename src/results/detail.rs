@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, CredibleSet, Direction, Fit};
+use super::{Comparison, Conclusion, CredibleSet, Direction, Fit};
 use crate::genome::{Fate, Orientation, Variant};
 use crate::per_trait::{PerTrait, Trait};
 use crate::sensitivity::{Ranged, Sensitivity};
@@ -16,12 +16,42 @@ pub struct Detail {
     pub traits: PerTrait<TraitDetail>,
     /// The matched variants, along the genome.
     pub shared: Vec<SharedVariant>,
+    /// The place in `shared` of the variant that is likeliest given H4.
+    pub likeliest: Option<usize>,
+    /// For each row of the LD that colours the locus's figures, its r² with the index variant.
+    /// Empty without such LD.
+    pub r2_with_index: Vec<f32>,
     /// At the variant that is likeliest given H4.
     pub direction: Direction,
     /// H4 against each trait's `effect_sd`, for traits whose Bayes factors depend on it.
     pub effect_sd_curves: Vec<EffectSdCurve>,
     /// The result with equal weights, when a source has a `weight` column.
     pub unweighted: Option<Sensitivity>,
+}
+
+impl Detail {
+    /// The likeliest shared variant, if some prior in the ranges says that there is one.
+    pub fn likeliest_shared(&self) -> Option<&SharedVariant> {
+        let nth = self.likeliest.filter(|_| Conclusion::of(&self.comparison).claims_sharing())?;
+        self.shared.get(nth)
+    }
+
+    /// Which of each trait's points is the variant that a figure marks in every panel: the
+    /// likeliest shared variant, or else the lead of the first trait that has a signal.
+    pub fn index_points(&self) -> PerTrait<Option<usize>> {
+        if let Some(shared) = self.likeliest_shared() {
+            return shared.points.map(Some);
+        }
+        let with_lead = Trait::BOTH.into_iter().filter_map(|it| Some((it, self.traits[it].lead?)));
+        let Some((side, lead)) = with_lead.min_by_key(|(it, _)| !self.traits[*it].has_signal)
+        else {
+            return [None, None];
+        };
+        match self.shared.iter().find(|shared| shared.points[side] == lead) {
+            Some(shared) => shared.points.map(Some),
+            None => Trait::BOTH.map(|it| (it == side).then_some(lead)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -59,6 +89,8 @@ pub struct Point {
     /// The marginal z for the variant's effect allele; unsigned where only p was given.
     pub z: Option<f64>,
     pub fate: Fate,
+    /// Its row in the LD that colours the locus's figures.
+    pub ld_row: Option<u32>,
     /// In the trait's own 95% credible set.
     pub is_credible: bool,
 }
@@ -69,6 +101,10 @@ pub struct SharedVariant {
     pub points: PerTrait<usize>,
     /// Whether the two traits count the same allele.
     pub orientation: Option<Orientation>,
+    /// Each trait's marginal z for trait 1's effect allele, where the two can be tied to one allele.
+    pub signed_z: Option<PerTrait<f64>>,
+    /// The marginal standard errors, in the sources' units.
+    pub se: PerTrait<Option<f64>>,
     /// The probability that this is the shared variant, if there is one. No prior enters it.
     /// NaN when the comparison is withheld or L4 is zero.
     pub given_h4: f64,

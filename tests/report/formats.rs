@@ -95,10 +95,10 @@ fn figures_are_exported_with_their_text_and_the_same_bytes_at_any_thread_count()
     });
     assert!(one == two);
     let png = resvg::tiny_skia::Pixmap::decode_png(&one[1]).unwrap();
-    // 760 pixels at 96 an inch, and 11,811 dots a metre.
-    assert_eq!(png.width(), 2375);
+    // Two columns are 183 mm, at 11,811 dots a metre.
+    assert_eq!(png.width(), 2161);
     assert!(memchr::memmem::find(&one[1], b"pHYs\0\0\x2e\x23\0\0\x2e\x23\x01").is_some());
-    let axis_title = &png.pixels()[(png.height() as usize - 45) * 2375..];
+    let axis_title = &png.pixels()[(png.height() as usize - 45) * 2161..];
     assert!(
         axis_title.iter().filter(|pixel| pixel.red() < 100).count() > 1_000,
         "the labels are missing"

@@ -52,8 +52,17 @@ fn a_watch_sees_each_file_of_a_set_of_genotypes() {
 #[test]
 fn the_page_is_handed_to_the_users_browser() {
     let project = narrated("");
-    let output =
-        project.command("build analysis.yaml --open").env("BROWSER", "echo").output().unwrap();
+    project.write("browser", "#!/bin/sh\necho \"$1\" > opening && mv opening opened\n");
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(project.path("browser"), executable).unwrap();
+    let mut build = project.command("build analysis.yaml --open");
+    assert!(build.env("BROWSER", project.path("browser")).output().unwrap().status.success());
+    // The build does not wait for the browser.
+    for _ in 0..1_000 {
+        if !project.path("opened").exists() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    }
     let page = project.path("report/report.html").canonicalize().unwrap();
-    assert_eq!(String::from_utf8(output.stdout).unwrap().trim(), page.to_str().unwrap());
+    assert_eq!(project.read("opened").trim(), page.to_str().unwrap());
 }

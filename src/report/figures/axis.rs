@@ -15,10 +15,12 @@ pub struct Axis {
 impl Axis {
     /// With at most `ticks` round ticks.
     pub fn linear(title: &str, [low, high]: [f64; 2], ticks: usize) -> Self {
-        let range = match (low.is_finite() && high.is_finite(), high - low > 1e-9 * high.abs()) {
-            (true, true) => [low, high],
-            (true, false) => [low - 1.0, low + 1.0 + low.abs() * 1e-6],
-            (false, _) => [0.0, 1.0],
+        let range = if !(low.is_finite() && high.is_finite()) {
+            [0.0, 1.0]
+        } else if high - low > 1e-9 * high.abs() {
+            [low, high]
+        } else {
+            [low - 1.0, low + 1.0 + low.abs() * 1e-6]
         };
         let places = RangedCoordf64::from(range[0]..range[1]).key_points(ticks);
         let is_zero = |at: f64| at.abs() < 1e-9 * (range[1] - range[0]);

@@ -5,19 +5,18 @@ use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::Panel;
 use super::style::{Colour, INK, MUTED, Mark, Shape, Stroke};
-use super::{Panel, compact};
+use super::svg_backend::SvgBackend;
 use crate::report::document::is_printable;
 
 /// plotters rounds to whole units, so each pixel is given several.
 pub const UNITS: f64 = 4.0;
-/// plotters divides the size of a font by this.
-const FONT_SCALE: f64 = 1.24;
 
 pub type Pixel = (f64, f64);
 
 pub struct Canvas<'a> {
-    area: DrawingArea<SVGBackend<'a>, Shift>,
+    area: DrawingArea<SvgBackend<'a>, Shift>,
     pub width: f64,
 }
 
@@ -26,15 +25,21 @@ pub struct Canvas<'a> {
 pub struct Label {
     pub size: f64,
     pub colour: Colour,
-    pub is_bold: bool,
+    pub style: FontStyle,
     pub is_upright: bool,
     pub anchor: HPos,
 }
 
 impl Label {
-    pub const PLAIN: Self =
-        Self { size: 12.0, colour: INK, is_bold: false, is_upright: false, anchor: HPos::Left };
-    pub const BOLD: Self = Self { is_bold: true, ..Self::PLAIN };
+    pub const PLAIN: Self = Self {
+        size: 12.0,
+        colour: INK,
+        style: FontStyle::Normal,
+        is_upright: false,
+        anchor: HPos::Left,
+    };
+    pub const BOLD: Self = Self { style: FontStyle::Bold, ..Self::PLAIN };
+    pub const ITALIC: Self = Self { style: FontStyle::Italic, ..Self::PLAIN };
     pub const SMALL: Self = Self { size: 11.0, ..Self::PLAIN };
     pub const TICK: Self = Self { colour: MUTED, ..Self::SMALL };
 
@@ -62,7 +67,7 @@ impl Label {
             '\u{2e80}'.. => 1.05,
             _ => 0.58,
         });
-        ems.sum::<f64>() * self.size * if self.is_bold { 1.1 } else { 1.0 }
+        ems.sum::<f64>() * self.size * if let FontStyle::Bold = self.style { 1.1 } else { 1.0 }
     }
 
     /// Cuts the middle out of a text that is too wide, since names often differ at their ends.
@@ -84,8 +89,7 @@ impl Panel {
     pub fn draw(width: f64, height: f64, draw: impl FnOnce(&Canvas<'_>)) -> Self {
         let (across, down) = in_units((width, height));
         let mut svg = String::new();
-        let area =
-            SVGBackend::with_string(&mut svg, (across as u32, down as u32)).into_drawing_area();
+        let area = SvgBackend::new(&mut svg, (across as u32, down as u32)).into_drawing_area();
         draw(&Canvas { area, width });
         Self {
             width: width.round() as u32,
@@ -93,22 +97,26 @@ impl Panel {
             attributes: format!(
                 "viewBox=\"0 0 {across} {down}\" font-family=\"Helvetica, Arial, sans-serif\""
             ),
-            body: compact::body(&svg),
+            body: svg,
         }
     }
 }
 
 impl<'a> Canvas<'a> {
     pub fn text(&self, at: Pixel, text: &str, label: Label) {
-        let weight = if label.is_bold { FontStyle::Bold } else { FontStyle::Normal };
         let turn = if label.is_upright { FontTransform::Rotate270 } else { FontTransform::None };
-        let font = FontDesc::new(FontFamily::SansSerif, label.size * UNITS * FONT_SCALE, weight);
+        let font = FontDesc::new(FontFamily::SansSerif, label.size * UNITS, label.style);
         let style =
             font.transform(turn).color(&label.colour).pos(Pos::new(label.anchor, VPos::Center));
         let text: String = text.chars().filter(|&character| is_printable(character)).collect();
         if !text.is_empty() {
             self.put(&Text::new(text, in_units(at), style));
         }
+    }
+
+    /// The letter of a panel, at the left edge.
+    pub fn letter(&self, y: f64, letter: &str) {
+        self.text((4.0, y), letter, Label { size: 14.0, ..Label::BOLD });
     }
 
     pub fn line(&self, through: impl IntoIterator<Item = Pixel>, stroke: Stroke) {
@@ -155,7 +163,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    fn put<E: Drawable<SVGBackend<'a>>>(&self, element: &E)
+    fn put<E: Drawable<SvgBackend<'a>>>(&self, element: &E)
     where
         for<'e> &'e E: PointCollection<'e, (i32, i32)>,
     {

@@ -12,9 +12,9 @@ pub fn draw(subject: &Subject<'_>, curves: &[EffectSdCurve]) -> Option<Drawing> 
     let panel = |EffectSdCurve { side, points }: &EffectSdCurve| {
         let source = subject.traits[*side];
         let span = [points.first()?, points.last()?].map(|(effect_sd, _)| effect_sd.log10());
-        Some(Panel::draw(WIDTH, AREA.bottom + 42.0, |canvas| {
+        Some(Panel::draw(WIDTH, AREA.bottom + 56.0, |canvas| {
             let x = Axis::logarithmic(
-                &format!("Prior SD of an effect on trait {}, effect_sd", side.number()),
+                &format!("Prior SD of an effect (effect_sd) on\n{}", subject.trait_name(*side)),
                 span,
             );
             let plot = canvas.plot(AREA, x, Axis::probability("H4"));

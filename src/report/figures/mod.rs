@@ -5,18 +5,18 @@
 
 mod axis;
 mod canvas;
-mod compact;
 pub mod effect_sd;
 mod legend;
+pub mod locus;
 pub mod model_check;
 pub mod overview;
 pub mod partition;
 mod plot;
-pub mod regional;
 pub mod scan;
 pub mod sensitivity;
 pub mod signals;
 pub mod style;
+mod svg_backend;
 mod tracks;
 pub mod verdict_map;
 
@@ -26,5 +26,14 @@ pub use canvas::{Canvas, Label};
 pub use legend::Key;
 pub use plot::{Area, Plot};
 
-/// The width of a whole figure in pixels, which is 201 mm at 96 to the inch.
-pub const FULL_WIDTH: f64 = 760.0;
+/// The width of a whole figure in pixels. It is exported as two columns of a journal's page.
+pub const FULL_WIDTH: f64 = Drawing::TWO_COLUMNS as f64;
+/// The width of a figure's second layout, which is for one column and for a phone.
+pub const NARROW_WIDTH: f64 = Drawing::ONE_COLUMN as f64;
+
+impl Drawing {
+    /// One panel, which `draw` lays out for whatever width it is given.
+    pub fn at_both_widths(draw: impl Fn(f64) -> Panel) -> Self {
+        Self { panels: vec![draw(FULL_WIDTH)], narrow: vec![draw(NARROW_WIDTH)] }
+    }
+}

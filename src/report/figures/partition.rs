@@ -1,10 +1,9 @@
 //! Each chromosome's share of a trait's variance.
 
 use super::style::{INK, RED, SKY, Stroke};
-use super::{Area, Axis, Drawing, FULL_WIDTH, Key, Panel};
+use super::{Area, Axis, Drawing, Key, Panel};
 use crate::bayes::cohort::Share;
 
-const AREA: Area = Area { left: 60.0, top: 30.0, right: FULL_WIDTH - 16.0, bottom: 210.0 };
 const ERROR: Stroke = Stroke::solid(INK, 1.25);
 const EVEN: Stroke = Stroke::dashed(RED, 1.5, 4.0, 2.0);
 const HALF_WIDTH: f64 = 0.33;
@@ -23,17 +22,20 @@ pub fn draw(components: &[(String, usize)], shares: &[Share]) -> Drawing {
         title: "Chromosome".to_owned(),
     };
     let y = Axis::linear("Share of the variance (%)", [0.0, 1.05 * top], 6);
-    Drawing::new([Panel::draw(FULL_WIDTH, AREA.bottom + 42.0, |canvas| {
-        let plot = canvas.plot(AREA, x, y);
-        plot.axes();
-        for ((at, share), (_, markers)) in (0..).map(f64::from).zip(shares).zip(components) {
-            let across = [at - HALF_WIDTH, at + HALF_WIDTH];
-            plot.fill(across, [0.0, 100.0 * share.value], SKY);
-            plot.line([-1.0, 1.0].map(|side| (at, reach(share, side))), ERROR);
-            plot.line(across.map(|x| (x, per_marker * *markers as f64)), EVEN);
-        }
-        let entries =
-            [(Key::Shade(SKY), "Estimate"), (Key::Line(EVEN), "If every marker gave the same")];
-        canvas.legend((AREA.left, 14.0), &entries);
-    })])
+    Drawing::at_both_widths(|width| {
+        Panel::draw(width, 252.0, |canvas| {
+            let area = Area { left: 60.0, top: 30.0, right: width - 16.0, bottom: 210.0 };
+            let plot = canvas.plot(area, x.clone(), y.clone());
+            plot.axes();
+            for ((at, share), (_, markers)) in (0..).map(f64::from).zip(shares).zip(components) {
+                let across = [at - HALF_WIDTH, at + HALF_WIDTH];
+                plot.fill(across, [0.0, 100.0 * share.value], SKY);
+                plot.line([-1.0, 1.0].map(|side| (at, reach(share, side))), ERROR);
+                plot.line(across.map(|x| (x, per_marker * *markers as f64)), EVEN);
+            }
+            let entries =
+                [(Key::Shade(SKY), "Estimate"), (Key::Line(EVEN), "If every marker gave the same")];
+            canvas.legend((area.left, 14.0), &entries);
+        })
+    })
 }

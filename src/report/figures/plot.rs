@@ -10,6 +10,8 @@ use super::style::{Colour, GRID, MUTED, Mark, Stroke};
 use super::{Axis, Canvas, Label};
 
 const TICK_LENGTH: f64 = 4.0;
+/// An axis's title may have several lines.
+const TITLE_LINE: f64 = 14.0;
 
 /// Where a plot's axes stand on the canvas. Their labels need 56 pixels to the left and 42 below.
 #[derive(Clone, Copy)]
@@ -75,19 +77,22 @@ impl Plot<'_, '_> {
         up.iter().for_each(|&(y, name)| canvas.text((left - 7.0, y), name, Label::TICK.before()));
         let widest = up.iter().map(|(_, name)| Label::TICK.width(name)).fold(30.0, f64::max);
         let title = Label::PLAIN.centred();
-        canvas.text(
-            (f64::midpoint(left, right), bottom + 32.0),
-            &title.fit(&x.title, right - left + 24.0),
-            title,
-        );
-        let beside = ((left - widest - 16.0).max(8.0), f64::midpoint(top, bottom));
-        canvas.text(beside, &title.fit(&y.title, bottom - top + 30.0), title.upright());
+        for (nth, line) in x.title.lines().enumerate() {
+            let below = (f64::midpoint(left, right), bottom + 32.0 + TITLE_LINE * nth as f64);
+            canvas.text(below, &title.fit(line, right - left + 24.0), title);
+        }
+        let inner =
+            (left - widest - 16.0).max(8.0 + TITLE_LINE * y.title.matches('\n').count() as f64);
+        for (nth, line) in y.title.lines().rev().enumerate() {
+            let beside = (inner - TITLE_LINE * nth as f64, f64::midpoint(top, bottom));
+            canvas.text(beside, &title.fit(line, bottom - top + 30.0), title.upright());
+        }
     }
 
     /// A heading above the plot, after the letter of its panel if it has one.
     pub fn heading(&self, letter: &str, heading: &str, above: f64) {
         let (left, y) = (self.area.left, self.area.top - above);
-        self.canvas.text(((left - 52.0).max(2.0), y), letter, Label { size: 14.0, ..Label::BOLD });
+        self.canvas.letter(y, letter);
         self.canvas.text(
             (left, y),
             &Label::BOLD.fit(heading, self.canvas.width - left - 4.0),

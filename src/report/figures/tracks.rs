@@ -1,14 +1,17 @@
 //! Where each variant of a comparison stands, along the locus and in strength.
 
-use crate::per_trait::Trait;
 use std::f64::consts::LN_10;
 
 use super::Axis;
+use crate::genome::Chromosome;
 use crate::numeric::{ln_two_sided_p, median};
+use crate::per_trait::{PerTrait, Trait};
 use crate::results::{Detail, MatchedBy, Point};
 
 pub struct Tracks {
     pub axis: Axis,
+    /// Known only if the variants have positions.
+    pub chromosome: Option<Chromosome>,
     /// For each trait and each of its points. NaN where it cannot be placed.
     pub places: [Vec<f64>; 2],
     pub heights: [Vec<f64>; 2],
@@ -18,19 +21,33 @@ pub struct Tracks {
 
 impl Tracks {
     pub fn new(detail: &Detail) -> Self {
+        Self::guided_by(detail, Trait::One)
+    }
+
+    /// In the coordinates of `guide`, unless only the other trait has any.
+    pub fn guided_by(detail: &Detail, guide: Trait) -> Self {
         let points = detail.traits.each_ref().map(|it| it.points.as_slice());
         let has_z = points.map(|points| points.iter().all(|point| point.z.is_some()));
         let height = |point: &Point, has_z: bool| match point.z.filter(|_| has_z) {
             Some(z) => -ln_two_sided_p(z) / LN_10,
             None => point.ln_bf / LN_10,
         };
-        let (axis, places) = by_position(detail).unwrap_or_else(|| in_order(detail));
+        let has_positions =
+            |side: &Trait| points[*side].iter().any(|it| it.variant.position.is_some());
+        let guide = [guide, guide.other()].into_iter().find(has_positions);
+        let chromosome =
+            guide.and_then(|side| points[side].iter().find_map(|it| it.variant.chromosome.clone()));
+        let (axis, places) = match guide.map(|guide| by_position(detail, guide)) {
+            Some(places) => (axis(chromosome.as_ref(), places.iter().flatten()), places),
+            None => in_order(detail),
+        };
         Self {
             axis,
+            chromosome,
             places,
             heights: Trait::BOTH
                 .map(|side| points[side].iter().map(|point| height(point, has_z[side])).collect()),
-            measures: has_z.map(|has_z| if has_z { "−log10 p" } else { "log10 BF" }),
+            measures: has_z.map(|has_z| if has_z { "−log₁₀ p" } else { "log₁₀ BF" }),
         }
     }
 
@@ -39,14 +56,22 @@ impl Tracks {
     }
 }
 
-/// In the coordinates of the first trait that has any.
-fn by_position(detail: &Detail) -> Option<(Axis, [Vec<f64>; 2])> {
+/// An axis in megabases that covers some places.
+pub fn axis<'a>(chromosome: Option<&Chromosome>, places: impl Iterator<Item = &'a f64>) -> Axis {
+    let [low, high] = places.fold([f64::NAN; 2], |[low, high], &at| [low.min(at), high.max(at)]);
+    let margin = (0.02 * (high - low)).max(2e-6);
+    let title = chromosome
+        .map_or("Position (Mb)".to_owned(), |name| format!("Position on chromosome {name} (Mb)"));
+    Axis::linear(&title, [low - margin, high + margin], 7)
+}
+
+/// In megabases, and in the coordinates of `guide`.
+fn by_position(detail: &Detail, guide: Trait) -> PerTrait<Vec<f64>> {
     let megabases =
         |point: &Point| point.variant.position.map_or(f64::NAN, |at| f64::from(at) / 1e6);
     let mut places =
         detail.traits.each_ref().map(|it| it.points.iter().map(megabases).collect::<Vec<_>>());
-    let guide = places.iter().position(|places| places.iter().any(|at| !at.is_nan()))?;
-    let other = 1 - guide;
+    let other = guide.other();
     let partners =
         || detail.shared.iter().map(|shared| (shared.points[guide], shared.points[other]));
     if detail.matched_by == MatchedBy::IdAcrossBuilds {
@@ -57,14 +82,7 @@ fn by_position(detail: &Detail) -> Option<(Axis, [Vec<f64>; 2])> {
     for (ours, theirs) in partners() {
         places[other][theirs] = places[guide][ours];
     }
-    let [low, high] =
-        places.iter().flatten().fold([f64::NAN; 2], |[low, high], &at| [low.min(at), high.max(at)]);
-    let margin = (0.02 * (high - low)).max(2e-6);
-    let chromosome =
-        detail.traits[guide].points.iter().find_map(|point| point.variant.chromosome.as_ref());
-    let title = chromosome
-        .map_or("Position (Mb)".to_owned(), |name| format!("Position on chromosome {name} (Mb)"));
-    Some((Axis::linear(&title, [low - margin, high + margin], 7), places))
+    places
 }
 
 /// The matched variants first, then each trait's others.

@@ -4,15 +4,17 @@ use std::f64::consts::LN_10;
 
 use super::style::{DECLARED, INK, Mark, SKY, Shape, Stroke};
 use super::{Area, Axis, Drawing, FULL_WIDTH, Key, Panel};
+use crate::per_trait::Trait;
 use crate::report::grid;
-use crate::sensitivity::{Choice, Sensitivity};
+use crate::report::subject::Subject;
 
 const WIDTH: f64 = FULL_WIDTH / 2.0;
-const AREA: Area = Area { left: 60.0, top: 34.0, right: WIDTH - 16.0, bottom: 250.0 };
+const AREA: Area = Area { left: 72.0, top: 34.0, right: WIDTH - 16.0, bottom: 250.0 };
 const CELLS: [usize; 2] = [200, 144];
 const DECLARED_POINT: Mark = Mark::new(Shape::Dot, INK, 3.5);
 
-pub fn draw(sensitivity: &Sensitivity, choice: &Choice) -> Option<Drawing> {
+pub fn draw(subject: &Subject<'_>) -> Option<Drawing> {
+    let (sensitivity, choice) = (subject.sensitivity()?, subject.choice);
     let priors = [choice.priors().p1(), choice.priors().p2(), choice.priors().p12()];
     let ranged: Vec<usize> = (0..2).filter(|&k| priors[k].range().is_some()).collect();
     let panel = |&k: &usize| {
@@ -29,8 +31,9 @@ pub fn draw(sensitivity: &Sensitivity, choice: &Choice) -> Option<Drawing> {
         };
         Panel::draw(WIDTH, AREA.bottom + 42.0, |canvas| {
             let x = Axis::logarithmic("Prior weight of a shared variant, p12", spans[0]);
-            let y =
-                Axis::logarithmic(&format!("Prior weight for trait {0}, p{0}", k + 1), spans[1]);
+            let title =
+                format!("Prior weight p{}, for\n{}", k + 1, subject.trait_name(Trait::BOTH[k]));
+            let y = Axis::logarithmic(&title, spans[1]);
             let plot = canvas.plot(AREA, x, y);
             // At any p1 and p2 the rule is true on one interval of p12.
             for row in 0..CELLS[1] {

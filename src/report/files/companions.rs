@@ -88,7 +88,7 @@ pub fn sensitivity(request: &Request<'_>, sink: &mut Sink<'_>) {
 /// Each matched variant, named as trait 1 has it. Both z count its effect allele where the alleles allow.
 pub fn variants(request: &Request<'_>, sink: &mut Sink<'_>) {
     each_detail(request, &VARIANTS, sink, |detail, keys, sink| {
-        for SharedVariant { points, orientation, given_h4, is_credible } in &detail.shared {
+        for SharedVariant { points, orientation, given_h4, is_credible, .. } in &detail.shared {
             let [first, second] = Trait::BOTH.map(|side| &detail.traits[side].points[points[side]]);
             let variant = &first.variant;
             let (name, chromosome) =

@@ -1,5 +1,6 @@
 //! Figures as files. PNG and PDF use a font that is built in, so they need none from the system.
 
+use dejavu::sans_condensed::{bold, oblique, regular};
 use krilla::geom::Size;
 use krilla::page::PageSettings;
 use krilla_svg::{SurfaceExt, SvgSettings};
@@ -23,7 +24,14 @@ pub fn files(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<(String,
     document::walk(blocks, |block, _| {
         let Block::Figure(figure) = block else { return };
         match &figure.picture {
-            Picture::Drawn(drawing) => drawn.push((figure.stem.clone(), drawing.svg())),
+            Picture::Drawn(drawing) => {
+                drawn.push((figure.stem.clone(), drawing.svg()));
+                if !request.figures.is_empty()
+                    && let Some(svg) = drawing.svg_of_one_column()
+                {
+                    drawn.push((format!("{}-one-column", figure.stem), svg));
+                }
+            }
             Picture::Supplied { extension, bytes, .. } => {
                 files.push((format!("{}.{extension}", figure.stem), bytes.clone()))
             }
@@ -53,7 +61,7 @@ pub fn files(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<(String,
 fn with_built_in_font() -> usvg::Options<'static> {
     let mut options = usvg::Options::default();
     let fonts = options.fontdb_mut();
-    for font in [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()] {
+    for font in [regular(), bold(), oblique()] {
         fonts.load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(font)));
     }
     let family = fonts.faces().find_map(|face| Some(face.families.first()?.0.clone()));
@@ -63,7 +71,7 @@ fn with_built_in_font() -> usvg::Options<'static> {
 
 fn png(tree: &usvg::Tree) -> Option<Vec<u8>> {
     let scale = DOTS_AN_INCH / PIXELS_AN_INCH;
-    let size = tree.size().to_int_size().scale_by(scale)?;
+    let size = tree.size().scale_by(scale)?.to_int_size();
     let mut pixmap = tiny_skia::Pixmap::new(size.width(), size.height())?;
     pixmap.fill(tiny_skia::Color::WHITE);
     resvg::render(tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());

@@ -10,7 +10,8 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// A variable and not a key of the spec, so that somebody else's spec cannot name a program to run.
 const SETTING: &str = "COLOC_REPORT_BROWSER";
-const NAMES: [&str; 8] = [
+/// Names on the PATH, and then where installers put a browser that is not on it.
+const BROWSERS: [&str; 13] = [
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -19,9 +20,6 @@ const NAMES: [&str; 8] = [
     "microsoft-edge",
     "microsoft-edge-stable",
     "msedge",
-];
-/// Where installers put a browser that is not on the PATH.
-const PLACES: [&str; 5] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
@@ -31,38 +29,22 @@ const PLACES: [&str; 5] = [
 const PATIENCE: Duration = Duration::from_secs(600);
 
 pub fn find_browser() -> Result<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let on_path = |name: OsString| {
-        let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
-        folders.map(|folder| folder.join(&name)).find(|program| program.is_file())
-    };
     if let Some(chosen) = std::env::var_os(SETTING).filter(|chosen| !chosen.is_empty()) {
-        let error = Diagnostic::new(format!(
-            "{SETTING} is `{}`, but there is no such program",
-            chosen.display()
-        ));
-        let found = Some(PathBuf::from(&chosen))
-            .filter(|program| program.is_file())
-            .or_else(|| on_path(chosen));
-        return found.ok_or_else(|| error.remedy("set it to the path of Chrome, Chromium or Edge"));
+        return which::which(&chosen).map_err(|_| {
+            let chosen = chosen.display();
+            Diagnostic::new(format!("{SETTING} is `{chosen}`, but there is no such program"))
+                .remedy("set it to the path of Chrome, Chromium or Edge")
+        });
     }
-    let named = NAMES
-        .iter()
-        .find_map(|name| on_path(format!("{name}{}", std::env::consts::EXE_SUFFIX).into()));
-    named
-        .or_else(|| {
-            PLACES
-                .iter()
-                .map(PathBuf::from)
-                .find(|program| program.is_absolute() && program.is_file())
-        })
-        .ok_or_else(|| {
-            Diagnostic::new("a PDF is printed by Chrome, Chromium or Edge, and none was found")
-                .remedy(format!(
-                    "install one, or set {SETTING} to its path, or print report.html from any \
-                     browser"
-                ))
-        })
+    // A relative folder on the PATH could lead to a program that came with somebody else's spec.
+    let mut found = BROWSERS.iter().flat_map(which::which_all_global).flatten();
+    found.find(|program| program.is_absolute()).ok_or_else(|| {
+        Diagnostic::new("a PDF is printed by Chrome, Chromium or Edge, and none was found").remedy(
+            format!(
+                "install one, or set {SETTING} to its path, or print report.html from any browser"
+            ),
+        )
+    })
 }
 
 pub fn print(html: &str, scratch: &Path) -> Result<Vec<u8>> {
@@ -75,6 +57,10 @@ pub fn print(html: &str, scratch: &Path) -> Result<Vec<u8>> {
     let [page, pdf, log, profile] =
         ["report.html", "report.pdf", "log", "profile"].map(|name| folder.path().join(name));
     std::fs::write(&page, html).map_err(unwritable)?;
+    let address = url::Url::from_file_path(&page).map_err(|()| {
+        Diagnostic::new(format!("a browser cannot open {}", page.display()))
+            .remedy("choose an ordinary folder with --out")
+    })?;
     let option = |name: &str, path: &Path| {
         [name.as_ref(), path.as_os_str()].into_iter().collect::<OsString>()
     };
@@ -96,7 +82,7 @@ pub fn print(html: &str, scratch: &Path) -> Result<Vec<u8>> {
         .args([
             option("--user-data-dir=", &profile),
             option("--print-to-pdf=", &pdf),
-            file_url(&page).into(),
+            String::from(address).into(),
         ])
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -143,18 +129,6 @@ fn is_root(own_file: &Path) -> bool {
 #[cfg(not(unix))]
 fn is_root(_own_file: &Path) -> bool {
     false
-}
-
-fn file_url(path: &Path) -> String {
-    let encode = |&byte: &u8| match byte {
-        b'\\' if cfg!(windows) => "/".to_owned(),
-        _ if byte.is_ascii_alphanumeric() || b"/:.-_".contains(&byte) => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    let encoded: String = path.as_os_str().as_encoded_bytes().iter().map(encode).collect();
-    format!("file:///{}", encoded.trim_start_matches('/'))
 }
 
 /// Overwrites the browser's two timestamps in place, so that the same page gives the same bytes.

@@ -23,7 +23,7 @@ pub fn blocks(request: &Request<'_>, subject: &Subject<'_>) -> Vec<Block> {
             .map(|it| (across_the_range(subject, it), workings(subject, detail, it)))
     };
     let ((range, workings), variants) =
-        rayon::join(|| answer().unwrap_or_default(), || variants::blocks(subject, detail));
+        rayon::join(|| answer().unwrap_or_default(), || variants::blocks(request, subject, detail));
     blocks.extend([range, variants, workings].into_iter().flatten());
     blocks.push(variants::accounting(subject, detail));
     blocks.extend(cohort::model_check(request, subject));
@@ -49,7 +49,7 @@ fn across_the_range(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Vec<Blo
         slider::block(subject, sensitivity),
         arithmetic::across_the_range(subject, sensitivity),
     ];
-    blocks.extend(verdict_map::draw(sensitivity, subject.choice).map(|drawing| {
+    blocks.extend(verdict_map::draw(subject).map(|drawing| {
         let caption = format!(
             "Where the rule {} is met for {}, over p12 and each single-trait prior that has a \
              range, with all else at its value. The box is the declared ranges.",

@@ -1,9 +1,9 @@
 //! A comparison variant by variant: the locus, the shared variant, and where every row went.
 
-use super::fine_mapping;
 use crate::per_trait::Trait;
+use crate::report::Request;
 use crate::report::document::{Block, Table, Text, text};
-use crate::report::figures::regional;
+use crate::report::figures::locus;
 use crate::report::numbers::{count, counted, percent, significant};
 use crate::report::sentences::capitalised;
 use crate::report::subject::Subject;
@@ -11,8 +11,8 @@ use crate::results::{Detail, Direction, MatchedBy, Method, Note, SharedVariant};
 
 const MOST_TABULATED: usize = 5;
 
-pub fn blocks(subject: &Subject<'_>, detail: &Detail) -> Vec<Block> {
-    let mut blocks = Vec::from_iter(figure(subject, detail));
+pub fn blocks(request: &Request<'_>, subject: &Subject<'_>, detail: &Detail) -> Vec<Block> {
+    let mut blocks = Vec::from_iter(figure(request, subject));
     let mut credible: Vec<&SharedVariant> =
         detail.shared.iter().filter(|shared| shared.is_credible).collect();
     credible.sort_by(|a, b| b.given_h4.total_cmp(&a.given_h4));
@@ -25,40 +25,11 @@ pub fn blocks(subject: &Subject<'_>, detail: &Detail) -> Vec<Block> {
     blocks
 }
 
-fn figure(subject: &Subject<'_>, detail: &Detail) -> Option<Block> {
-    let linkage = fine_mapping::linkage(detail);
-    let drawing = regional::draw(subject, detail, &linkage)?;
-    let is_alone = detail.shared.is_empty();
-    let mut caption = format!(
-        "Association with {} at {}. {}Each trait along the locus",
-        subject.title(),
-        subject.locus_name(),
-        if is_alone { "" } else { "(a) " }
-    );
-    if regional::has_given_h4(detail) {
-        caption +=
-            ", and below them each variant's probability of being the shared one if H4 is true";
-    }
-    caption += ". A lead variant is its trait's largest Bayes factor (BF), and a dropped variant \
-                has no partner in the other source.";
-    if linkage.iter().any(Option::is_some) {
-        caption += " Colour is r² with the trait's lead variant.";
-    }
-    if detail.matched_by == MatchedBy::IdAcrossBuilds {
-        caption += " Trait 2 is drawn in trait 1's coordinates.";
-    }
-    if !is_alone {
-        caption += " (b) The matched variants, one trait against the other.";
-    }
-    let [first, second] = detail
-        .traits
-        .each_ref()
-        .map(|it| it.lead.map_or("absent".to_owned(), |lead| it.points[lead].variant.name()));
-    let alt = format!(
-        "The two traits along the locus. Trait 1's lead variant is {first}, and trait 2's is \
-         {second}."
-    );
-    Some(Block::figure(&subject.id("locus"), drawing, caption, &alt))
+fn figure(request: &Request<'_>, subject: &Subject<'_>) -> Option<Block> {
+    let figure = locus::draw(request, &[*subject])?;
+    let caption = format!("Association with {} at {}.", subject.title(), subject.locus_name());
+    let alt = format!("The traits along the locus, with {} marked.", figure.index_variant);
+    Some(Block::figure(&subject.id("locus"), figure.drawing, caption, &alt))
 }
 
 fn shared_variant(detail: &Detail, likeliest: &SharedVariant, credible: usize) -> Text {

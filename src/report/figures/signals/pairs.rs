@@ -2,7 +2,7 @@
 
 use crate::per_trait::Trait;
 use crate::report::figures::style::{BAND, BLUE, GRID, INK, Mark, PALE, SKY, Stroke};
-use crate::report::figures::{Canvas, Drawing, FULL_WIDTH, Key, Label, Panel};
+use crate::report::figures::{Canvas, Drawing, FULL_WIDTH, Key, Label, NARROW_WIDTH, Panel};
 use crate::report::numbers::{extremes, percent};
 use crate::report::subject::Subject;
 
@@ -11,6 +11,7 @@ const TOP: f64 = 74.0;
 const WIDEST_CELL: f64 = 190.0;
 /// In a narrower cell the range takes two lines.
 const ROOM_FOR_A_RANGE: f64 = 140.0;
+const MOST_NARROW_COLUMNS: usize = 3;
 const LINE: f64 = 14.0;
 
 /// One trait's name, and the number and lead variant of each of its signals.
@@ -23,17 +24,24 @@ pub fn draw(margins: [Margin; 2], cells: &[Subject<'_>]) -> Drawing {
     // Rows have more room than columns, so the trait with more signals takes them.
     let down =
         if margins[1].signals.len() > margins[0].signals.len() { Trait::Two } else { Trait::One };
+    let columns = &margins[down.other()];
+    let mut drawing = Drawing::new([panel(FULL_WIDTH, &margins, down, cells)]);
+    // With more columns than fit on a phone, the wide figure scrolls sideways.
+    if columns.signals.len() <= MOST_NARROW_COLUMNS {
+        drawing.narrow.push(panel(NARROW_WIDTH, &margins, down, cells));
+    }
+    drawing
+}
+
+fn panel(room: f64, margins: &[Margin; 2], down: Trait, cells: &[Subject<'_>]) -> Panel {
     let (rows, columns) = (&margins[down], &margins[down.other()]);
-    let width = ((FULL_WIDTH - LEFT - 4.0) / columns.signals.len() as f64).min(WIDEST_CELL);
+    let width = ((room - LEFT - 4.0) / columns.signals.len() as f64).min(WIDEST_CELL);
     let height = if width < ROOM_FOR_A_RANGE { 5.0 * LINE } else { 4.0 * LINE };
     let (right, bottom) =
         (LEFT + width * columns.signals.len() as f64, TOP + height * rows.signals.len() as f64);
-    Drawing::new([Panel::draw((right + 4.0).max(520.0), bottom + 30.0, |canvas| {
+    Panel::draw((right + 4.0).max(room.min(520.0)), bottom + 44.0, |canvas| {
         let heading = |side: Trait, way: &str| {
-            Label::BOLD.fit(
-                &format!("{way}, trait {}: {}", side.number(), margins[side].name),
-                canvas.width - 8.0,
-            )
+            Label::BOLD.fit(&format!("{way}: {}", margins[side].name), canvas.width - 8.0)
         };
         canvas.text((4.0, 11.0), &heading(down, "Rows"), Label::BOLD);
         canvas.text((4.0, 27.0), &heading(down.other(), "Columns"), Label::BOLD);
@@ -65,8 +73,8 @@ pub fn draw(margins: [Margin; 2], cells: &[Subject<'_>]) -> Drawing {
             .into_iter()
             .chain([(Key::Shade(SKY), "Range of H4, from 0 to 100%")])
             .collect();
-        canvas.legend((LEFT, bottom + 16.0), &keys);
-    })])
+        canvas.legend((4.0, bottom + 16.0), &keys);
+    })
 }
 
 fn name(

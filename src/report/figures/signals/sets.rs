@@ -3,7 +3,7 @@
 use crate::per_trait::Trait;
 use crate::report::figures::style::{BLUE, Colour, GREEN, Mark, ORANGE, PALE, PINK, RED, Shape};
 use crate::report::figures::tracks::Tracks;
-use crate::report::figures::{Area, Axis, Canvas, Drawing, FULL_WIDTH, Key, Label, Panel};
+use crate::report::figures::{Area, Axis, Canvas, Drawing, Key, Label, Panel};
 use crate::results::{CredibleSet, Detail, TraitDetail};
 
 const TRACK: f64 = 120.0;
@@ -33,18 +33,20 @@ pub fn draw(detail: &Detail, traits: &[(Trait, String)]) -> Drawing {
         }
     }
     let height = traits.len() as f64 * (ABOVE + TRACK) + 44.0;
-    Drawing::new([Panel::draw(FULL_WIDTH, height, |canvas| {
-        for (row, (side, name)) in traits.iter().enumerate() {
-            let bottom = (row + 1) as f64 * (ABOVE + TRACK);
-            let area = Area { left: 60.0, top: bottom - TRACK, right: FULL_WIDTH - 16.0, bottom };
-            let x = if row + 1 == traits.len() {
-                tracks.axis.clone()
-            } else {
-                tracks.axis.unlabelled()
-            };
-            track(canvas, area, x, (detail, &tracks), *side, name);
-        }
-    })])
+    Drawing::at_both_widths(|width| {
+        Panel::draw(width, height, |canvas| {
+            for (row, (side, name)) in traits.iter().enumerate() {
+                let bottom = (row + 1) as f64 * (ABOVE + TRACK);
+                let area = Area { left: 60.0, top: bottom - TRACK, right: width - 16.0, bottom };
+                let x = if row + 1 == traits.len() {
+                    tracks.axis.clone()
+                } else {
+                    tracks.axis.unlabelled()
+                };
+                track(canvas, area, x, (detail, &tracks), *side, name);
+            }
+        })
+    })
 }
 
 fn track(
@@ -57,13 +59,14 @@ fn track(
 ) {
     let of = &detail.traits[side];
     let has_z = has_z(of);
-    let y = match has_z {
-        true => Axis::covering(tracks.measures[side], tracks.heights[side].iter().copied(), 0.2),
-        false => Axis { range: [-0.05, 1.2], ..Axis::probability("Share of its signal") },
+    let y = if has_z {
+        Axis::covering(tracks.measures[side], tracks.heights[side].iter().copied(), 0.2)
+    } else {
+        Axis { range: [-0.05, 1.2], ..Axis::probability("Share of its signal") }
     };
     let plot = canvas.plot(area, x, y);
     plot.axes();
-    plot.heading("", &format!("Trait {}: {name}", side.number()), 28.0);
+    plot.heading("", name, 28.0);
     if has_z {
         plot.marks(
             (0..of.points.len()).map(|at| tracks.at(side, at)),
@@ -87,7 +90,7 @@ fn track(
             numbered.push((x, y));
         }
     }
-    let word = if sets.len() <= 7 { "Signal " } else { "" };
+    let word = if 80.0 * (sets.len() as f64) < canvas.width - area.left { "Signal " } else { "" };
     let names: Vec<String> = sets.iter().map(|(set, _)| format!("{word}{}", set.signal)).collect();
     let keys: Vec<_> =
         sets.iter().zip(&names).map(|((_, mark), name)| (Key::Mark(*mark), &**name)).collect();

@@ -9,15 +9,8 @@ use crate::ids::PairId;
 use crate::per_trait::Trait;
 use crate::report::Request;
 use crate::report::document::{Block, Section, Text, text};
-use crate::report::figures::regional::Linkage;
 use crate::report::subject::Subject;
-use crate::results::Detail;
 use family::Family;
-
-/// The LD by which the regional figure colours its points.
-pub fn linkage(detail: &Detail) -> Linkage {
-    detail.traits.each_ref().map(|it| it.linkage.clone())
-}
 
 /// An overview for each fine-mapped pair of traits among a locus's detailed comparisons.
 pub fn sections(request: &Request<'_>, subjects: &[Subject<'_>]) -> Vec<Block> {
