@@ -8,50 +8,34 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  package:
     strategy:
       matrix:
-        include:
-          - {runner: ubuntu-24.04, target: x86_64-unknown-linux-musl}
-          - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl}
-          - {runner: macos-15, target: aarch64-apple-darwin}
-          - {runner: macos-15, target: x86_64-apple-darwin}
-          - {runner: windows-2025, target: x86_64-pc-windows-msvc}
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
         shell: bash
-    env:
-      TARGET: ${{ matrix.target }}
     steps:
       - uses: actions/checkout@v4
-      - name: Install musl, for a binary that runs on old clusters
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y musl-tools
-          echo "CC=musl-gcc" >> "$GITHUB_ENV"
-      - name: Build
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Build the wheel, the archive and the conda package, and try each
         run: |
           rustup update stable
-          rustup target add "$TARGET"
-          cargo install --locked --path . --target "$TARGET" --root staged
-      - name: Build a report, and pack
+          .ci/package
+      - name: Tell the conda packages of different systems apart
+        env:
+          RUNNER: ${{ matrix.runner }}
         run: |
-          name="coloc-report-$GITHUB_REF_NAME-$TARGET"
-          mv staged/bin "$name"
-          "$name/coloc-report" example simulated trial
-          "$name/coloc-report" build trial/analysis.yaml --figures png
-          "$name/coloc-report" man > "$name/coloc-report.1"
-          cp README.md CHANGELOG.md LICENSE-* "$name"
-          tar czf "$name.tar.gz" "$name"
+          mkdir "target/dist/conda-$RUNNER"
+          mv target/dist/*.conda "target/dist/conda-$RUNNER"
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.target }}
-          path: "*.tar.gz"
+          name: ${{ matrix.runner }}
+          path: target/dist
 
   publish:
-    needs: build
+    needs: package
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -63,5 +47,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          sha256sum -- *.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz SHA256SUMS
+          for folder in conda-*; do tar cf "$folder.tar" "$folder"; done
+          sha256sum -- *.whl *.tar.gz *.tar > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes \
+            ./*.whl ./*.tar.gz ./*.tar SHA256SUMS
