@@ -135,20 +135,45 @@ fn explain(message: &str) -> Diagnostic {
                 .remedy(suggest(typed, known));
         }
     }
+    if let Some(error) = wrong_kind_of_value(message) {
+        return error;
+    }
     let remedy = if message.contains("missing field") {
         "add it; `coloc-report init` prints a complete spec"
     } else if message.contains("is repeated") {
         "keep one of the two"
     } else if message.contains("limit") {
         "write the values out, with fewer aliases and less nesting"
-    } else if message.contains("invalid ") {
-        "`coloc-report schema` gives the form of every key"
     } else {
         "check the indentation (spaces, not tabs), and put quotes around text that holds `: ` or \
          `#`, or starts with `{`"
     };
-    Diagnostic::new(
-        message.replace("missing field", "missing key").replace("invalid type: ", "found "),
-    )
-    .remedy(remedy)
+    Diagnostic::new(message.replace("missing field", "missing key")).remedy(remedy)
+}
+
+/// The parser says, for example, `details: invalid type: sequence, expected usize`.
+fn wrong_kind_of_value(message: &str) -> Option<Diagnostic> {
+    let (path, rest) =
+        message.split_once("invalid type: ").or(message.split_once("invalid value: "))?;
+    let (found, expected) = rest.rsplit_once(", expected ")?;
+    let found = match found.split_once(['`', '"']) {
+        _ if found.starts_with("string") => found.replacen("string", "the text", 1),
+        Some((_, value)) => format!("`{value}"),
+        None if found == "sequence" => "a list".to_owned(),
+        None if found == "map" => "keys and values".to_owned(),
+        None if found == "unit value" => "nothing".to_owned(),
+        None => found.to_owned(),
+    };
+    let expected = match expected {
+        "usize" | "u64" | "u32" => "a whole number, such as 20",
+        "f64" => "a number",
+        "a string" => "one piece of text",
+        "a boolean" => "`true` or `false`",
+        "a sequence" => "a list, such as `[first, second]`",
+        "a map" => "keys and values, such as `{key: value}`",
+        other => other,
+    };
+    let subject = path.strip_suffix(": ").map_or("the file".to_owned(), |key| format!("`{key}`"));
+    let error = Diagnostic::new(format!("{subject} must be {expected}, but it holds {found}"));
+    Some(error.remedy("correct the value; `coloc-report schema` prints the form of every key"))
 }

@@ -121,3 +121,19 @@ fn specs_past_the_limits() {
         assert!(message.contains(limit) && message.len() < 3000, "{message:.3000}");
     }
 }
+
+#[test]
+fn a_value_of_the_wrong_kind_is_explained_without_a_programmers_words() {
+    for (typed, explained) in [
+        ("details: [1, 2]", "`details` must be a whole number, such as 20, but it holds a list"),
+        ("details: -3", "but it holds `-3`"),
+        ("details: many", "but it holds the text \"many\""),
+        ("title: {a: b}", "`title` must be one piece of text, but it holds keys and values"),
+        ("pairs: gwas", "`pairs` must be a list"),
+    ] {
+        let project = project(table(), QUANTITATIVE);
+        project.edit("analysis.yaml", "loci:", &format!("{typed}\nloci:"));
+        let message = project.refuse("check analysis.yaml");
+        assert!(message.contains(explained), "{message}");
+    }
+}

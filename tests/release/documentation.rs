@@ -14,6 +14,14 @@ const CARGO: &str = r#"cargo() {
 }
 "#;
 
+/// What runs a block in each language. R Markdown is saved for a later block to render.
+const INTERPRETERS: [(&str, &str); 3] =
+    [("r", "Rscript -"), ("python", "python3 -"), ("rmd", "cat > paper.Rmd")];
+
+fn has_recipes(page: &Path) -> bool {
+    blocks(page).iter().any(|(language, _)| INTERPRETERS.iter().any(|(own, _)| own == language))
+}
+
 fn pages() -> Vec<PathBuf> {
     let chapters = repository("book/src").read_dir().unwrap().map(|entry| entry.unwrap().path());
     chapters
@@ -41,7 +49,7 @@ fn run_page(page: &Path, interpreters: &[(&str, &str)]) {
         .iter()
         .find(|(own, _)| *own == language)
     {
-        Some((_, program)) => format!("{program} - <<'END_OF_BLOCK'\n{code}END_OF_BLOCK\n"),
+        Some((_, program)) => format!("{program} <<'END_OF_BLOCK'\n{code}END_OF_BLOCK\n"),
         // `set -e` overlooks a negated command that succeeds.
         None if language == "sh" => code
             .lines()
@@ -81,13 +89,18 @@ fn every_command_runs() {
     assert!(
         blocks(&repository("book/src/tutorial.md")).iter().any(|(language, _)| language == "sh")
     );
-    pages().iter().for_each(|page| run_page(page, &[]));
+    for page in pages().iter().filter(|page| !has_recipes(page)) {
+        run_page(page, &[]);
+    }
 }
 
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs R and Python, which .ci/run installs")]
-fn results_can_be_read_from_r_and_python() {
-    run_page(&repository("book/src/results.md"), &[("r", "Rscript"), ("python", "python3")]);
+fn every_recipe_in_r_or_python_runs() {
+    assert!(has_recipes(&repository("book/src/r-and-python.md")));
+    for page in pages().iter().filter(|page| has_recipes(page)) {
+        run_page(page, &INTERPRETERS);
+    }
 }
 
 #[test]
