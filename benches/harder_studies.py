@@ -10,7 +10,9 @@ import importlib
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -29,10 +31,12 @@ CASE_FRACTION = 0.1
 SHARED_NOISE = 0.5
 
 
-def meta_analysis(rng: np.random.Generator, locus: Any, effects: Effects) -> Observed:
+def meta_analysis(
+    rng: np.random.Generator, draw: Callable[[Effects], Floats], effects: Effects
+) -> Observed:
     """Five equal cohorts, of which all but the first lack a random quarter of the variants."""
     in_one_cohort = {variant: z / COHORTS**0.5 for variant, z in effects.items()}
-    scores = np.array([locus.observe(in_one_cohort) for _ in range(COHORTS)])
+    scores = np.array([draw(in_one_cohort) for _ in range(COHORTS)])
     is_tested = rng.random(scores.shape) > 0.25
     is_tested[0] = True
     count = is_tested.sum(axis=0)
@@ -43,7 +47,7 @@ def observe(
     rng: np.random.Generator, complication: str, loci: list[Any], causes: list[Effects]
 ) -> list[Observed]:
     if complication == "uneven":
-        return [meta_analysis(rng, loci[0], effects) for effects in causes]
+        return [meta_analysis(rng, loci[0].observe, effects) for effects in causes]
     everybody = np.ones(len(loci[0].frequency))
     first, second = (locus.observe(own) for locus, own in zip(loci, causes, strict=True))
     if complication == "overlap":
@@ -68,7 +72,7 @@ def write_specs(folder: Path, priors: str) -> None:
         (folder / f"{spec}.yaml").write_text(text)
 
 
-def simulate(study: Any, out: Path, seed: int, each: int) -> None:
+def simulate(study: ModuleType, out: Path, seed: int, each: int) -> None:
     rng, founders = np.random.default_rng(seed), study.Founders.load()
     # The second ancestry descends from 80 of the 600 founding haplotypes.
     populations = [founders.people(rng, study.POPULATION, count) for count in (600, 80)]
