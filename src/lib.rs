@@ -40,6 +40,7 @@ mod per_trait;
 mod pipeline;
 mod plan;
 mod prior;
+mod published;
 mod report;
 mod resource;
 mod results;

@@ -8,8 +8,8 @@ use crate::diagnostic::Result;
 use crate::ids::SourceId;
 use crate::prior::{Prior, Priors};
 use crate::spec::{
-    Analysis, CohortModel, CohortSpec, Data, Inline, InputPath, Ld, LocusForm, Pair, SourceSpec,
-    Table, TraitType,
+    Analysis, CohortModel, CohortSpec, Data, Inline, InputPath, Ld, LocusForm, Pair, Published,
+    SourceSpec, Table, TraitType,
 };
 
 /// Up to this many inline values are recorded as they are, and more by their checksum.
@@ -18,6 +18,15 @@ const MOST_SPELLED_OUT: usize = 20;
 impl LedgerPlan {
     /// `weights` gives a source's column of weights, which only its file can tell.
     pub fn of(analysis: &Analysis, weights: impl Fn(SourceId) -> Option<String>) -> Result<Self> {
+        let (priors, rule) =
+            (PlannedPriors::of(analysis.choice.priors()), analysis.choice.rule().to_string());
+        if let Some(published) = &analysis.published {
+            // The traits and loci are the table's contents, which its checksum records.
+            let settings = given(published_settings(published));
+            let table = PlannedSource { effect_sd: None, weights: None, settings };
+            let sources = BTreeMap::from([("the published table".to_owned(), table)]);
+            return Ok(Self { priors, rule, sources, pairs: Vec::new(), loci: BTreeSet::new() });
+        }
         let paired = analysis.paired_sources();
         let source = |index: SourceId| {
             let source = &analysis.sources[index];
@@ -30,8 +39,8 @@ impl LedgerPlan {
         };
         let loci = analysis.loci.iter().map(|entry| locus(analysis, &entry.form));
         Ok(Self {
-            priors: PlannedPriors::of(analysis.choice.priors()),
-            rule: analysis.choice.rule().to_string(),
+            priors,
+            rule,
             sources: analysis.used_sources().into_iter().map(source).collect(),
             pairs: pairs(analysis),
             loci: loci.collect::<Result<_>>()?,
@@ -145,8 +154,27 @@ fn settings(source: &SourceSpec) -> BTreeMap<String, String> {
         Data::Table(table) => table_settings(table),
         Data::Cohort(cohort) => cohort_settings(cohort),
     };
-    let given = |(key, value): (&str, Option<String>)| Some((key.to_owned(), value?));
-    common.into_iter().chain(own).filter_map(given).collect()
+    given(common.into_iter().chain(own).collect())
+}
+
+fn given(settings: Settings) -> BTreeMap<String, String> {
+    settings.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
+fn published_settings(published: &Published) -> Settings {
+    let Published { file, sheet, priors, columns, traits: _, origin: _, place: _, table: _ } =
+        published;
+    let [p1, p2, p12] = priors.map(|prior| prior.map(|value| format!("{value:e}")));
+    let columns =
+        columns.iter().map(|(column, headers)| format!("{column} = {}", headers.join(" + ")));
+    vec![
+        ("file", Some(shown(file))),
+        ("sheet", sheet.clone()),
+        ("columns", sorted(columns)),
+        ("p1", p1),
+        ("p2", p2),
+        ("p12", p12),
+    ]
 }
 
 fn inline_settings(Inline { bayes_factors, variants }: &Inline) -> Settings {

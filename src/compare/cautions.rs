@@ -4,6 +4,7 @@ use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::withhold::{KEPT_WITHOUT_REMARK, lost_lead};
 use crate::evidence::Cell;
 use crate::per_trait::Trait;
+use crate::prior::Priors;
 use crate::results::{Comparison, Note, Notes, Outcome};
 use crate::sensitivity::Sensitivity;
 
@@ -43,16 +44,7 @@ fn add_on_posterior(
     sensitivity: &Sensitivity,
     notes: &mut Notes,
 ) {
-    let [h0, h1, h2, ..] = sensitivity.declared();
-    if !sensitivity.has_joint_signal() {
-        notes.push(Note::NoJointSignal);
-    }
-    if pair.assumptions.choice.priors().is_narrow() {
-        notes.push(Note::NarrowRange);
-    }
-    if sensitivity.log10_odds().value > HIGH_LOG10_ODDS && h0 + h1 + h2 > MODEST_MARGIN {
-        notes.push(Note::HighOddsModestH4);
-    }
+    add_on_priors(sensitivity, pair.assumptions.choice.priors(), notes);
     let has_signal = pair.has_signal(at);
     for side in Trait::BOTH {
         let kept = cell.kept[side];
@@ -62,5 +54,20 @@ fn add_on_posterior(
             let (lost_lead, loss) = lost_lead(pair, cell, side);
             notes.push(Note::EvidenceLost { side, kept, lost_lead, loss });
         }
+    }
+}
+
+/// The cautions that need no variants.
+#[inline]
+pub(super) fn add_on_priors(sensitivity: &Sensitivity, priors: &Priors, notes: &mut Notes) {
+    let [h0, h1, h2, ..] = sensitivity.declared();
+    if !sensitivity.has_joint_signal() {
+        notes.push(Note::NoJointSignal);
+    }
+    if priors.is_narrow() {
+        notes.push(Note::NarrowRange);
+    }
+    if sensitivity.log10_odds().value > HIGH_LOG10_ODDS && h0 + h1 + h2 > MODEST_MARGIN {
+        notes.push(Note::HighOddsModestH4);
     }
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::evidence::{Cell, Grid};
 use crate::per_trait::Trait;
 use crate::plan::Reader;
-use crate::results::{Comparison, Note, Notes, Outcome, Side};
+use crate::results::{Comparison, Notes, Outcome, Side};
 use crate::sensitivity::Sensitivity;
 
 /// `earlier` has, for each earlier choice in the ledger, what it would be for each of today's pairs.
@@ -73,16 +73,11 @@ fn add_earlier_verdicts(
     earlier: &[Vec<Assumptions>],
     comparison: &mut Comparison,
 ) {
-    let Some(today) = comparison.sensitivity().map(Sensitivity::verdict) else {
+    if comparison.sensitivity().is_none() {
         comparison.earlier = vec![None; earlier.len()];
         return;
-    };
+    }
     let verdict_under =
         |choice: &Vec<Assumptions>| Some(weigh(pair, at, cell, &choice[pair.pair]).verdict());
-    comparison.earlier = earlier.iter().map(verdict_under).collect();
-    if let Some(worst) = comparison.earlier.iter().copied().flatten().min()
-        && worst < today
-    {
-        comparison.notes.push(Note::ImprovedByChange { earlier: worst });
-    }
+    comparison.set_earlier(earlier.iter().map(verdict_under).collect());
 }

@@ -40,6 +40,12 @@ impl Default for CalibrateOptions<'_> {
 /// ```
 pub fn calibrate(analysis: &Analysis, options: &CalibrateOptions<'_>) -> Result<Calibration> {
     let path = audit::ledger_path(&analysis.path, options.ledger.as_deref());
+    if let Some(published) = analysis.published.as_ref().filter(|it| !it.table.has_sums) {
+        let error = published.place.error("priors cannot be estimated from published posteriors");
+        return Err(
+            error.remedy("use the summary statistics, or a results.tsv of every comparison")
+        );
+    }
     let plan = plan::plan(analysis)?;
     let lock = LedgerLock::acquire(&path)?;
     let mut trail = Trail::new(&plan, Ledger::read(&path)?)?;

@@ -6,6 +6,7 @@ mod check;
 mod compute;
 mod folder;
 mod init;
+mod load;
 mod shard;
 mod trail;
 mod verify;

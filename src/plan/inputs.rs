@@ -26,6 +26,9 @@ pub fn data_files(analysis: &Analysis, loci: &[Locus]) -> Vec<InputFile> {
     if let Some(genes) = &analysis.genes {
         add(genes, true);
     }
+    if let Some(published) = &analysis.published {
+        add(&published.file, true);
+    }
     let mut searches_genome = false;
     for entry in &analysis.loci {
         match &entry.form {

@@ -27,6 +27,7 @@ pub use format::{FigureFormat, Format, format_names};
 use narrative::Narratives;
 pub use narrative::{check as check_narratives, images as narrative_images};
 use pages::Pages;
+pub use sections::PublishedFacts;
 
 /// What to render.
 pub struct Request<'a> {

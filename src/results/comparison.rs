@@ -1,7 +1,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{Notes, Withholding};
+use super::{Note, Notes, Withholding};
 use crate::ids::{LocusId, PairId};
 use crate::per_trait::PerTrait;
 use crate::sensitivity::{Sensitivity, Verdict};
@@ -73,6 +73,16 @@ impl Comparison {
     pub(crate) fn cmp_as_finding(&self, other: &Self) -> std::cmp::Ordering {
         let verdict = |it: &Self| it.sensitivity().map(Sensitivity::verdict_as_finding);
         verdict(self).cmp(&verdict(other)).then(self.interest().total_cmp(&other.interest()))
+    }
+
+    /// Records the verdict under each earlier choice, with a note if one was worse than today's.
+    pub(crate) fn set_earlier(&mut self, earlier: Vec<Option<Verdict>>) {
+        if let Some(worst) = earlier.iter().copied().flatten().min()
+            && self.sensitivity().is_some_and(|today| worst < today.verdict())
+        {
+            self.notes.push(Note::ImprovedByChange { earlier: worst });
+        }
+        self.earlier = earlier;
     }
 
     /// Whether two records are the same row of the results.

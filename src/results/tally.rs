@@ -114,7 +114,9 @@ impl Tally {
         self.earlier.resize(next.earlier.len().max(self.earlier.len()), Counts::default());
         self.earlier.iter_mut().zip(&next.earlier).for_each(|(sum, counts)| sum.add(counts));
         for locus in next.loci {
-            match self.loci.last_mut().filter(|last| last.locus == locus.locus) {
+            // The rows of a published table may return to an earlier locus.
+            let known = self.loci.binary_search_by_key(&locus.locus, |it| it.locus).ok();
+            match known.map(|place| &mut self.loci[place]) {
                 Some(last) => {
                     last.verdicts.add(&locus.verdicts);
                     last.best = higher(last.best, locus.best);

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::batch::ComparisonBatch;
 use super::in_order::in_order;
 use super::options::RunOptions;
+use super::published::run_published;
 use super::shortlist::Shortlist;
 use super::sources_read::SourcesRead;
 use crate::compare::{self, PairAtLocus};
@@ -40,6 +41,9 @@ pub fn run<T: Send>(
     prepare: impl Fn(ComparisonBatch) -> Result<T> + Sync,
     mut consume: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<(SourcesRead, Vec<Input>)> {
+    if let Some(published) = &plan.analysis.published {
+        return run_published(plan, published, options, prepare, consume);
+    }
     let (read, inputs) = rayon::join(
         || run_past_errors(plan, options, &|_, batch| prepare(batch), &mut |it| consume(it?)),
         || plan::checksums(plan),

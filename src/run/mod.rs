@@ -6,6 +6,7 @@ mod driver;
 mod fold;
 mod in_order;
 mod options;
+mod published;
 mod shard;
 mod shortlist;
 mod sources_read;

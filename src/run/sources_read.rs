@@ -95,6 +95,9 @@ impl SourcesRead {
 
     /// Refuses a source or a feature that the spec names and that no locus had.
     pub fn check(&self, analysis: &Analysis, loci: &[Locus]) -> Result<()> {
+        if analysis.published.is_some() {
+            return Ok(());
+        }
         let place = match loci {
             [Locus { name, region: Some(region), .. }] if *name != region.to_string() => {
                 format!("the locus `{name}` ({region})")

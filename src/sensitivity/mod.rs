@@ -3,6 +3,7 @@
 mod choice;
 mod effect_search;
 mod posterior;
+mod printed_posteriors;
 mod prior_box;
 mod rule;
 mod rule_parser;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use choice::Choice;
 use posterior::LnPriors;
 pub use posterior::{Hypothesis, Posterior};
+pub use printed_posteriors::{PrintedPosteriors, PrintedProbability};
 use prior_box::PriorBox;
 pub use rule::Rule;
 pub use verdict::Verdict;
@@ -72,6 +74,8 @@ pub struct Sensitivity {
     window: Window,
     verdict: Verdict,
     has_joint_signal: bool,
+    /// False for published posteriors that fix only the ratios between the evidence sums.
+    has_sums: bool,
 }
 
 impl Sensitivity {
@@ -96,6 +100,7 @@ impl Sensitivity {
             h4: [least.h4(), most_h4],
             log10_odds: Ranged::new(declared.log10_odds(), [least.log10_odds(), most.log10_odds()]),
             searched: None,
+            has_sums: true,
             window,
             verdict: verdict::decide(&evidence, &priors, rule, window),
             has_joint_signal: match priors.has_only_p12_range() {
@@ -114,7 +119,14 @@ impl Sensitivity {
         &self.evidence
     }
 
-    /// The posterior probability of one hypothesis.
+    /// ln L1 to ln L4 as a table prints them: NaN where published posteriors do not fix them.
+    #[inline]
+    pub(crate) fn ln_sums(&self) -> [f64; 4] {
+        if self.has_sums { self.evidence.ln_sums() } else { [f64::NAN; 4] }
+    }
+
+    /// The posterior probability of one hypothesis. Its value is NaN where a table of published
+    /// posteriors gives only its range.
     pub fn posterior(&self, hypothesis: Hypothesis) -> Ranged {
         let k = hypothesis as usize;
         let extremes = match (hypothesis, &self.searched) {
@@ -147,6 +159,17 @@ impl Sensitivity {
     pub fn leading(&self) -> Hypothesis {
         let likelier = |a: (Hypothesis, f64), b: (Hypothesis, f64)| if b.1 > a.1 { b } else { a };
         Hypothesis::ALL.into_iter().zip(self.declared).fold((Hypothesis::H0, 0.0), likelier).0
+    }
+
+    /// As [`Self::leading`], unless a hypothesis that a published table lacks might lead instead.
+    #[inline]
+    pub fn known_leading(&self) -> Option<Hypothesis> {
+        let leading = self.leading();
+        if self.has_sums {
+            return Some(leading);
+        }
+        let known: f64 = self.declared.iter().filter(|it| !it.is_nan()).sum();
+        (self.declared[leading as usize] > 1.0 - known).then_some(leading)
     }
 
     /// The lowest p12 at which the rule's truth changes, even outside the declared range.

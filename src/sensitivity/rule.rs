@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::posterior::{LnPriors, Posterior};
+use super::posterior::{Hypothesis, LnPriors, Posterior};
 use super::window::Window;
 use crate::numeric::ln_sum_exp;
 use crate::sums::Evidence;
@@ -42,6 +42,12 @@ impl Rule {
     /// Whether the rule is true at one setting of ln p1, ln p2 and ln p12.
     pub(crate) fn is_true_at(&self, evidence: &Evidence, ln_priors: LnPriors) -> bool {
         self.window(evidence, &Posterior::new(evidence, ln_priors)).contains(ln_priors[2])
+    }
+
+    /// Whether the rule is written with this hypothesis.
+    pub(crate) fn mentions(&self, hypothesis: Hypothesis) -> bool {
+        let sums = self.conditions.iter().flat_map(|it| [Some(it.numerator), it.denominator]);
+        sums.flatten().any(|sum| sum[hypothesis as usize])
     }
 
     /// The number that H4 alone must pass, if the rule has one, for figures to draw.

@@ -27,14 +27,14 @@ pub use bed::read_bed;
 pub use data::{Dropped, Feature, LocusData, Statistics, Unusable};
 pub use description::Description;
 pub use file_source::{FileSource, spans_chromosomes};
-pub use format::{Layout, Route, Scale};
+pub use format::{Layout, Route, Scale, normalised};
 pub use inline::InlineSource;
 pub use interface::{Reading, Source};
 pub use liftover::Chain;
 pub use rows::{Extent, Needs, ReadPlan};
 pub use store::Store;
 pub use survey::Survey;
-pub use table::{Hints, TableFile};
+pub use table::{Hints, TableFile, WholeTable, read_whole};
 
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,9 @@ mod loci;
 mod pairs;
 mod paths;
 pub mod presentation;
+mod published;
+mod published_column;
+mod published_table;
 mod raw;
 mod resolve_priors;
 mod resolve_sources;
@@ -22,6 +25,9 @@ use std::path::{Path, PathBuf};
 pub use loci::{GENOME_WIDE_SIGNIFICANCE, LocusEntry, LocusForm};
 pub use pairs::Pair;
 pub use paths::InputPath;
+pub use published::Published;
+pub use published_column::PublishedColumn;
+pub use published_table::{PublishedResult, PublishedRow, PublishedTable};
 pub use role::Role;
 pub use source::{CohortModel, CohortSpec, Data, Inline, Ld, SourceSpec, Table, TraitType};
 pub use yaml::Place;
@@ -55,6 +61,8 @@ pub struct Analysis {
     pub(crate) sources: Vec<SourceSpec>,
     pub(crate) loci: Vec<LocusEntry>,
     pub(crate) pairs: Vec<Pair>,
+    /// A table of posteriors. The sources, loci and pairs are then the names in its rows.
+    pub(crate) published: Option<Published>,
     /// The top-level priors and the rule. A pair's own are in the pair.
     pub(crate) choice: Choice,
     pub(crate) narrative: Option<InputPath>,
@@ -66,19 +74,6 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Reads and checks a spec. Its data files must exist, but are not yet read.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let (analysis, priors) = Self::load_despite_priors(path.as_ref())?;
-        priors.map(|()| analysis)
-    }
-
-    /// Reads and checks a spec that is not in a file. The paths in it are relative to the folder
-    /// of `path`, which also names it in messages and places its ledger and its report.
-    pub fn from_yaml(text: &str, path: impl AsRef<Path>) -> Result<Self> {
-        let (analysis, priors) = Self::parse(text.to_owned(), path.as_ref())?;
-        priors.map(|()| analysis)
-    }
-
     /// The names of a pair's two sources, as `results.tsv` has them.
     pub fn source_names(&self, pair: PairId) -> PerTrait<&str> {
         self.traits(pair).map(|source| source.name.as_str())
@@ -104,7 +99,7 @@ impl Analysis {
     }
 
     /// Goes on past a problem, so that all of them are reported at once.
-    fn parse(text: String, path: &Path) -> Result<(Self, Result<()>)> {
+    pub(crate) fn parse(text: String, path: &Path) -> Result<(Self, Result<()>)> {
         if text.len() as u64 > LARGEST_SPEC {
             let error = Diagnostic::new(format!(
                 "the spec is larger than the limit of {} MiB",
@@ -117,7 +112,13 @@ impl Analysis {
         let root = Place::root(path, &text);
         let raw: raw::RawSpec = root.parse()?;
         let folder = &Resource::from(path.parent().unwrap_or(Path::new("")));
-        let sources = resolve_sources::all(raw.sources, folder, &root.at("sources"));
+        raw.check_kind_of_data(&root)?;
+        let published =
+            raw.published.map(|it| published::resolve(it, folder, root.at("published")));
+        let published = published.transpose();
+        let sources = raw
+            .sources
+            .map_or(Ok(Vec::new()), |it| resolve_sources::all(it, folder, &root.at("sources")));
         let priors = resolve_priors::all(&raw.priors, None, &root.at("priors"));
         let rule = raw.rule.map(|rule| rule.parse().map_err(|error| root.at("rule").locate(error)));
         let rule = rule.transpose().map(Option::unwrap_or_default);
@@ -126,9 +127,11 @@ impl Analysis {
             rule.clone().unwrap_or_default(),
         );
         let known_sources = || sources.as_deref().map_err(Clone::clone);
-        let loci = loci::resolve(raw.loci, known_sources(), folder, &root.at("loci"));
-        let pairs =
-            known_sources().and_then(|sources| pairs::resolve(raw.pairs, sources, &choice, &root));
+        let (mut loci, mut pairs) = (Ok(Vec::new()), Ok(Vec::new()));
+        if let Some(entries) = raw.loci {
+            loci = loci::resolve(entries, known_sources(), folder, &root.at("loci"));
+            pairs = known_sources().and_then(|it| pairs::resolve(raw.pairs, it, &choice, &root));
+        }
         let narrative =
             raw.narrative.map(|file| paths::existing(folder, &file, &root.at("narrative")));
         let narrative = narrative.transpose();
@@ -140,6 +143,7 @@ impl Analysis {
             outcome(&sources),
             outcome(&loci),
             outcome(&pairs),
+            outcome(&published),
             outcome(&rule),
             outcome(&narrative),
             outcome(&genes),
@@ -158,6 +162,7 @@ impl Analysis {
             sources: sources?,
             loci: loci?,
             pairs: pairs?,
+            published: published?,
             narrative: narrative?,
             genes: genes?,
             details: details?,

@@ -6,12 +6,16 @@ use serde::Deserialize;
 
 use super::Role;
 use super::presentation::RawTheme;
+use super::published::RawPublished;
 use super::shapes::{Count, ListOrMap, Number, OneOrMany};
+use super::yaml::Place;
+use crate::diagnostic::Result;
 
 /// A colocalization analysis for coloc-report.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a spec with `sources`, `loci` and `priors`")]
 #[schemars(rename = "Analysis")]
+#[schemars(extend("oneOf" = [{"required": ["sources", "loci"]}, {"required": ["published"]}]))]
 pub struct RawSpec {
     /// The report's title; best written as the question that it answers.
     pub title: Option<String>,
@@ -21,11 +25,13 @@ pub struct RawSpec {
     #[schemars(extend("type" = ["string", "number", "null"]))]
     pub date: Option<String>,
     /// The data, by name. With two sources and no `pairs`, the first is trait 1.
-    pub sources: IndexMap<String, RawSource>,
+    pub sources: Option<IndexMap<String, RawSource>>,
     /// Where to compare them.
-    pub loci: Vec<RawLocus>,
+    pub loci: Option<Vec<RawLocus>>,
     /// Which sources to compare: `[a, b]`, or `{traits: [a, b], priors: …}`.
     pub pairs: Option<Vec<ListOrMap<Vec<String>, RawPair>>>,
+    /// A table of posteriors that somebody has computed, in place of `sources`, `loci` and `pairs`.
+    pub published: Option<RawPublished>,
     /// Per-configuration weights, each with its justification.
     pub priors: RawPriors,
     /// What counts as colocalization. The default is `H4 > 0.8`.
@@ -38,6 +44,25 @@ pub struct RawSpec {
     pub details: Option<usize>,
     /// The look of the HTML page.
     pub theme: Option<RawTheme>,
+}
+
+impl RawSpec {
+    /// A spec has either `sources` and `loci`, or `published`.
+    pub fn check_kind_of_data(&self, root: &Place) -> Result<()> {
+        let (sources, loci, pairs) =
+            (self.sources.is_some(), self.loci.is_some(), self.pairs.is_some());
+        for (key, is_given) in [("sources", sources), ("loci", loci), ("pairs", pairs)] {
+            if is_given && self.published.is_some() {
+                let error = root.at(key).error(format!("`published` stands in place of `{key}`"));
+                return Err(error.remedy(format!("remove `{key}`; the table's rows give them")));
+            }
+            if !is_given && self.published.is_none() && key != "pairs" {
+                let error = root.error(format!("missing key `{key}`"));
+                return Err(error.remedy("add it; `coloc-report init` prints a complete spec"));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Exactly one of `file`, `bayes_factors` and `genotypes`.

@@ -31,6 +31,26 @@ pub struct SourceSpec {
 }
 
 impl SourceSpec {
+    /// A trait that a table of published posteriors names.
+    pub fn without_data(name: String, key: String, label: String, place: Place) -> Self {
+        Self {
+            name,
+            key,
+            label,
+            origin: None,
+            data: Data::Inline(Inline { bayes_factors: Vec::new(), variants: Some(Vec::new()) }),
+            kind: None,
+            sd: None,
+            n: None,
+            cases: None,
+            effect_sd: None,
+            build: None,
+            liftover: None,
+            ld: None,
+            place,
+        }
+    }
+
     /// The declared `effect_sd`, or the conventional one for the trait's type.
     pub fn effect_sd_value(&self) -> f64 {
         self.effect_sd.as_ref().map_or(self.conventional_effect_sd(), Prior::value)

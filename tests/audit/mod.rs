@@ -4,6 +4,7 @@ mod calibrate;
 #[cfg(unix)]
 mod crashes;
 mod folder;
+mod published;
 mod released;
 mod settings;
 mod story;

@@ -21,6 +21,7 @@ const LAYERS: &[&str] = &[
     "bayes",
     "results",
     "source",
+    "published",
     "cohort",
     "evidence",
     "plan",

@@ -1,12 +1,14 @@
 //! `check`: everything that a build would read, and no posterior.
 
 mod preview;
+mod published;
 
 use std::path::Path;
 
 use crate::audit::{self, Ledger, Trail};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan;
+use crate::published::with_rows;
 use crate::report::check_narratives;
 use crate::results::{Locus, MatchedBy, SourceSummary};
 use crate::run::{RunOptions, run_past_errors};
@@ -39,7 +41,8 @@ pub fn check(spec: impl AsRef<Path>) -> Checked {
         Err(error) => return Checked { summary: String::new(), problems: Some(error) },
     };
     let (mut lines, mut outcomes) = (Vec::new(), Vec::new());
-    let data = read_data(&analysis, priors.is_ok(), &mut lines, &mut outcomes);
+    let data = with_rows(analysis.clone())
+        .and_then(|analysis| read_data(&analysis, priors.is_ok(), &mut lines, &mut outcomes));
     outcomes.extend([data, check_narratives(&analysis), priors]);
     // A file's names are no commands to the terminal.
     let printable = |line: &String| line.replace(char::is_control, " ");
@@ -60,6 +63,10 @@ fn read_data(
     if has_priors {
         let ledger = Ledger::read(&audit::ledger_path(&analysis.path, None));
         outcomes.push(ledger.and_then(|ledger| Trail::new(&plan, ledger)).map(drop));
+    }
+    if let Some(table) = &analysis.published {
+        lines.extend(published::describe(analysis, table).lines().map(str::to_owned));
+        return Ok(());
     }
     let mut previews: Vec<Preview> = Vec::new();
     let mut unread_loci = Vec::new();

@@ -99,7 +99,7 @@ fn open_fields(subject: &Subject<'_>) -> serde_json::Value {
         "trait2": subject.trait_name(Trait::Two),
         "verdict": comparison.verdict_word(),
         "variants": comparison.variants,
-        "leading": sensitivity.map_or("withheld", |it| it.leading().in_words()),
+        "leading": sensitivity.map_or("withheld", |it| it.known_leading().map_or("unknown", Hypothesis::in_words)),
         "joint_signal": sensitivity.is_some_and(|it| it.has_joint_signal()),
         "tipping": sensitivity.map_or("withheld".to_owned(), sentences::tipping_point),
         "notes": notes.join("; "),

@@ -10,6 +10,7 @@ mod history;
 mod methods;
 mod priors;
 mod provenance;
+mod published;
 mod results;
 mod scan;
 mod slider;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 
 pub use priors::declared as declared_priors;
 pub use provenance::inputs;
+pub use published::PublishedFacts;
 
 use super::Request;
 use super::document::{Block, Section, Text};
@@ -51,11 +53,11 @@ pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input
     blocks.extend(loci);
     blocks.extend(summary::longer_table(request));
     blocks.extend(cohort::section(request));
-    blocks.extend([
-        data::section(request),
-        methods::section(request),
-        provenance::section(request, inputs),
-    ]);
+    match &request.analysis.published {
+        Some(table) => blocks.extend(published::data_and_methods(table)),
+        None => blocks.extend([data::section(request), methods::section(request)]),
+    }
+    blocks.push(provenance::section(request, inputs));
     blocks.extend((!footnotes.is_empty()).then(|| {
         Block::Section(Section {
             is_narrative: true,

@@ -90,20 +90,23 @@ impl<'a> Row<'a> {
         let priors = self.analysis.pairs[comparison.pair].choice.priors();
         let [p12_min, p12_max] = priors.p12().bounds();
         let result = comparison.sensitivity();
-        let [l1, l2, l3, l4] = result.map_or([f64::NAN; 4], |result| result.evidence().ln_sums());
+        let [l1, l2, l3, l4] = result.map_or([f64::NAN; 4], Sensitivity::ln_sums);
         let [h0, h1, h2, h3, h4] = result.map_or([f64::NAN; 5], Sensitivity::declared);
         let unknown = Ranged { value: f64::NAN, min: f64::NAN, max: f64::NAN };
         let odds = result.map_or(unknown, Sensitivity::log10_odds);
         let shared = result.map_or(unknown, Sensitivity::h4);
         let tipping = result.and_then(Sensitivity::tipping_point).unwrap_or(f64::NAN);
-        let leading = result.map_or(Number(f64::NAN), |result| Text(result.leading().symbol()));
+        let leading = result.and_then(Sensitivity::known_leading);
+        let leading = leading.map_or(Number(f64::NAN), |it| Text(it.symbol()));
+        let is_uncounted = comparison.variants == 0 && self.analysis.published.is_some();
+        let variants = if is_uncounted { Number(f64::NAN) } else { Count(comparison.variants) };
         #[rustfmt::skip]
         let cells = Cells {
             opening: [
                 Text(&self.loci[comparison.locus].name),
                 source1, Text(&side1.feature), signal(side1), source2,
             ],
-            middle: [Text(&side2.feature), signal(side2), Count(comparison.variants)],
+            middle: [Text(&side2.feature), signal(side2), variants],
             numbers: [
                 side1.kept, side2.kept,
                 l1, l2, l3, l4,

@@ -5,6 +5,7 @@ mod guard;
 mod index;
 mod parquet;
 mod vcf;
+mod whole;
 mod workbook;
 
 use std::io::Read;
@@ -17,7 +18,8 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use self::delimited::Delimited;
 use self::index::Index;
 use self::parquet::Parquet;
-use super::format::{Layout, Route};
+pub use self::whole::WholeTable;
+use super::format::{Layout, Route, is_column_name};
 use super::rows::{RowsRead, Task, check_plausibility};
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
@@ -52,18 +54,13 @@ enum Body {
 impl TableFile {
     /// Reads the header and the first rows.
     pub fn open(path: &Resource, hints: Hints<'_>) -> Result<Self> {
-        let mut magic = Vec::new();
-        if path.is_file() {
-            path.open()
-                .and_then(|file| file.take(4).read_to_end(&mut magic))
-                .map_err(|error| Diagnostic::io("read", path, &error))?;
-        }
-        let (header, mut body) = match &magic[..] {
+        let (header, mut body) = match &magic(path)?[..] {
             b"PAR1" => {
                 Parquet::open(path).map(|(header, parquet)| (header, Body::Parquet(parquet)))?
             }
             b"PK\x03\x04" | b"\xd0\xcf\x11\xe0" => {
-                let text: std::sync::Arc<[u8]> = workbook::sheet_as_text(path, hints.sheet)?.into();
+                let text: std::sync::Arc<[u8]> =
+                    workbook::sheet_as_text(path, hints.sheet, &is_column_name)?.into();
                 let (header, delimited) =
                     Delimited::open(sheet_chunks(&text, path), path, hints.columns)?;
                 (header, Body::Sheet(delimited, text))
@@ -126,6 +123,36 @@ impl TableFile {
         };
         result.map_err(|error| error.in_file(&self.path))
     }
+}
+
+/// Reads every cell. `is_known` tells the header from a title, and its sheet from the others.
+pub fn read_whole(
+    path: &Resource,
+    sheet: Option<&str>,
+    is_known: &dyn Fn(&str) -> bool,
+) -> Result<WholeTable> {
+    match &magic(path)?[..] {
+        b"PAR1" => {
+            let (header, _) = Parquet::open(path)?;
+            WholeTable::of_rows(path, header.names, Vec::new())
+        }
+        b"PK\x03\x04" | b"\xd0\xcf\x11\xe0" => {
+            let text = workbook::sheet_as_text(path, sheet, is_known)?.into();
+            WholeTable::of_text(sheet_chunks(&text, path), path, is_known)
+        }
+        _ => WholeTable::of_text(Chunks::open(path)?, path, is_known),
+    }
+}
+
+/// The first bytes, which tell the container.
+fn magic(path: &Resource) -> Result<Vec<u8>> {
+    let mut magic = Vec::new();
+    if path.is_file() {
+        path.open()
+            .and_then(|file| file.take(4).read_to_end(&mut magic))
+            .map_err(|error| Diagnostic::io("read", path, &error))?;
+    }
+    Ok(magic)
 }
 
 fn sheet_chunks(text: &std::sync::Arc<[u8]>, path: &Path) -> Chunks {

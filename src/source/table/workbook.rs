@@ -6,7 +6,6 @@ use calamine::{Data, Reader, Sheets};
 
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::resource::Resource;
-use crate::source::format::is_column_name;
 use crate::source::text::{Separator, lines};
 
 /// Twice a sheet that is full to its last row, with twenty columns.
@@ -16,12 +15,16 @@ const MOST_TITLE_ROWS: usize = 200;
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// Line n of the text is row n of the sheet.
-pub(super) fn sheet_as_text(path: &Resource, sheet: Option<&str>) -> Result<Vec<u8>> {
+pub(super) fn sheet_as_text(
+    path: &Resource,
+    sheet: Option<&str>,
+    is_column_name: &dyn Fn(&str) -> bool,
+) -> Result<Vec<u8>> {
     let bytes = path.read().map_err(|error| Diagnostic::io("read", path, &error))?;
     let workbook = calamine::open_workbook_auto_from_rs(Cursor::new(&bytes[..]));
     workbook
         .map_err(unreadable)
-        .and_then(|it| only_table(it, sheet))
+        .and_then(|it| only_table(it, sheet, is_column_name))
         .map_err(|error| error.in_file(path))
 }
 
@@ -31,7 +34,11 @@ fn unreadable(error: impl std::fmt::Display) -> Diagnostic {
     )
 }
 
-fn only_table(mut workbook: Workbook<'_>, sheet: Option<&str>) -> Result<Vec<u8>> {
+fn only_table(
+    mut workbook: Workbook<'_>,
+    sheet: Option<&str>,
+    is_column_name: &dyn Fn(&str) -> bool,
+) -> Result<Vec<u8>> {
     let names = workbook.sheet_names();
     if let Some(name) = sheet {
         if !names.iter().any(|own| own == name) {
@@ -45,7 +52,7 @@ fn only_table(mut workbook: Workbook<'_>, sheet: Option<&str>) -> Result<Vec<u8>
     let mut rival = None;
     for name in &names {
         let text = as_text(&mut workbook, name)?;
-        let has_header = has_header(&text);
+        let has_header = has_header(&text, is_column_name);
         match &best {
             _ if text.is_empty() => {}
             Some((held, ..)) if *held && !has_header => {}
@@ -62,7 +69,7 @@ fn only_table(mut workbook: Workbook<'_>, sheet: Option<&str>) -> Result<Vec<u8>
     }
 }
 
-fn has_header(text: &[u8]) -> bool {
+fn has_header(text: &[u8], is_column_name: &dyn Fn(&str) -> bool) -> bool {
     let known = |line| Separator::TAB.split(line).iter().filter(|it| is_column_name(it)).count();
     lines(text).take(MOST_TITLE_ROWS).any(|line| known(line) >= 2)
 }

@@ -35,7 +35,8 @@ pub fn in_summary(request: &Request<'_>) -> Vec<Block> {
         let opening = Text::strong("Settings or data changed after results had been seen:");
         cautions.push(text![opening, format!(" {}.", listed(&late)), see()]);
     }
-    let mut blocks: Vec<Block> = cautions.into_iter().map(Block::caution).collect();
+    let mut blocks = super::published::in_summary(request);
+    blocks.extend(cautions.into_iter().map(Block::caution));
     blocks.extend(registration(&steps).map(Block::paragraph));
     blocks
 }

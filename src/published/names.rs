@@ -1,0 +1,67 @@
+//! What each row of a published table is called. No two rows may have one name.
+
+use compact_str::CompactString;
+use foldhash::{HashMap, HashSet};
+
+use super::header::Columns;
+use crate::source::WholeTable;
+use crate::spec::PublishedColumn::{self, *};
+
+/// The text of a row in the columns that make up one name. It is empty if there are none.
+pub fn name(
+    table: &WholeTable,
+    columns: &Columns,
+    row: usize,
+    column: PublishedColumn,
+) -> CompactString {
+    let places = columns.get(&column).into_iter().flatten();
+    let cells: Vec<&str> = places.filter_map(|&place| table.cell(row, place)).collect();
+    // A chromosome and a position read best as 2:160468964.
+    let is_place = matches!(cells[..], [_, position] if position.parse::<u32>().is_ok());
+    cells.join(if column == Locus && is_place { ":" } else { " " }).into()
+}
+
+/// Adds unrecognised columns to the names for as long as that tells more rows apart. The result
+/// says for each row whether another still has its name.
+pub fn tell_rows_apart(table: &WholeTable, columns: &mut Columns) -> Vec<bool> {
+    let mut groups = vec![0; table.row_count()];
+    for place in PublishedColumn::KEYS.iter().filter_map(|key| columns.get(key)).flatten() {
+        groups = split(table, &groups, *place);
+    }
+    let count = |groups: &[usize]| groups.iter().max().map_or(0, |last| last + 1);
+    while count(&groups) < table.row_count() {
+        let is_free = |place: &usize| !columns.values().flatten().any(|used| used == place);
+        let candidates =
+            (0..table.names.len()).filter(is_free).filter(|&it| holds_names(table, it));
+        let splits = candidates.map(|place| (place, split(table, &groups, place)));
+        let best = splits.rev().max_by_key(|(_, finer)| count(finer));
+        let Some((place, finer)) = best.filter(|(_, finer)| count(finer) > count(&groups)) else {
+            break;
+        };
+        let unused =
+            [Locus, Feature2, Source2, Feature1].into_iter().find(|it| !columns.contains_key(it));
+        columns.entry(unused.unwrap_or(Feature2)).or_default().push(place);
+        groups = finer;
+    }
+    let mut seen = HashSet::default();
+    let repeated: HashSet<usize> = groups.iter().copied().filter(|&it| !seen.insert(it)).collect();
+    groups.iter().map(|group| repeated.contains(group)).collect()
+}
+
+/// Numbers the rows so that two share a number if they did before and agree in this column.
+fn split(table: &WholeTable, groups: &[usize], place: usize) -> Vec<usize> {
+    let mut numbers = HashMap::default();
+    let number = |key| {
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    };
+    groups.iter().zip(table.column(place)).map(number).collect()
+}
+
+/// Numbers are statistics, or the row numbers that R adds, and name nothing.
+fn holds_names(table: &WholeTable, place: usize) -> bool {
+    let is_text = |cell: &str| {
+        cell.contains(|it: char| it.is_alphabetic() && !"eExX".contains(it) || it == ':')
+    };
+    table.column(place).flatten().any(is_text)
+}

@@ -1,0 +1,166 @@
+//! Reads the table, and gives the analysis a source, a pair and a locus for each name in it.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use compact_str::{CompactString, format_compact};
+use indexmap::IndexSet;
+
+use super::header::{self, Columns};
+use super::names::{name, tell_rows_apart};
+use super::results::RowResults;
+use crate::diagnostic::Result;
+use crate::ids::{LocusId, PairId, SourceId};
+use crate::per_trait::{PerTrait, Trait};
+use crate::sensitivity::Hypothesis;
+use crate::source::{WholeTable, read_whole};
+use crate::spec::PublishedColumn::{self, *};
+use crate::spec::{
+    Analysis, LocusEntry, LocusForm, Pair, Published, PublishedRow, PublishedTable, SourceSpec,
+};
+
+const UNNAMED_LOCUS: &str = "an unnamed locus";
+
+/// The distinct names in a table, each in the order of its first row.
+#[derive(Default)]
+struct TableNames {
+    loci: IndexSet<CompactString>,
+    /// An empty name stands for a trait that no column names.
+    sources: IndexSet<(usize, CompactString)>,
+    pairs: IndexSet<PerTrait<SourceId>>,
+}
+
+/// The analysis with its published table read. Any other analysis is returned as it is.
+pub fn with_rows(mut analysis: Analysis) -> Result<Analysis> {
+    let Some(mut published) = analysis.published.take() else { return Ok(analysis) };
+    let versions = published.file.full.hold_versions();
+    let (table, names) = versions.confirming(read_table(&published))?;
+    let place = &published.place;
+    let locus = |name: CompactString| LocusEntry {
+        form: LocusForm::Named { name: name.into(), region: None },
+        narrative: None,
+        place: place.clone(),
+    };
+    let source = |(side, name): (usize, CompactString)| {
+        let key = format!("trait{}", side + 1);
+        let unnamed = || format!("the {} trait", ["first", "second"][side]);
+        let (name, label) = match (name.as_str(), &published.traits) {
+            ("", Some(traits)) => (traits[side].clone(), traits[side].clone()),
+            ("", None) => (key.clone(), unnamed()),
+            (name, _) => (name.to_owned(), name.to_owned()),
+        };
+        SourceSpec::without_data(name, key, label, place.clone())
+    };
+    let pair = |sources| Pair { sources, choice: analysis.choice.clone(), place: place.clone() };
+    analysis.loci = names.loci.into_iter().map(locus).collect();
+    analysis.sources = names.sources.into_iter().map(source).collect();
+    analysis.pairs = names.pairs.into_iter().map(pair).collect();
+    published.table = Arc::new(table);
+    analysis.published = Some(published);
+    Ok(analysis)
+}
+
+/// How the columns would be read. The table that is returned has no rows.
+pub fn read_header(published: &Published) -> Result<PublishedTable> {
+    let (whole, mut columns) = open(published)?;
+    tell_rows_apart(&whole, &mut columns);
+    Ok(describe(&whole, &columns, false))
+}
+
+fn open(published: &Published) -> Result<(WholeTable, Columns)> {
+    let is_known = |header: &str| header::is_known(header, &published.columns);
+    let whole = read_whole(&published.file.full, published.sheet.as_deref(), &is_known)?;
+    let columns = header::assign(&whole, published)?;
+    Ok((whole, columns))
+}
+
+fn read_table(published: &Published) -> Result<(PublishedTable, TableNames)> {
+    let (whole, mut columns) = open(published)?;
+    let is_repeated = tell_rows_apart(&whole, &mut columns);
+    let results = RowResults::new(&whole, &columns, published)?;
+    let mut table = describe(&whole, &columns, results.has_sums());
+    table.sha256 = published.file.full.sha256()?.0;
+    let (mut names, mut findings) = (TableNames::default(), IndexSet::new());
+    let kept_places = ["kept1", "kept2"].map(|it| whole.place_of(it).filter(|_| table.has_sums));
+    for row in 0..whole.row_count() {
+        let name = |column| name(&whole, &columns, row, column);
+        let locus = match (name(Locus), is_repeated[row]) {
+            (name, false) if name.is_empty() => UNNAMED_LOCUS.into(),
+            (name, false) => name,
+            (name, true) if name.is_empty() => format_compact!("row {}", row + 1),
+            (name, true) => format_compact!("{name} (row {})", row + 1),
+        };
+        let locus = LocusId(number_of(&mut names.loci, locus));
+        let sources = [(0, name(Source1)), (1, name(Source2))];
+        let sources = sources.map(|it| SourceId(number_of(&mut names.sources, it)));
+        let pair = PairId(number_of(&mut names.pairs, sources));
+        let features = [Feature1, Feature2].map(name);
+        let finding = number_of(&mut findings, (locus, pair, features.clone()));
+        table.findings.resize(findings.len(), Vec::new());
+        table.findings[finding].push(row);
+
+        let count = |column| count(&whole, &columns, row, column);
+        let variants = count(Variants)?.unwrap_or(0) as usize;
+        let signal = |column| Ok(count(column)?.map(|it| it.min(u16::MAX.into()) as u16));
+        let signals: [Result<_>; 2] = [Signal1, Signal2].map(signal);
+        let [signal1, signal2] = signals;
+        let result = match results.without_posteriors(row, variants)? {
+            Some(result) => result,
+            None => {
+                let priors = results.priors(row)?;
+                for ([low, high], prior) in table.priors.iter_mut().zip(priors) {
+                    (*low, *high) = (low.min(prior), high.max(prior));
+                }
+                table.rounding = table.rounding.max(results.rounding(row));
+                results.posteriors(row, priors)?
+            }
+        };
+        let kept = |side: Trait| whole.cell(row, kept_places[side]?)?.parse().ok();
+        table.rows.push(PublishedRow {
+            locus,
+            pair,
+            finding,
+            features,
+            genes: [Gene1, Gene2].map(|it| Some(name(it)).filter(|name| !name.is_empty())),
+            signals: [signal1?, signal2?],
+            variants,
+            kept: Trait::BOTH.map(|side| kept(side).unwrap_or(f64::NAN)),
+            result,
+        });
+    }
+    Ok((table, names))
+}
+
+/// What the header alone tells.
+fn describe(whole: &WholeTable, columns: &Columns, has_sums: bool) -> PublishedTable {
+    let headers = |places: &[usize]| places.iter().map(|&it| whole.names[it].clone()).collect();
+    let is_absent =
+        |it: &Hypothesis| !columns.contains_key(&PublishedColumn::POSTERIORS[*it as usize]);
+    PublishedTable {
+        columns: columns.iter().map(|(&column, places)| (column, headers(places))).collect(),
+        absent: Hypothesis::ALL.into_iter().filter(is_absent).collect(),
+        priors: [[f64::NAN; 2]; 3],
+        has_sums,
+        ..PublishedTable::default()
+    }
+}
+
+fn number_of<T: Hash + Eq>(known: &mut IndexSet<T>, item: T) -> usize {
+    known.insert_full(item).0
+}
+
+fn count(
+    whole: &WholeTable,
+    columns: &Columns,
+    row: usize,
+    column: PublishedColumn,
+) -> Result<Option<u32>> {
+    let Some(place) = columns.get(&column).map(|places| places[0]) else { return Ok(None) };
+    let Some(text) = whole.cell(row, place) else { return Ok(None) };
+    match text.replace(',', "").parse::<f64>() {
+        Ok(number) if number >= 0.0 && number.fract() == 0.0 => Ok(Some(number as u32)),
+        _ => Err(whole.cell_error(row, place, "a whole number").remedy(format!(
+            "`{column}` is a count; a column of names can be read as `feature1` or `feature2`"
+        ))),
+    }
+}
