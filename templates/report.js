@@ -1,14 +1,33 @@
 "use strict";
 // The page is complete without this script. It computes nothing: it sorts, filters and looks up.
 
+// A longer table of findings is folded to this many rows until the reader asks for more.
+const ROWS_AT_FIRST = 12;
+const PHONE = matchMedia("screen and (max-width: 40rem)");
+
 function element(name, properties) {
   return Object.assign(document.createElement(name), properties);
 }
 
-function enableSlider(slider) {
-  const steps = JSON.parse(slider.querySelector("script").textContent);
+// Calls `show` with the slider's data, its step, and words for where that step lies.
+function onSlide(slider, show) {
+  const data = JSON.parse(slider.querySelector("script").textContent);
   const input = slider.querySelector("input");
-  const output = slider.querySelector("output");
+  function update() {
+    const step = input.valueAsNumber;
+    const isMoved = input.value !== input.defaultValue;
+    const isInside = step >= slider.dataset.low && step <= slider.dataset.high;
+    const place = isMoved ? `${isInside ? "inside" : "outside"} the declared range` : "the declared value";
+    const words = show(data, step, place, isMoved);
+    slider.querySelector("output").value = words;
+    input.setAttribute("aria-valuetext", words);
+  }
+  input.addEventListener("input", update);
+  update();
+  slider.hidden = false;
+}
+
+function enableComparisonSlider(slider) {
   const values = slider.querySelectorAll("dd b");
   const panels = document.getElementById(slider.dataset.figure).querySelectorAll("svg");
   const cursors = Array.from(panels, (panel) => {
@@ -17,29 +36,40 @@ function enableSlider(slider) {
     cursor.setAttribute("y2", "86%");
     return cursor;
   });
-  function show() {
-    const step = input.valueAsNumber;
-    const [p12, spelled, across, passes, texts] = steps[step];
-    const isInside = step >= slider.dataset.low && step <= slider.dataset.high;
-    const place = input.value === input.defaultValue ? "the declared value"
-      : `${isInside ? "inside" : "outside"} the declared range`;
-    output.value = `${spelled}, ${place}. The rule is ${passes ? "met" : "not met"}.`;
+  onSlide(slider, (steps, step, place, isMoved) => {
+    const [p12, written, across, passes, texts] = steps[step];
     slider.dataset.p12 = p12;
-    input.setAttribute("aria-valuetext", `p12 ${p12}, ${place}; H4 ${texts[4]}`);
     texts.forEach((text, index) => (values[index].textContent = text));
     for (const cursor of cursors) {
       cursor.setAttribute("x1", `${across}%`);
       cursor.setAttribute("x2", `${across}%`);
-      cursor.classList.toggle("cursor", input.value !== input.defaultValue);
+      cursor.classList.toggle("cursor", isMoved);
     }
-  }
-  input.addEventListener("input", show);
-  show();
-  slider.hidden = false;
+    return `${written}, ${place}. The rule is ${passes ? "met" : "not met"}.`;
+  });
 }
 
-function enableSorting(table, rows) {
-  const headers = Array.from(table.tHead.rows[0].cells);
+// The tried value stands under each row's H4, so the declared value and its range stay in view.
+function enableFindingsSlider(slider) {
+  const rows = Array.from(document.querySelector("#tbl-results tbody").rows);
+  const tried = rows.map((row) => row.querySelector(".right").appendChild(element("mark", { hidden: true })));
+  onSlide(slider, (data, step, place, isMoved) => {
+    const [p12, written, meeting] = data.steps[step];
+    slider.dataset.p12 = p12;
+    data.rows.forEach((row, index) => {
+      if (!row) return;
+      const [passes, values] = [row[0][step] === "1", row[1].split("|")];
+      tried[index].hidden = !isMoved;
+      tried[index].className = passes ? "met" : "";
+      tried[index].textContent = isMoved ? `${passes ? "✓ " : ""}${values[step] ?? values.at(-1)}` : "";
+    });
+    const verb = meeting === "1" ? "meets" : "meet";
+    return `${written}, ${place}. Of the ${slider.dataset.rows} findings in the table, ${meeting} ${verb} the rule.`;
+  });
+}
+
+function enableSorting(table) {
+  const [headers, rows] = [Array.from(table.tHead.rows[0].cells), Array.from(table.tBodies[0].rows)];
   const collator = new Intl.Collator("en", { numeric: true });
   headers.forEach((header, column) => {
     const button = element("button", { type: "button" });
@@ -55,31 +85,61 @@ function enableSorting(table, rows) {
         return Number.isNaN(x) - Number.isNaN(y) || sign * (x - y) || 0;
       };
       table.tBodies[0].append(...rows.slice().sort((a, b) => compare(a.cells[column], b.cells[column])));
+      table.dispatchEvent(new Event("sorted"));
     });
   });
 }
 
-function enableFilter(table, rows) {
-  const input = element("input", { type: "search", placeholder: "name or verdict" });
-  const label = element("label", { textContent: "Filter" });
-  const shown = element("output");
-  const filter = element("p", { className: "filter" });
+// The filter reads each row's `data-search`, which holds its names and its conclusion but no notes.
+function enableFilter(table) {
+  const input = element("input", { type: "search", placeholder: "gene, trait or conclusion" });
+  const [label, counter] = [element("label", { textContent: "Filter" }), element("output")];
+  const [filter, more] = [element("p", { className: "filter" }), element("button", { type: "button", className: "more" })];
   label.append(input);
-  filter.append(label, shown);
+  filter.append(label, counter);
   table.parentElement.before(filter);
-  input.addEventListener("input", () => {
-    const words = input.value.toLowerCase().split(/\s+/);
-    for (const row of rows) {
-      const text = row.textContent.toLowerCase();
-      row.hidden = !words.every((word) => text.includes(word));
-    }
-    shown.value = `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows`;
+  table.parentElement.after(more);
+  const simplified = (text) => text.toLowerCase().replace(/[-_]/g, " ");
+  let isFolded = true;
+  function show() {
+    const words = simplified(input.value).split(/\s+/);
+    const rows = Array.from(table.tBodies[0].rows);
+    const matches = rows.filter((row) => words.every((word) => simplified(row.dataset.search).includes(word)));
+    const isCut = isFolded && !input.value.trim() && matches.length > ROWS_AT_FIRST + 3;
+    const shown = new Set(isCut ? matches.slice(0, ROWS_AT_FIRST) : matches);
+    rows.forEach((row) => (row.hidden = !shown.has(row)));
+    counter.value = `${shown.size} of ${rows.length} rows`;
+    more.textContent = `Show all ${rows.length} rows`;
+    more.hidden = !isCut;
+  }
+  input.addEventListener("input", show);
+  table.addEventListener("sorted", show);
+  more.addEventListener("click", () => {
+    isFolded = false;
+    show();
   });
+  show();
 }
 
-document.querySelectorAll(".slider").forEach(enableSlider);
-for (const table of document.querySelectorAll("table.sortable")) {
-  const rows = Array.from(table.tBodies[0].rows);
-  if (rows.length > 1) enableSorting(table, rows);
-  if (rows.length > 5) enableFilter(table, rows);
+// On a phone, a table that is too wide becomes a card for each row, so that no number is out of view.
+function fitTables() {
+  const tables = Array.from(document.querySelectorAll(".scroll table"));
+  tables.forEach((table) => table.classList.remove("cards"));
+  if (!PHONE.matches) return;
+  const isTooWide = (table) => table.offsetWidth > table.parentElement.clientWidth + 1;
+  for (const table of tables.filter((it) => isTooWide(it) || it.classList.contains("searchable"))) {
+    const titles = Array.from(table.tHead.rows[0].cells, (header) => header.innerText.replace(/\s+/g, " "));
+    table.querySelectorAll("td").forEach((cell) => (cell.dataset.title = titles[cell.cellIndex]));
+    queueMicrotask(() => table.classList.add("cards"));
+  }
 }
+
+document.querySelectorAll(".slider[data-figure]").forEach(enableComparisonSlider);
+document.querySelectorAll(".slider[data-rows]").forEach(enableFindingsSlider);
+document.querySelectorAll("table.sortable:has(tr + tr)").forEach(enableSorting);
+document.querySelectorAll("table.searchable:has(tr + tr)").forEach(enableFilter);
+fitTables();
+PHONE.addEventListener("change", fitTables);
+
+const contents = document.getElementById("table-of-contents");
+contents.addEventListener("click", (event) => event.target.closest("a") && contents.togglePopover?.(false));

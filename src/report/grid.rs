@@ -31,9 +31,14 @@ pub fn context(prior: &Prior, nearby: Option<f64>) -> [f64; 2] {
     [(low - 0.69).min(nearby - 0.2).floor(), (high + 0.69).max(nearby + 0.2).ceil().min(0.0)]
 }
 
-/// Round numbers across the context, with the declared value and both ends of the range.
 pub fn steps(sensitivity: &Sensitivity, prior: &Prior) -> Vec<Step> {
-    let [first, last] = context(prior, sensitivity.tipping_point()).map(|decade| decade as i32);
+    let values = values(prior, sensitivity.tipping_point());
+    values.into_iter().map(|p12| Step::new(sensitivity, prior, p12)).collect()
+}
+
+/// Round numbers across the context, with the declared value and both ends of the range.
+pub fn values(prior: &Prior, nearby: Option<f64>) -> Vec<f64> {
+    let [first, last] = context(prior, nearby).map(|decade| decade as i32);
     let round: Vec<f64> = (first..last)
         .flat_map(|decade| MANTISSAS.map(|mantissa| (mantissa, decade)))
         .chain([(1.0, last)])
@@ -44,7 +49,7 @@ pub fn steps(sensitivity: &Sensitivity, prior: &Prior) -> Vec<Step> {
     let mut values: Vec<f64> = thinned.chain(prior.bounds()).chain([prior.value()]).collect();
     values.sort_by(f64::total_cmp);
     values.dedup();
-    values.into_iter().map(|p12| Step::new(sensitivity, prior, p12)).collect()
+    values
 }
 
 /// The p12 between which the rule is true, with all else at its value. 0 and 1 are open ends.

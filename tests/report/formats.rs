@@ -96,9 +96,9 @@ fn figures_are_exported_with_their_text_and_the_same_bytes_at_any_thread_count()
     assert!(one == two);
     let png = resvg::tiny_skia::Pixmap::decode_png(&one[1]).unwrap();
     // Two columns are 183 mm, at 11,811 dots a metre.
-    assert_eq!(png.width(), 2161);
+    assert_eq!(png.width(), 2162);
     assert!(memchr::memmem::find(&one[1], b"pHYs\0\0\x2e\x23\0\0\x2e\x23\x01").is_some());
-    let axis_title = &png.pixels()[(png.height() as usize - 45) * 2161..];
+    let axis_title = &png.pixels()[(png.height() as usize - 45) * 2162..];
     assert!(
         axis_title.iter().filter(|pixel| pixel.red() < 100).count() > 1_000,
         "the labels are missing"

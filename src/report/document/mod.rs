@@ -60,6 +60,8 @@ pub enum Block {
     },
     /// It repeats `sensitivity.tsv`, so only the HTML has it.
     Slider(Slider),
+    /// Like `Slider`, it is only in the HTML.
+    FindingsSlider(FindingsSlider),
 }
 
 impl Block {
@@ -194,6 +196,20 @@ impl Serialize for Text {
         fields.serialize_field("plain", &self.plain())?;
         fields.end()
     }
+}
+
+/// A control that shows each row of the table of findings at another p12.
+#[derive(Serialize)]
+pub struct FindingsSlider {
+    /// JSON: each step's p12, and each row's H4 at every step.
+    pub data: String,
+    pub last: usize,
+    /// The steps of the range's low end, the declared value and the high end.
+    pub marks: [usize; 3],
+    pub range: Text,
+    pub row_count: String,
+    /// Whether some pairs have priors of their own, and so other ranges.
+    pub pairs_differ: bool,
 }
 
 /// Lower-case letters, digits and hyphens: safe as an anchor and in a file name.

@@ -12,6 +12,10 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
     pub is_sortable: bool,
+    /// For each row, the words by which the page's filter finds it. Without any there is no filter.
+    pub search: Vec<String>,
+    /// Whether its cells take the colours of their badges.
+    pub is_grid: bool,
 }
 
 #[derive(Serialize)]
@@ -45,6 +49,8 @@ impl Table {
             columns,
             rows,
             is_sortable: false,
+            search: Vec::new(),
+            is_grid: false,
         }
     }
 

@@ -78,14 +78,20 @@ impl Plot<'_, '_> {
         let widest = up.iter().map(|(_, name)| Label::TICK.width(name)).fold(30.0, f64::max);
         let title = Label::PLAIN.centred();
         for (nth, line) in x.title.lines().enumerate() {
-            let below = (f64::midpoint(left, right), bottom + 32.0 + TITLE_LINE * nth as f64);
-            canvas.text(below, &title.fit(line, right - left + 24.0), title);
+            let line = title.fit(line, canvas.width - 8.0);
+            let middle =
+                f64::midpoint(left, right).min(canvas.width - 2.0 - title.width(&line) / 2.0);
+            canvas.text((middle, bottom + 32.0 + TITLE_LINE * nth as f64), &line, title);
         }
         let inner =
             (left - widest - 16.0).max(8.0 + TITLE_LINE * y.title.matches('\n').count() as f64);
         for (nth, line) in y.title.lines().rev().enumerate() {
             let beside = (inner - TITLE_LINE * nth as f64, f64::midpoint(top, bottom));
-            canvas.text(beside, &title.fit(line, bottom - top + 30.0), title.upright());
+            canvas.text(
+                beside,
+                &title.fit(line, (bottom - top + 70.0).min(top + bottom - 4.0)),
+                title.upright(),
+            );
         }
     }
 

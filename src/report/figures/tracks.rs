@@ -62,7 +62,13 @@ pub fn axis<'a>(chromosome: Option<&Chromosome>, places: impl Iterator<Item = &'
     let margin = (0.02 * (high - low)).max(2e-6);
     let title = chromosome
         .map_or("Position (Mb)".to_owned(), |name| format!("Position on chromosome {name} (Mb)"));
-    Axis::linear(&title, [low - margin, high + margin], 7)
+    let mut axis = Axis::linear(&title, [low - margin, high + margin], 7);
+    let decimals = axis.ticks.iter().filter_map(|(_, name)| Some(name.split_once('.')?.1.len()));
+    let decimals = decimals.max().unwrap_or(0);
+    for (at, name) in &mut axis.ticks {
+        *name = format!("{:.decimals$}", at.max(0.0));
+    }
+    axis
 }
 
 /// In megabases, and in the coordinates of `guide`.

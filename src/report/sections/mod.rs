@@ -5,6 +5,7 @@ mod cautions;
 mod cohort;
 mod comparison;
 mod data;
+mod findings_slider;
 mod fine_mapping;
 mod history;
 mod methods;

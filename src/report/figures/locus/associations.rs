@@ -73,7 +73,7 @@ impl<'a> Associations<'a> {
         let plot = canvas.plot(area, x, y);
         plot.axes();
         plot.heading("", &stacked.name, 10.0);
-        plot.vertical(self.stack.index_place, INDEX_LINE);
+        plot.line([0.0, stacked.highest()].map(|y| (self.stack.index_place, y)), INDEX_LINE);
         let variants =
             stacked.marks.iter().enumerate().map(|(point, mark)| (*mark, stacked.at(point)));
         marks::draw(&plot, variants.collect());
@@ -96,8 +96,7 @@ impl<'a> Associations<'a> {
         let own_name = stacked.detail.points[point].variant.name();
         let name = if Some(point) == stacked.index { &self.stack.index_variant } else { &own_name };
         // Above every point, since the largest Bayes factor need not have the smallest p.
-        let highest = stacked.heights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        plot.name(stacked.at(point), highest, name);
+        plot.name(stacked.at(point), stacked.highest(), name);
     }
 
     fn keys(&self) -> Vec<(Key, &'static str)> {

@@ -170,6 +170,10 @@ impl<'a> Stack<'a> {
 }
 
 impl StackedTrait<'_> {
+    pub fn highest(&self) -> f64 {
+        self.heights.iter().copied().fold(f64::NEG_INFINITY, f64::max)
+    }
+
     pub fn at(&self, point: usize) -> (f64, f64) {
         (self.places[point], self.heights[point])
     }
