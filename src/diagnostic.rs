@@ -128,6 +128,14 @@ impl Diagnostic {
         self
     }
 
+    /// Adds a second remedy, if there is one.
+    #[must_use]
+    pub(crate) fn and_remedy(mut self, remedy: Option<String>) -> Self {
+        let remedies: Vec<String> = self.0.remedy.take().into_iter().chain(remedy).collect();
+        self.0.remedy = (!remedies.is_empty()).then(|| remedies.join(". Also, "));
+        self
+    }
+
     /// Prints as a warning, for a problem that does not stop the build.
     #[must_use]
     pub(crate) fn into_warning(mut self) -> Self {

@@ -1,6 +1,9 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+/// Ensembl and ANNOVAR write an indel's shorter allele as a dash.
+pub(super) const NO_BASES: &str = "-";
+
 /// A variant's two alleles, in upper case. One that the source does not give is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Alleles {
@@ -39,24 +42,64 @@ impl Orientation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
     AsWritten,
+    /// Once the bases that both alleles share are trimmed away.
+    Trimmed,
     OtherStrand,
     /// One side gives no alleles, or codes them as numbers.
     NothingToCompare,
 }
 
 impl Alleles {
-    /// Alleles in any letter case.
+    /// Alleles in any letter case. A placeholder such as `?` becomes an empty allele.
     pub fn new(effect: &str, other: &str, reference: Option<Reference>) -> Self {
         let upper = |allele: &str| {
             let mut allele = CompactString::from(allele);
             allele.make_ascii_uppercase();
             allele
         };
-        Self { effect: upper(effect), other: upper(other), reference }
+        let mut alleles = Self { effect: upper(effect), other: upper(other), reference };
+        if !(is_one_base(effect) && is_one_base(other)) {
+            alleles.tidy_codes();
+        }
+        alleles
+    }
+
+    /// Older meta-analyses code an indel as `I` and `D`, as `INS` and `DEL`, as `I3` and `D` with
+    /// its length, or with `R` for whichever of the two is the reference.
+    fn tidy_codes(&mut self) {
+        let code = |allele: &str| match allele.trim_end_matches(|c: char| c.is_ascii_digit()) {
+            "I" | "INS" => Some(("I", "D")),
+            "D" | "DEL" => Some(("D", "I")),
+            _ => None,
+        };
+        let tidy = |own: &str, partner: &str| -> CompactString {
+            match (code(own), code(partner)) {
+                (Some((code, _)), _) => code.into(),
+                (None, Some((_, opposite))) if own == "R" => opposite.into(),
+                // A dash beside bases is an allele with no bases.
+                _ if own == NO_BASES && is_bases(partner) && !partner.is_empty() => own.into(),
+                _ if own == NO_BASES || Self::is_placeholder(own) => "".into(),
+                _ => own.into(),
+            }
+        };
+        (self.effect, self.other) = (tidy(&self.effect, &self.other), tidy(&self.other, &self.effect));
+    }
+
+    /// Whether a field says that the allele is not known. PLINK writes `0` or `?`, and deCODE `!`.
+    /// Several alleles joined by commas name no single allele either.
+    pub fn is_placeholder(field: &str) -> bool {
+        const WORDS: [&str; 9] = ["0", "?", "!", ".", "N", "--", "NR", "UNKNOWN", "<NON_REF>"];
+        !is_one_base(field)
+            && (field.contains(',') || WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)))
     }
 
     pub fn is_indel(&self) -> bool {
-        self.is_complete() && self.effect.len() != self.other.len()
+        self.is_complete() && self.lengths()[0] != self.lengths()[1]
+    }
+
+    /// The number of bases in the effect allele and in the other.
+    pub fn lengths(&self) -> [usize; 2] {
+        [&self.effect, &self.other].map(|allele| if allele == NO_BASES { 0 } else { allele.len() })
     }
 
     /// A/T and C/G read the same on both strands, so their orientation is only as written.
@@ -94,10 +137,10 @@ impl Alleles {
     /// Order matters only for an indel, since `A`/`AT` and `AT`/`A` may both exist.
     pub fn identity(&self) -> (&str, &str) {
         let written = (self.other.as_str(), self.effect.as_str());
-        match self.is_indel() {
-            true => self.reference_and_alternative().unwrap_or(written),
-            false => written.min((written.1, written.0)),
+        if self.is_indel() {
+            return self.reference_and_alternative().unwrap_or(written);
         }
+        written.min((written.1, written.0))
     }
 
     /// `None` when the two cannot be the same variant.
@@ -132,16 +175,15 @@ impl Alleles {
         }
     }
 
-    /// Older meta-analyses write an indel's alleles as `I` and `D`.
     fn is_indel_code(&self) -> bool {
         matches!(self.effect.as_str(), "I" | "D")
     }
 
     fn counts_the_insertion(&self) -> Option<bool> {
-        match self.is_indel_code() {
-            true => Some(self.effect == "I"),
-            false => self.is_indel().then_some(self.effect.len() > self.other.len()),
+        if self.is_indel_code() {
+            return Some(self.effect == "I");
         }
+        self.is_indel().then_some(self.lengths()[0] > self.lengths()[1])
     }
 
     fn is_complete(&self) -> bool {
@@ -149,12 +191,20 @@ impl Alleles {
     }
 
     fn is_bases(&self) -> bool {
-        self.effect.bytes().chain(self.other.bytes()).all(|base| b"ACGT".contains(&base))
+        is_bases(&self.effect) && is_bases(&self.other)
     }
 
     fn is_uninformative(&self) -> bool {
         self.effect.bytes().all(|byte| byte.is_ascii_digit())
     }
+}
+
+pub(super) fn is_bases(allele: &str) -> bool {
+    allele.bytes().all(|base| matches!(base, b'A' | b'C' | b'G' | b'T'))
+}
+
+fn is_one_base(allele: &str) -> bool {
+    allele.len() == 1 && is_bases(allele)
 }
 
 fn reverse_complement(allele: &str) -> CompactString {
@@ -195,6 +245,9 @@ mod tests {
         assert_eq!(compare("G/A", "A/"), Some((AsWritten, Some(Swapped))));
         assert_eq!(compare("I/D", "A/AT"), Some((AsWritten, Some(Swapped))));
         assert_eq!(compare("I/D", "A/G"), None);
+        for insertion in ["R/D", "I/R", "ins/del", "I2/D"] {
+            assert_eq!(compare(insertion, "AT/A"), Some((AsWritten, Some(Same))), "{insertion}");
+        }
         assert_eq!(compare("1/2", "A/G"), Some((NothingToCompare, None)));
     }
 }

@@ -43,12 +43,16 @@ impl Hash for Lettered {
 
 const X: u16 = 23;
 const Y: u16 = 24;
+const X_SPELLINGS: [&str; 9] =
+    ["X", "0X", "XY", "PAR1", "PAR2", "X_PAR", "X_PAR1", "X_PAR2", "X_NONPAR"];
 
 impl Chromosome {
     /// `None` for a blank name, and for PLINK's `0`, which means unplaced.
     pub fn parse(text: &str) -> Option<Self> {
         let upper = CompactString::from(text.trim()).to_ascii_uppercase();
-        let bare = upper.strip_prefix("CHR").unwrap_or(&upper);
+        let prefixes = ["CHROMOSOME", "CHR_", "CHR"];
+        let bare = prefixes.iter().find_map(|it| upper.strip_prefix(it)).unwrap_or(&upper).trim();
+        let bare = human_accession(bare).unwrap_or(bare);
         // pandas writes 1.0 when the column has a missing value, and NumPy 1.0e+00.
         let as_float = || {
             let number: f64 = bare.parse().ok().filter(|_| bare.contains(['.', '+']))?;
@@ -58,17 +62,51 @@ impl Chromosome {
             ("", _) | (_, Some(0)) => return None,
             (_, Some(number)) => Name::Number(number, Lettered(false)),
             // PLINK sets the pseudo-autosomal regions apart, but gives them X's positions.
-            ("X" | "XY" | "PAR1" | "PAR2", _) => Name::Number(X, Lettered(true)),
-            ("Y", _) => Name::Number(Y, Lettered(true)),
-            ("M", _) => Name::Other("MT".into()),
+            _ if X_SPELLINGS.contains(&bare) => Name::Number(X, Lettered(true)),
+            ("Y" | "0Y", _) => Name::Number(Y, Lettered(true)),
+            ("M" | "0M", _) => Name::Other("MT".into()),
             _ => Name::Other(bare.into()),
         };
         Some(Self(name))
     }
 
+    /// The ways in which files write this chromosome, for searching text that is not parsed.
+    pub fn spellings(&self) -> Vec<String> {
+        let bare: Vec<String> = match &self.0 {
+            Name::Number(number, _) => {
+                let letters: &[&str] = match *number {
+                    X => &X_SPELLINGS,
+                    Y => &["Y", "0Y"],
+                    _ => &[],
+                };
+                let digits = [format!("{number}"), format!("{number:02}"), format!("{number}.0")];
+                letters.iter().map(ToString::to_string).chain(digits).collect()
+            }
+            Name::Other(name) if name == "MT" => vec!["MT".into(), "M".into()],
+            Name::Other(name) => vec![name.to_string()],
+        };
+        let cased = bare.iter().flat_map(|name| [name.clone(), name.to_ascii_lowercase()]);
+        cased.flat_map(|name| ["", "chr", "Chr", "CHR"].map(|it| format!("{it}{name}"))).collect()
+    }
+
+    /// Whether it was written as a number.
+    pub fn is_numbered(&self) -> bool {
+        matches!(self.0, Name::Number(_, Lettered(false)))
+    }
+
     /// Whether it was written as X or Y. A source that also has it by number is not human.
     pub fn is_lettered(&self) -> bool {
         matches!(self.0, Name::Number(_, Lettered(true)))
+    }
+}
+
+/// dbSNP names human chromosomes as RefSeq does: `NC_000007.14` is 7.
+fn human_accession(name: &str) -> Option<&str> {
+    match name.strip_prefix("NC_")?.split('.').next()? {
+        "000023" => Some("X"),
+        "000024" => Some("Y"),
+        "012920" => Some("MT"),
+        digits => matches!(digits.parse(), Ok(1..=22_u32)).then_some(digits),
     }
 }
 
@@ -98,6 +136,8 @@ mod tests {
             ("Chrx", "X"),
             ("PAR1", "X"),
             ("chrM", "MT"),
+            ("0X", "X"),
+            ("NC_000007.14", "7"),
         ] {
             assert_eq!(Chromosome::parse(typed).unwrap().to_string(), shown);
         }

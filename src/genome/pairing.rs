@@ -1,11 +1,12 @@
 //! Which variant of one list is which of another.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::alleles::Likeness;
+use super::indel::Trimmed;
 use super::{Orientation, Variant};
 
 /// What brings two records together, before their alleles are compared.
@@ -46,8 +47,8 @@ pub struct Pairing {
 /// A site or an id with more records than this tells nothing about identity.
 const MOST_NAMESAKES: usize = 256;
 
-/// Lower is better: the alleles decide, and a shared id breaks a tie.
-type Rank = (Likeness, bool);
+/// Lower is better: the alleles decide, and the number of shared ids breaks a tie.
+type Rank = (Likeness, Reverse<u32>);
 
 impl Pairing {
     /// Pairs two lists that are in any order.
@@ -59,32 +60,22 @@ impl Pairing {
             let [a, b] = [0, 1].map(|side| &lists[side][indices[side] as usize]);
             let is_delicate =
                 [0, 1].iter().any(|&side| in_both_orders[side].contains(&indices[side]));
-            let references =
-                || a.alleles.reference_and_alternative().zip(b.alleles.reference_and_alternative());
-            // On one build, an insertion is not the deletion that spells it backwards.
-            let is_reversed = || {
-                by == MatchBy::Position
-                    && a.alleles.is_indel()
-                    && a.alleles.identity().0 == b.alleles.identity().1
-            };
-            let fate = match a.alleles.compare(&b.alleles) {
+            let fate = match compare_alleles(a, b, by) {
+                None if by == MatchBy::Position && a.position != b.position => Fate::Absent,
                 None => Fate::AllelesDiffer,
-                Some(_) if is_delicate && references().is_none() => Fate::Ambiguous,
-                Some(_)
-                    if (is_delicate || is_reversed())
-                        && references().is_some_and(|(a, b)| a != b) =>
-                {
-                    Fate::AllelesDiffer
-                }
-                Some((likeness, orientation)) => {
-                    let link = Link {
-                        indices,
-                        orientation,
-                        other_strand: likeness == Likeness::OtherStrand,
-                    };
-                    proposals.push((link, (likeness, !a.ids().any(|id| b.has_id(id)))));
-                    Fate::Ambiguous
-                }
+                Some((likeness, orientation)) => match have_one_reference(a, b, orientation) {
+                    None if is_delicate => Fate::Ambiguous,
+                    // On one build, an insertion is not the deletion that spells it backwards.
+                    Some(false) if is_delicate || (by == MatchBy::Position && a.alleles.is_indel()) => {
+                        Fate::AllelesDiffer
+                    }
+                    _ => {
+                        let other_strand = likeness == Likeness::OtherStrand;
+                        let link = Link { indices, orientation, other_strand };
+                        proposals.push((link, (likeness, Reverse(shared_ids(a, b)))));
+                        Fate::Ambiguous
+                    }
+                },
             };
             raise(&mut fates, indices, fate);
         }
@@ -103,6 +94,34 @@ impl Pairing {
     }
 }
 
+fn shared_ids(a: &Variant, b: &Variant) -> u32 {
+    a.ids().filter(|id| b.has_id(id)).count() as u32
+}
+
+/// `None` when the two cannot be the same variant.
+fn compare_alleles(a: &Variant, b: &Variant, by: MatchBy) -> Option<(Likeness, Option<Orientation>)> {
+    let has_met = by == MatchBy::Id || a.position == b.position;
+    let as_written = if has_met { a.alleles.compare(&b.alleles) } else { None };
+    if matches!(as_written, Some((Likeness::AsWritten, _))) {
+        return as_written;
+    }
+    let Some((ours, theirs)) = Trimmed::of(a).zip(Trimmed::of(b)) else { return as_written };
+    let was_reversed = ours.is_right_aligned || theirs.is_right_aligned;
+    let may_have_moved = by == MatchBy::Id || (was_reversed && shared_ids(a, b) > 0);
+    if (may_have_moved || ours.is_at_the_place_of(&theirs))
+        && let Some(orientation) = ours.orientation(&theirs, may_have_moved)
+    {
+        return Some((Likeness::Trimmed, Some(orientation)));
+    }
+    as_written
+}
+
+/// Whether both call the same allele the reference. `None` unless both say.
+fn have_one_reference(a: &Variant, b: &Variant, orientation: Option<Orientation>) -> Option<bool> {
+    let is_same_side = a.alleles.reference? == b.alleles.reference?;
+    Some(is_same_side == (orientation? == Orientation::Same))
+}
+
 fn raise(fates: &mut [Vec<Fate>; 2], indices: [u32; 2], fate: Fate) {
     for (fates, index) in fates.iter_mut().zip(indices) {
         fates[index as usize] = fate.max(fates[index as usize]);
@@ -112,18 +131,15 @@ fn raise(fates: &mut [Vec<Fate>; 2], indices: [u32; 2], fate: Fate) {
 /// Every pair of records with one position or one id, sorted.
 fn candidates(lists: [&[Variant]; 2], by: MatchBy) -> Vec<[u32; 2]> {
     let mut found = match by {
-        MatchBy::Position => equal_keys(lists.map(|list| {
-            list.iter()
-                .zip(0..)
-                .filter_map(|(variant, index)| Some((variant.position?, index)))
-                .collect()
-        })),
-        MatchBy::Id => equal_keys(lists.map(|list| {
-            list.iter()
-                .zip(0..)
-                .flat_map(|(variant, index)| variant.ids().map(move |id| (id, index)))
-                .collect()
-        })),
+        MatchBy::Position => {
+            let [(first, first_is_reversed), (second, second_is_reversed)] = lists.map(positions_and_anchors);
+            let mut found = equal_keys([first, second]);
+            if first_is_reversed || second_is_reversed {
+                found.extend(equal_keys(lists.map(|list| ids(list, |it| it.alleles.is_indel()))));
+            }
+            found
+        }
+        MatchBy::Id => equal_keys(lists.map(|list| ids(list, |_| true))),
     };
     found.retain(|&[a, b]| {
         match (&lists[0][a as usize].chromosome, &lists[1][b as usize].chromosome) {
@@ -134,6 +150,28 @@ fn candidates(lists: [&[Variant]; 2], by: MatchBy) -> Vec<[u32; 2]> {
     found.sort_unstable();
     found.dedup();
     found
+}
+
+/// Each position at which a variant's partner may be, and whether any indel is right-aligned.
+fn positions_and_anchors(list: &[Variant]) -> (Vec<(u32, u32)>, bool) {
+    let mut keys = Vec::with_capacity(list.len());
+    let mut has_right_aligned = false;
+    for (variant, index) in list.iter().zip(0..) {
+        let Some(position) = variant.position else { continue };
+        keys.push((position, index));
+        if variant.alleles.lengths() != [1, 1]
+            && let Some(trimmed) = Trimmed::of(variant)
+        {
+            keys.extend(trimmed.anchors().filter(|&it| it != position).map(|it| (it, index)));
+            has_right_aligned |= trimmed.is_right_aligned;
+        }
+    }
+    (keys, has_right_aligned)
+}
+
+fn ids(list: &[Variant], is_wanted: impl Fn(&Variant) -> bool) -> Vec<(&str, u32)> {
+    let wanted = list.iter().zip(0..).filter(|(variant, _)| is_wanted(variant));
+    wanted.flat_map(|(variant, index)| variant.ids().map(move |id| (id, index))).collect()
 }
 
 fn equal_keys<K: Ord>(mut keyed: [Vec<(K, u32)>; 2]) -> Vec<[u32; 2]> {

@@ -1,7 +1,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{Alleles, Build, Chromosome};
+use super::{Alleles, Chromosome};
 
 /// What a source says about which variant a row describes. Any part may be absent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -9,8 +9,10 @@ pub struct Variant {
     pub chromosome: Option<Chromosome>,
     pub position: Option<u32>,
     pub alleles: Alleles,
+    /// The frequency of the effect allele, where a column is known to hold that allele's.
+    pub effect_frequency: Option<f32>,
     id: CompactString,
-    aliases: Vec<CompactString>,
+    aliases: Box<[CompactString]>,
 }
 
 impl Variant {
@@ -26,8 +28,7 @@ impl Variant {
         variant
     }
 
-    /// Adds an id, or several rsIDs joined by commas or semicolons. `.` is no id.
-    /// One such as `rs123:A:G` or `1:500:rs123:A_G` also counts as the rsID inside it.
+    /// Adds the ids in a field. One such as `rs123:A:G` or `GSA-rs123` also counts as the rsID in it.
     pub fn add_id(&mut self, text: &str) {
         Self::for_each_id(text, |id| self.add_one_id(id));
     }
@@ -37,23 +38,36 @@ impl Variant {
         if is_rsid(text) {
             return visit(text);
         }
-        if !text.get(..2).is_some_and(|prefix| prefix.eq_ignore_ascii_case("rs")) {
-            visit(text);
-            return text.split(':').skip(1).filter(|part| is_rsid(part)).for_each(visit);
+        if memchr::memchr3(b's', b'S', b';', text.as_bytes()).is_none() {
+            if !Self::is_placeholder_id(text) {
+ visit(text);
+ }
+ return;
         }
-        for id in text.split([',', ';']).map(str::trim) {
-            let lower = id.to_ascii_lowercase();
-            visit(if is_rsid(&lower) { &lower } else { id });
-            lower
-                .split_once(':')
-                .into_iter()
-                .filter(|(it, _)| is_rsid(it))
-                .for_each(|(it, _)| visit(it));
+        // A comma joins two ids in `rs1,rs2`, but two alleles in `1:5:A:G,T`.
+        let has_rsid = rsids_in(text).next().is_some();
+        let separators: &[char] = if has_rsid { &[';', ',', '|', '&', ' '] } else { &[';'] };
+        for id in text.split(separators).map(str::trim).filter(|id| !Self::is_placeholder_id(id)) {
+            if !rsids_in(id).any(|rsid| rsid.len() == id.len()) {
+                visit(id);
+            }
+            rsids_in(id).for_each(|rsid| visit(&rsid));
         }
     }
 
+    /// Whether a field says that the variant has no id, as `.`, `-` and `novel` do.
+    pub fn is_placeholder_id(text: &str) -> bool {
+        const WORDS: [&str; 16] = [
+            "-9", "-1", "na", "nr", "rs", "rs0", "rsna", "nors", "norsid", "no_rs", "no_rsid",
+            "none", "null", "novel", "missing", "unknown",
+        ];
+        !text.chars().any(char::is_alphanumeric)
+            || (text.len() < 8 && WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)))
+    }
+
     fn add_one_id(&mut self, id: &str) {
-        if id.is_empty() || id == "." || self.has_id(id) {
+        // Beside a position, `0` and `rs0` are placeholders too.
+        if id == "rs0" || (id == "0" && self.position.is_some()) || self.has_id(id) {
             return;
         }
         let mut id = CompactString::from(id);
@@ -63,7 +77,7 @@ impl Variant {
             std::mem::swap(&mut self.id, &mut id);
         }
         if !id.is_empty() {
-            self.aliases.push(id);
+            self.aliases = std::mem::take(&mut self.aliases).into_iter().chain([id]).collect();
         }
     }
 
@@ -102,9 +116,21 @@ impl Variant {
 
     /// Equal for two rows of one source that describe the same variant, and ordered along the genome.
     pub fn identity(&self) -> (Option<&Chromosome>, Option<u32>, Option<&str>, (&str, &str)) {
-        let id = self.site().is_none().then_some(self.id.as_str());
+        // `rs1:A:G` and `rs1:A:T` are two variants, though both are shown as `rs1`.
+        let fullest_id = || self.aliases.iter().find(|alias| holds(alias, &self.id)).unwrap_or(&self.id);
+        let id = self.site().is_none().then(|| fullest_id().as_str());
         (self.chromosome.as_ref(), self.position, id, self.alleles.identity())
     }
+}
+
+/// The rsIDs inside a text, in lower case.
+fn rsids_in(text: &str) -> impl Iterator<Item = CompactString> {
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric());
+    words.map(|word| CompactString::from(word).to_ascii_lowercase()).filter(|word| is_rsid(word))
+}
+
+fn holds(alias: &str, rsid: &str) -> bool {
+    rsids_in(alias).any(|own| own == rsid)
 }
 
 /// Whether an id is dbSNP's, such as `rs123`.
@@ -114,60 +140,9 @@ pub fn is_rsid(id: &str) -> bool {
     })
 }
 
-/// The parts of an id that carries its place: `1:123`, `1:123:A:G` or `chr1_123_A_G_b38`.
-#[derive(Debug, PartialEq)]
-pub struct Locator<'a> {
-    /// As spelled; [`Chromosome::parse`] accepts it.
-    pub chromosome: &'a str,
-    pub position: u32,
-    /// In the order written, which by custom is reference and then alternative.
-    pub alleles: Option<(&'a str, &'a str)>,
-    suffix: &'a str,
-}
-
-impl<'a> Locator<'a> {
-    pub fn parse(id: &'a str) -> Option<Self> {
-        let mut parts = id.split([':', '_', '-', '/', '>']);
-        let chromosome = parts.next()?;
-        let has_prefix =
-            chromosome.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("chr"));
-        let bare = if has_prefix { &chromosome[3..] } else { chromosome };
-        let is_number = matches!(bare.parse::<u8>(), Ok(1..=99));
-        if !(is_number || matches!(bare, "X" | "Y" | "XY" | "M" | "MT" | "x" | "y")) {
-            return None;
-        }
-        let position = parts.next()?.parse().ok()?;
-        let is_bases = |part: &&str| {
-            !part.is_empty()
-                && part.bytes().all(|base| b"ACGTN".contains(&base.to_ascii_uppercase()))
-        };
-        let alleles = parts.next().filter(is_bases).zip(parts.next().filter(is_bases));
-        Some(Self { chromosome, position, alleles, suffix: parts.next().unwrap_or("") })
-    }
-
-    /// The build that a GTEx id ends in.
-    pub fn build(&self) -> Option<Build> {
-        Build::human(self.suffix)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn ids_that_carry_a_place() {
-        let gtex = Locator::parse("chr1_13550_G_A_b38").unwrap();
-        assert_eq!(
-            (gtex.chromosome, gtex.position, gtex.alleles),
-            ("chr1", 13550, Some(("G", "A")))
-        );
-        assert_eq!(gtex.build(), Some(Build::new("hg38")));
-        assert_eq!(Locator::parse("X:5:SNP").unwrap().alleles, None);
-        for id in ["rs123", "snp_12", "900", "AX-1234"] {
-            assert_eq!(Locator::parse(id), None);
-        }
-    }
 
     #[test]
     fn a_variant_keeps_every_id() {
@@ -175,7 +150,7 @@ mod tests {
         variant.add_id("RS100;rs99");
         assert_eq!(variant.name(), "rs99");
         assert!(variant.has_id("rs100") && variant.has_id("1:5:A:G"));
-        for id in ["rs7:A:G", "1:5:rs7:A_G"] {
+        for id in ["rs7:A:G", "1:5:rs7:A_G", "rs7_A", "GSA-rs7"] {
             assert_eq!(Variant::named(id).ids().collect::<Vec<_>>(), ["rs7", id]);
         }
     }

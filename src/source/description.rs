@@ -18,7 +18,7 @@ pub struct Description {
     pub ignores_regions: bool,
     /// Inline Bayes factors without names can pair only by their order.
     pub pairs_by_order: bool,
-    /// The build that its positions are known to be on. After a liftover that is not known.
+    /// The build that its positions are known to be on. After a liftover, the chain's.
     pub build: Option<Build>,
     /// The header of its column of per-variant weights.
     pub weight_column: Option<String>,

@@ -62,8 +62,12 @@ impl<'a> FileSource<'a> {
                 .in_file(odd.path())
                 .remedy("the files of one `{chr}` source must have the same columns"));
         }
-        let description = describe(spec, table, &files[0].layout);
-        let source = Self { spec, table, files, chain: Chain::of(spec)?, description };
+        let mut description = describe(spec, table, &files[0].layout);
+        let chain = Chain::starting_from(spec, description.build.as_ref())?;
+        if let Some(chain) = &chain {
+            description.build = chain.to.clone();
+        }
+        let source = Self { spec, table, files, chain, description };
         if source.chain.is_some() && !source.description.has_sites {
             return Err(spec
                 .place
@@ -112,10 +116,11 @@ impl<'a> FileSource<'a> {
             unplaced: 0,
             unlifted: 0,
         });
-        let is_needed = |own: Option<&Chromosome>| match (own, selection.bounds()) {
+        let is_needed = |task: Task<'_>| match (task.chromosome, selection.bounds()) {
             (_, Some([])) => false,
             (Some(own), Some(bounds)) => {
-                self.chain.is_some() || bounds.iter().any(|region| region.chromosome() == own)
+                let own = task.chromosome_meant_by(own.clone());
+                self.chain.is_some() || bounds.iter().any(|region| *region.chromosome() == own)
             }
             _ => true,
         };
@@ -143,7 +148,7 @@ impl<'a> FileSource<'a> {
                     pass.unlifted += rows_read.unlifted;
                     Ok(())
                 };
-                if is_needed(task.chromosome) { file.scan(task, &sink) } else { Ok(()) }
+                if is_needed(task) { file.scan(task, &sink) } else { Ok(()) }
             },
         );
         outcomes.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
@@ -166,7 +171,7 @@ fn describe(spec: &SourceSpec, table: &Table, layout: &Layout) -> Description {
         has_fitted_regions: matches!(layout.route, Route::Signals(_)),
         ignores_regions: false,
         pairs_by_order: false,
-        build: spec.build.clone().or(layout.build.clone()).filter(|_| spec.liftover.is_none()),
+        build: spec.build.clone().or(layout.build.clone()),
         weight_column: columns.get(Role::Weight).map(|column| layout.name(column).to_owned()),
     }
 }
@@ -288,6 +293,7 @@ impl Reading for FileReading<'_> {
     fn summary(&self) -> SourceSummary {
         let layout = self.source.layout();
         let mut remarks = layout.contradictions(self.source.spec);
+        remarks.extend_from_slice(&layout.remarks);
         let mut columns: Vec<(Role, String)> = layout
             .columns
             .iter()

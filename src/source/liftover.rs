@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::genome::{Chromosome, Interval, Intervals, Variant};
+use crate::genome::{Build, Chromosome, Interval, Intervals, Reference, Variant};
 use crate::resource::Resource;
 use crate::spec::{InputPath, SourceSpec};
 
@@ -16,6 +16,9 @@ pub struct Chain {
     /// Chromosome 23 is kept apart from X, and 24 from Y, in case the chain has both.
     blocks: HashMap<(Chromosome, bool), Intervals<Placement>>,
     targets: Vec<Target>,
+    /// The builds that it leads from and to, where the lengths of their chromosomes tell.
+    from: Option<Build>,
+    pub to: Option<Build>,
 }
 
 /// An ungapped stretch, in positions from 1.
@@ -55,11 +58,19 @@ impl Lifted<'_> {
         if exact.is_none() && variant.ids().next().is_none() {
             variant.add_id(&variant.name());
         }
-        if exact.is_some_and(|lifted| lifted.is_reverse) {
-            variant.alleles = variant.alleles.on_other_strand();
-        }
         variant.chromosome = exact.map(|lifted| lifted.chromosome.clone());
         variant.position = exact.map(|lifted| lifted.position);
+        if let Some(lifted) = exact.filter(|lifted| lifted.is_reverse) {
+            variant.alleles = variant.alleles.on_other_strand();
+            // The first base of the reference allele has become its last.
+            let [effect, other] = variant.alleles.lengths();
+            let length = match variant.alleles.reference {
+                Some(Reference::Effect) => effect,
+                Some(Reference::Other) => other,
+                None => effect.min(other),
+            };
+            variant.position = lifted.position.checked_sub(length.saturating_sub(1) as u32);
+        }
         variant
     }
 }
@@ -67,7 +78,26 @@ impl Lifted<'_> {
 impl Chain {
     /// The chain that a source's `liftover` names.
     pub fn of(source: &SourceSpec) -> Result<Option<Self>> {
-        source.liftover.as_ref().map(|chain| Self::read(&chain.full)).transpose()
+        Self::starting_from(source, source.build.as_ref())
+    }
+
+    /// As [`Self::of`], for a source that is known to be on `build`.
+    pub fn starting_from(source: &SourceSpec, build: Option<&Build>) -> Result<Option<Self>> {
+        let Some(file) = &source.liftover else { return Ok(None) };
+        let chain = Self::read(&file.full)?;
+        if let Some((own, from)) = build.zip(chain.from.as_ref())
+            && own.is_human()
+            && own != from
+        {
+            let cause = format!(
+                "the chain {} starts from build {from}, but `{}` is on {own}",
+                file.shown, source.name
+            );
+            return Err(source.place.at("liftover").error(cause).remedy(format!(
+                "give a chain that leads from {own} to the other sources' build, or correct `build`"
+            )));
+        }
+        Ok(Some(chain))
     }
 
     /// What a report says of a source's liftover.
@@ -114,7 +144,7 @@ impl Chain {
                 "chain",
                 score,
                 from,
-                _,
+                from_length,
                 "+",
                 start,
                 _,
@@ -125,14 +155,18 @@ impl Chain {
                 _,
                 ..,
             ] if open.is_none() => {
+                let (from, to) = (Chromosome::parse(from)?, Chromosome::parse(to)?);
+                let (from_length, length) = (from_length.parse().ok()?, length.parse().ok()?);
+                self.from = self.from.take().or_else(|| Build::with_length(&from, from_length));
+                self.to = self.to.take().or_else(|| Build::with_length(&to, length));
                 self.targets.push(Target {
-                    chromosome: Chromosome::parse(to)?,
-                    length: length.parse().ok()?,
+                    chromosome: to,
+                    length,
                     is_reverse: strand == "-",
                     score: score.parse().ok()?,
                 });
                 *open = Some((
-                    Chromosome::parse(from)?,
+                    from,
                     start.parse().ok()?,
                     target_start.parse().ok()?,
                 ));

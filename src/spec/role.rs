@@ -34,6 +34,7 @@ roles! {
     OtherAllele = "other_allele",
     ReferenceAllele = "reference_allele",
     AlternativeAllele = "alternative_allele",
+    Alleles = "alleles",
     Beta = "beta",
     OddsRatio = "odds_ratio",
     Se = "se",

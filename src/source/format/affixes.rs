@@ -4,15 +4,22 @@ use std::collections::BTreeMap;
 
 use super::assign::Assigner;
 use super::names::{self, normalised, usual_role};
-use crate::diagnostic::Result;
+use super::unread::columns_map;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
 use crate::spec::Role::{self, *};
 
-const BUILD_LABELS: [&str; 10] =
-    ["grch37", "grch38", "build37", "build38", "hg18", "hg19", "hg38", "b36", "b37", "b38"];
+const BUILD_LABELS: [&str; 12] =
+    ["hg19b37", "hg38b38", "grch37", "grch38", "build37", "build38", "hg18", "hg19", "hg38", "b36", "b37", "b38"];
 
 /// The columns that share an affix, each with the role and the name that it has without it.
 type Family = Vec<(usize, Role, String)>;
+
+/// By whether the affix comes first, and the affix.
+type Families = BTreeMap<(bool, String), Family>;
+
+const STATISTICS: [Role; 10] =
+    [Beta, OddsRatio, Se, Variance, CiLower, CiUpper, Z, ChiSquared, P, NegLog10P];
 
 fn member(family: &Family, roles: &[Role]) -> Option<usize> {
     family.iter().find(|(_, role, _)| roles.contains(role)).map(|(column, ..)| *column)
@@ -28,19 +35,28 @@ impl Assigner<'_> {
                 usual_role(&self.names[column])
                     .is_some_and(|role| is_enough(role) && self.could_hold(role, column))
             });
-        let mapped = self
-            .effect()
-            .filter(|_| self.map.contains_key(&Beta) || self.map.contains_key(&OddsRatio));
+        let mut families = self.families();
+        let is_conditional = |column: &usize| {
+            families.iter().any(|((_, affix), family)| {
+                names::is_in(names::CONDITIONAL, affix) && family.iter().any(|it| it.0 == *column)
+            })
+        };
+        let in_map = |role: &Role| self.columns.get(*role).filter(|_| self.map.contains_key(role));
+        let conditional = STATISTICS.iter().filter_map(in_map).find(is_conditional);
+        let mapped = conditional.or_else(|| [Beta, OddsRatio].iter().find_map(in_map));
+        if mapped.is_none() {
+            self.refuse_two_models(&families)?;
+        }
         if has_plain_effect && mapped.is_none() {
             return Ok(());
         }
-        let mut families = self.families();
-        families.retain(|family| match mapped {
+        families.retain(|_, family| match mapped {
             Some(mapped) => family.iter().any(|(column, ..)| *column == mapped),
             None => member(family, &[Beta, OddsRatio])
                 .and(member(family, &[Se, P, NegLog10P]))
                 .is_some(),
         });
+        let families: Vec<Family> = families.into_values().collect();
         if families.len() > 1 && mapped.is_none() {
             let mut effects: Vec<usize> =
                 families.iter().filter_map(|family| member(family, &[Beta, OddsRatio])).collect();
@@ -51,22 +67,74 @@ impl Assigner<'_> {
         let family: Family = families.into_iter().flatten().collect();
         for name in &mut self.names {
             // A plain `se` beside `meta_beta` and `meta_se` belongs to something else.
-            if usual_role(name).is_some_and(|role| role != Id && member(&family, &[role]).is_some())
-            {
+            let is_replaced = |role| {
+                (role != Id && member(&family, &[role]).is_some())
+                    || (conditional.is_some() && STATISTICS.contains(&role))
+            };
+            if usual_role(name).is_some_and(is_replaced) {
                 name.clear();
             }
+        }
+        if conditional.is_some() {
+            // A known format may already have chosen its unadjusted columns.
+            STATISTICS.iter().for_each(|&role| self.reopen(role));
         }
         family.into_iter().for_each(|(column, _, stem)| self.names[column] = stem);
         Ok(())
     }
 
-    fn families(&self) -> Vec<Family> {
-        let mut by_affix: BTreeMap<(bool, String), Family> = BTreeMap::new();
+    /// Of marginal and conditional statistics side by side, only the user knows which are meant.
+    fn refuse_two_models(&self, families: &Families) -> Result<()> {
+        if STATISTICS.iter().any(|&role| self.map.contains_key(&role)) {
+            return Ok(());
+        }
+        let is_plain = |role| move |&column: &usize| usual_role(&self.names[column]) == Some(role);
+        for ((_, affix), family) in families {
+            let statistics: Vec<_> = family.iter().filter(|it| STATISTICS.contains(&it.1)).collect();
+            // One letter may stand for anything, so it takes two columns to mean a model.
+            let is_a_model = names::is_in(names::CONDITIONAL, affix)
+                && statistics.len() >= if affix.len() == 1 { 2 } else { 1 };
+            let is_read = statistics.iter().any(|(column, ..)| self.free().all(|it| it != *column));
+            let (mut conditional, mut marginal) = (Vec::new(), Vec::new());
+            for &&(column, role, _) in &statistics {
+                conditional.push((role, column));
+                let plain = (0..self.names.len()).find(is_plain(role));
+                marginal.extend(plain.map(|column| (role, column)));
+            }
+            if is_a_model && !is_read && !marginal.is_empty() {
+                return Err(self.two_models(&conditional, &marginal));
+            }
+        }
+        Ok(())
+    }
+
+    fn two_models(&self, conditional: &[(Role, usize)], marginal: &[(Role, usize)]) -> Diagnostic {
+        let name = &self.header.names[conditional[0].1];
+        Diagnostic::new(format!(
+            "the file has statistics that are adjusted for other variants, such as `{name}`, \
+             beside unadjusted ones"
+        ))
+        .remedy(format!(
+            "for the adjusted ones write {}; for the unadjusted ones write {}",
+            columns_map(self.header, conditional),
+            columns_map(self.header, marginal)
+        ))
+    }
+
+    fn families(&self) -> Families {
+        let mut by_affix = Families::new();
         let unknown = (0..self.names.len()).filter(|&at| usual_role(&self.names[at]).is_none());
         for column in unknown {
             // No name in use is this long, and each cut costs a pass over it.
             let name = Some(self.header.names[column].as_str()).filter(|name| name.len() < 200);
             let name = name.unwrap_or_default();
+            // COJO writes its joint effect as `bJ`, with the standard error `bJ_se`.
+            let name = match name {
+                "bJ" => "b_J",
+                "bJ_se" => "se_J",
+                "pJ" => "p_J",
+                name => name,
+            };
             for (at, _) in name.match_indices(['_', '.', '-', ' ', '(']) {
                 let (before, after) = (normalised(&name[..at]), normalised(&name[at..]));
                 for (is_prefix, affix, stem) in [(true, &before, &after), (false, &after, &before)]
@@ -77,7 +145,7 @@ impl Assigner<'_> {
                 }
             }
         }
-        by_affix.into_values().collect()
+        by_affix
     }
 
     /// Reads `pos_b38` as `pos`, and returns the build that each column's name states.

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::known::KnownFormat;
 use super::names::{self, normalised};
+use super::unread::columns_map;
 use super::{Columns, Header};
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::genome::Chromosome;
@@ -61,6 +62,14 @@ impl<'a> Assigner<'a> {
         if !self.settled.contains(&role) {
             self.columns.set(role, column);
             self.settled.push(role);
+        }
+    }
+
+    /// Takes back a column that a known format gave to a role.
+    pub fn reopen(&mut self, role: Role) {
+        if self.unmapped(role).is_some() {
+            self.columns.set(role, None);
+            self.settled.retain(|&own| own != role);
         }
     }
 
@@ -149,12 +158,11 @@ impl<'a> Assigner<'a> {
             names.join(" and ")
         );
         let first = &self.header.names[columns[0]];
-        Diagnostic::new(cause).remedy(
-            match columns.iter().any(|&at| self.header.names[at] != *first) {
-                true => format!("say which, as `columns: {{{role}: {first}}}`"),
-                false => "rename one of those columns".to_owned(),
-            },
-        )
+        if columns.iter().all(|&at| self.header.names[at] == *first) {
+            return Diagnostic::new(cause).remedy("rename one of those columns");
+        }
+        let map = columns_map(self.header, &[(role, columns[0])]);
+        Diagnostic::new(cause).remedy(format!("say which, as {map}"))
     }
 
     fn are_copies(&self, role: Role, first: usize, second: usize) -> bool {

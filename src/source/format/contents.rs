@@ -1,6 +1,7 @@
 //! A familiar name may mean something else, so a column must also hold what its name promises.
 //! A column that the spec maps is taken at its word.
 
+use super::alleles::{is_allele, is_pair_of_alleles};
 use super::assign::Assigner;
 use super::names::{self, normalised};
 use crate::diagnostic::{Diagnostic, Result};
@@ -26,10 +27,12 @@ impl Assigner<'_> {
             EffectAllele | OtherAllele | ReferenceAllele | AlternativeAllele => {
                 is_empty() || header.values(column).any(is_allele)
             }
+            Alleles => header.values(column).any(is_pair_of_alleles),
             // Under the role's own name, text is an error that its row will report.
             _ => {
                 header.numbers(column).next().is_some()
                     || is_empty()
+                    || header.values(column).all(resembles_a_number)
                     || self.names[column] == normalised(role.key())
             }
         }
@@ -38,6 +41,7 @@ impl Assigner<'_> {
     /// Gives up the columns that turn out to hold something else, or asks what they are.
     pub fn vet(&mut self) -> Result<()> {
         let header = self.header;
+        self.vet_stored_types()?;
         for role in [Frequency, CaseFrequency, ControlFrequency, N, Cases, Controls] {
             // An empty column must not hide the spec's `n`, or the other source's frequencies.
             // GWAMA writes -9 for missing.
@@ -97,15 +101,20 @@ impl Assigner<'_> {
         chosen.unwrap_or_default().to_owned()
     }
 
-    /// Whether the names settle which allele the effects count.
-    pub fn names_effect_allele(&self) -> bool {
-        // METAL counts Allele1 and SAIGE counts Allele2, so those names alone do not tell.
-        let is_a_toss_up = self.is_called(EffectAllele, "allele1")
-            && self.is_called(OtherAllele, "allele2")
-            || self.is_called(EffectAllele, "alleleb")
-            || self.is_called(EffectAllele, "a1")
-                && self.is_called(Frequency, names::SECOND_ALLELE_FREQUENCIES);
-        self.columns.has_any(&[EffectAllele, AlternativeAllele, ReferenceAllele]) && !is_a_toss_up
+    fn vet_stored_types(&self) -> Result<()> {
+        for (column, stored_as) in &self.header.unreadable {
+            if let Some((role, _)) = self.columns.iter().find(|(_, own)| own == column) {
+                let name = &self.header.names[*column];
+                return Err(Diagnostic::new(format!(
+                    "the column `{name}` has the type {stored_as}, which is neither text nor a number"
+                ))
+                .remedy(format!(
+                    "convert the column and save the file again, or leave it out with `columns: \
+                     {{{role}: none}}`"
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn vet_test_statistic(&mut self) {
@@ -161,9 +170,8 @@ impl Assigner<'_> {
     }
 }
 
-fn is_allele(value: &str) -> bool {
-    value.len() == 1
-        || value.starts_with('<')
-        || ["TRUE", "INS", "DEL"].iter().any(|word| word.eq_ignore_ascii_case(value))
-        || value.bytes().all(|base| b"ACGTN,".contains(&base.to_ascii_uppercase()))
+/// Whether a field that is no number was meant as one, as `<0.001` and `0.12 (0.03)` are.
+fn resembles_a_number(value: &str) -> bool {
+    let is_foreign = |c: char| matches!(c, ';' | ':') || (c.is_alphabetic() && !"eEx".contains(c));
+    value.contains(|c: char| c.is_ascii_digit()) && !value.contains(is_foreign)
 }

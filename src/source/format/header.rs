@@ -1,6 +1,7 @@
 //! The top of a table, from which everything about it is learnt.
 
 use super::names::normalised;
+use super::sample::Sample;
 use crate::genome::Build;
 use crate::source::text::{Cell, DecimalMark, is_missing};
 use crate::spec::TraitType;
@@ -9,7 +10,9 @@ use crate::spec::TraitType;
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub names: Vec<String>,
-    pub sample: Vec<Vec<String>>,
+    pub sample: Sample,
+    /// The columns whose stored type is neither text nor a number, each with that type.
+    pub unreadable: Vec<(usize, String)>,
     pub decimal_mark: DecimalMark,
     /// What the file says of itself, outside its rows.
     pub build: Option<Build>,
@@ -46,7 +49,7 @@ impl Header {
 
     /// One value for each row of the sample.
     pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
-        self.sample.iter().map(move |row| row.get(column).map_or("", String::as_str))
+        (0..self.sample.len()).map(move |row| self.sample.cell(row, column))
     }
 
     pub(super) fn number(&self, value: &str) -> Option<f64> {

@@ -88,19 +88,6 @@ impl Assigner<'_> {
         }
     }
 
-    /// `effect_allele: A2` leaves `A1` to be the other allele.
-    pub fn complete_alleles(&mut self) {
-        let partner = self.columns.get(EffectAllele).and_then(|at| match self.names[at].as_str() {
-            "a2" | "a0" => self.free_called("a1"),
-            "allele2" | "allele0" => self.free_called("allele1"),
-            "allelea" => self.free_called("alleleb"),
-            _ => None,
-        });
-        if !self.columns.has(OtherAllele) && !self.map.contains_key(&OtherAllele) {
-            self.columns.set(OtherAllele, partner);
-        }
-    }
-
     /// The build that ids such as `chr1_100_A_G_b38` end in, unless the positions are not theirs.
     pub fn build_of_ids(&self) -> Option<Build> {
         let header = self.header;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
+use super::chromosome_codes::{Codes, GWAS_SSF_CODES, PLINK_CODES};
 use crate::spec::Role::{self, *};
 
 #[derive(Debug)]
@@ -18,6 +19,9 @@ pub struct KnownFormat {
     /// The build of the published files. A copy may have been lifted, so only `init` uses this.
     pub usual_build: Option<&'static str>,
     pub scale: Scale,
+    pub chromosome_codes: Codes,
+    /// What a report says of every file in this format.
+    pub remark: Option<&'static str>,
 }
 
 /// What a format's makers say of its effects. Only `init` and `check` use this, to advise.
@@ -42,6 +46,8 @@ const fn format(
         is_signed: true,
         usual_build: None,
         scale: Scale::Unstated,
+        chromosome_codes: &[],
+        remark: None,
     }
 }
 
@@ -56,6 +62,16 @@ impl KnownFormat {
 
     const fn linear(self) -> Self {
         Self { scale: Scale::Linear, ..self }
+    }
+
+    const fn numbered(self, chromosome_codes: Codes) -> Self {
+        Self { chromosome_codes, ..self }
+    }
+
+    const fn conditional(self) -> Self {
+        let remark = "The statistics that are conditional on other variants or traits were used, and not the \
+                      unadjusted ones beside them.";
+        Self { remark: Some(remark), ..self }
     }
 
     const fn unsigned(self) -> Self {
@@ -77,9 +93,9 @@ const KNOWN: &[KnownFormat] = &[
         (EffectAllele, "hmeffectallele"), (OtherAllele, "hmotherallele"), (ReferenceAllele, ""), (AlternativeAllele, ""),
         (Beta, "hmbeta"), (OddsRatio, "hmoddsratio"), (CiLower, "hmcilower"), (CiUpper, "hmciupper"),
         (Se, "standarderror"), (P, "pvalue"), (Frequency, "hmeffectallelefrequency"), (Z, ""),
-    ]).on("GRCh38"),
-    format("GWAS-SSF, harmonised", "chromosome basepairlocation effectallele otherallele hmcode", GWAS_SSF).on("GRCh38"),
-    format("GWAS-SSF", "chromosome basepairlocation effectallele otherallele standarderror", GWAS_SSF),
+    ]).on("GRCh38").numbered(GWAS_SSF_CODES),
+    format("GWAS-SSF, harmonised", "chromosome basepairlocation effectallele otherallele hmcode", GWAS_SSF).on("GRCh38").numbered(GWAS_SSF_CODES),
+    format("GWAS-SSF", "chromosome basepairlocation effectallele otherallele standarderror", GWAS_SSF).numbered(GWAS_SSF_CODES),
     format("FinnGen SuSiE", "trait region v allele1 allele2", &[
         (Feature, "trait"), (FittedRegion, "region"),
         (ReferenceAllele, "allele1"), (AlternativeAllele, "allele2"), (EffectAllele, ""), (OtherAllele, ""),
@@ -92,11 +108,13 @@ const KNOWN: &[KnownFormat] = &[
     ]).standardised(),
     format("QTLtools", "pheid varid varchr varfrom", &[]).unsigned(),
     format("PLINK 2", "chrom id a1 obsct", &[(OtherAllele, "omitted ax"), (AlternativeAllele, "alt alt1")]),
-    format("PLINK 1", "chr snp bp nmiss", &[(N, "nmiss")]),
-    format("PLINK 1", "chr snp bp a1 fa fu", &[]),
+    format("PLINK 1", "chr snp bp nmiss", &[(N, "nmiss")]).numbered(PLINK_CODES),
+    format("PLINK 1", "chr snp bp a1 fa fu", &[]).numbered(PLINK_CODES),
     // Its N counts studies.
-    format("PLINK 1 meta-analysis", "snp n p pr q i", &[(N, "")]),
+    format("PLINK 1 meta-analysis", "snp n p pr q i", &[(N, "")]).numbered(PLINK_CODES),
     format("REGENIE (also UKB-PPP)", "chrom genpos allele0 allele1 log10p", &[(Position, "genpos")]),
+    format("SAIGE, conditional", "allele1 allele2 afallele2 betac sec", SAIGE_CONDITIONAL).conditional(),
+    format("SAIGE, conditional", "allele1 allele2 afallele2 betacond second", SAIGE_CONDITIONAL).conditional(),
     format("SAIGE", "allele1 allele2 afallele2", SAIGE),
     format("SAIGE", "allele1 allele2 acallele2", SAIGE),
     format("BOLT-LMM", "allele1 allele0 pboltlmminf", BOLT_LMM).linear(),
@@ -116,7 +134,7 @@ const KNOWN: &[KnownFormat] = &[
     ]),
     format("FinnGen", "chrom pos ref alt sebeta afalt", &[]).on("GRCh38"),
     // The T of fastGWA-GLMM is a score.
-    format("fastGWA", "chr snp pos a1 a2 af1", &[(Z, "")]),
+    format("fastGWA", "chr snp pos a1 a2 af1", &[(Z, "")]).numbered(PLINK_CODES),
     format("Pan-UKB", "chr pos ref alt betametahq", &[
         (Beta, "betametahq"), (Se, "semetahq"), (NegLog10P, "neglog10pvalmetahq"),
         (Frequency, "afmetahq"), (CaseFrequency, "afcasesmetahq"), (ControlFrequency, "afcontrolsmetahq"),
@@ -151,17 +169,28 @@ const KNOWN: &[KnownFormat] = &[
     format("SMR", "snp probe probechr probebp b se", &[(Feature, "probe")]),
     // Its Bayes factors are for inclusion in a model of several variants.
     format("FINEMAP", "rsid allele1 allele2 beta se prob log10bf", &[(Log10Bf, "")]).unsigned(),
+    // mtCOJO, which adjusts for other traits, names its columns in the same way.
+    format("GCTA-COJO, conditional", "snp b se bc bcse", &[(Beta, "bc"), (Se, "bcse"), (P, "pc bcpval")]).conditional().numbered(PLINK_CODES),
     format("GCTA-COJO", "snp a1 a2 freq b se p n", &[]),
     format("LDSC", "snp a1 a2 z n", &[]),
 ];
 
 /// Its `ref_allele` holds `EA` or `OA`.
 const GWAS_SSF: &[(Role, &str)] =
-    &[(Position, "basepairlocation"), (ReferenceAllele, ""), (AlternativeAllele, "")];
+    &[(Position, "basepairlocation"), (ReferenceAllele, "refallele"), (AlternativeAllele, "")];
 
 /// `Tstat` is a score.
 const SAIGE: &[(Role, &str)] =
     &[(EffectAllele, "allele2"), (OtherAllele, "allele1"), (Z, ""), (P, "pvalue")];
+
+const SAIGE_CONDITIONAL: &[(Role, &str)] = &[
+    (EffectAllele, "allele2"),
+    (OtherAllele, "allele1"),
+    (Z, ""),
+    (Beta, "betac betacond"),
+    (Se, "sec second"),
+    (P, "pvaluec pvaluecond"),
+];
 
 /// `GENPOS` is a map distance, and the effects go with the infinitesimal model's p.
 const BOLT_LMM: &[(Role, &str)] = &[(Position, "bp pos"), (P, "pboltlmminf plinreg")];
@@ -175,9 +204,9 @@ const METAL: &[(Role, &str)] = &[
     (Weight, ""),
 ];
 
-/// The format of a header, from its normalised names.
-pub fn recognise(names: &[String]) -> Option<&'static KnownFormat> {
-    KNOWN.iter().find(|format| {
+/// The formats that fit a header's normalised names, the closest first.
+pub fn recognise(names: &[String]) -> impl Iterator<Item = &'static KnownFormat> {
+    KNOWN.iter().filter(|format| {
         format.signature.split(' ').all(|needed| names.iter().any(|name| name == needed))
     })
 }

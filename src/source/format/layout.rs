@@ -2,12 +2,16 @@
 
 use indexmap::IndexMap;
 
+use super::alleles::EffectFrequency;
 use super::assign::Assigner;
+use super::chromosome_codes::ChromosomeCodes;
 use super::ids::holds_rsid;
 use super::known::{self, Scale};
+use super::unread::suggest_columns;
 use super::{Columns, Header, Route, normalised};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
+use crate::source::text::MOST_TITLE_LINES;
 use crate::spec::Role::{self, *};
 
 #[derive(Clone, Debug)]
@@ -23,6 +27,10 @@ pub struct Layout {
     pub scale: Scale,
     /// Whether the file settles which allele its effects count.
     pub is_signed: bool,
+    pub effect_frequency: Option<EffectFrequency>,
+    pub chromosome_codes: ChromosomeCodes,
+    /// Whole sentences for the report, on how the columns were understood.
+    pub remarks: Vec<String>,
     /// Whether the feature column could instead be each variant's nearest gene.
     pub may_be_annotation: bool,
     /// Whether the tissue column could instead describe each variant, as a `context` may.
@@ -44,7 +52,7 @@ impl Layout {
         declared_build: Option<&Build>,
     ) -> Result<Self> {
         let mut assigner = Assigner::new(&header, map)?;
-        let format = known::recognise(&assigner.names).filter(|it| !assigner.departs_from(it));
+        let format = known::recognise(&assigner.names).find(|it| !assigner.departs_from(it));
         format.into_iter().for_each(|format| assigner.follow(format));
         let counts = assigner.take_counted_frequencies();
         assigner.strip_shared_affix()?;
@@ -71,13 +79,21 @@ impl Layout {
         let named_build = placing.and_then(|column| builds[column].clone());
         let log_ps = || columns.get(NegLog10P).into_iter().flat_map(|at| header.numbers(at));
         let log_p_is_negative = 2 * log_ps().filter(|&log| log < 0.0).count() > log_ps().count();
+        let contradiction = assigner.contradiction_of_signs();
         let is_signed = columns.has_any(&[Z, Beta, OddsRatio])
+            && contradiction.is_none()
             && (assigner.names_effect_allele()
                 || format.is_some_and(|format| format.is_signed)
                 || id_build.is_some());
-        Ok(Self {
+        let build = named_build.or(id_build).or_else(|| header.build.clone());
+        let codes = format.map_or(&[][..], |format| format.chromosome_codes);
+        let remark = format.and_then(|format| format.remark).map(str::to_owned);
+        let mut layout = Self {
+            effect_frequency: assigner.effect_frequency(),
+            chromosome_codes: ChromosomeCodes::new(codes, declared_build.or(build.as_ref())),
+            remarks: remark.into_iter().chain(contradiction).collect(),
             format: format.map_or("table", |format| format.name),
-            build: named_build.or(id_build).or_else(|| header.build.clone()),
+            build,
             usual_build: format.and_then(|format| format.usual_build).map(Build::new),
             scale: format.map_or(Scale::Unstated, |format| format.scale),
             is_signed,
@@ -95,7 +111,9 @@ impl Layout {
                 }
                 None => header,
             },
-        })
+        };
+        layout.remarks.extend(layout.remark_on_unread_columns());
+        Ok(layout)
     }
 
     /// Whether rows have a chromosome and a position.
@@ -152,20 +170,23 @@ fn checked_route(assigner: &Assigner<'_>) -> Result<Route> {
     }
     if !assigner.columns.has_any(&[Id, Locator, Position]) {
         let example = "{id: …} or {chromosome: …, position: …}";
-        return Err(unrecognised(assigner.header, "says which variant a row is about", example));
+        let what = "says which variant a row is about";
+        return Err(unrecognised(assigner, what, &[Id, Chromosome, Position], example));
     }
     route.ok_or_else(|| {
         let what =
             "holds an effect with its standard error, a p-value, a z-score or a Bayes factor";
-        unrecognised(assigner.header, what, "{beta: …, se: …} or {p: …}")
+        unrecognised(assigner, what, &[Beta, Se, P], "{beta: …, se: …} or {p: …}")
     })
 }
 
-fn unrecognised(header: &Header, what: &str, example: &str) -> Diagnostic {
+fn unrecognised(assigner: &Assigner<'_>, what: &str, roles: &[Role], example: &str) -> Diagnostic {
+    let header = assigner.header;
     if header.names.iter().filter(|name| header.number(name).is_some()).count() >= 2 {
         return Diagnostic::new("the table has no header line").remedy(
-            "put a line of column names above its first row, such as `feature id chromosome \
-             position beta se`",
+            format!("put a line of column names above its first row, such as `feature id chromosome \
+             position beta se`; the limit for titles and comments above that line is \
+             {MOST_TITLE_LINES} lines"),
         );
     }
     let shown: Vec<String> = header
@@ -174,8 +195,9 @@ fn unrecognised(header: &Header, what: &str, example: &str) -> Diagnostic {
         .take(40)
         .map(|name| name.chars().take(40).filter(|c| !c.is_control()).collect())
         .collect();
-    Diagnostic::new(format!("no column is recognised as one that {what}")).remedy(format!(
-        "the header reads `{}`; name the columns in the spec, as `columns: {example}`",
-        shown.join("`, `")
-    ))
+    let remedy = suggest_columns(header, &assigner.columns, roles, false)
+        .unwrap_or_else(|| format!("name the columns in the spec, as `columns: {example}`, and keep the header \
+             within the limit of {MOST_TITLE_LINES} lines from the top"));
+    Diagnostic::new(format!("no column is recognised as one that {what}"))
+        .remedy(format!("the header reads `{}`; {remedy}", shown.join("`, `")))
 }

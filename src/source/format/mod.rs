@@ -1,7 +1,9 @@
 //! From a header to what each column means. A format is a row of names, not a parser.
 
 mod affixes;
+mod alleles;
 mod assign;
+mod chromosome_codes;
 mod columns;
 mod contents;
 mod features;
@@ -11,7 +13,10 @@ mod known;
 mod layout;
 mod names;
 mod route;
+mod sample;
+mod unread;
 
+pub use alleles::{ALLELE_SEPARATORS, EffectFrequency};
 pub use columns::Columns;
 pub use header::Header;
 pub use known::Scale;

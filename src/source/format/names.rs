@@ -53,8 +53,9 @@ const COMMON: &[(Role, &[&str])] = &[
     ]),
     (ReferenceAllele, &["ref refallele referenceallele reference"]),
     (AlternativeAllele, &["alt altallele alternativeallele alternateallele alternate"]),
+    (Alleles, &["alleles snpalleles snptype allelepair refalt a1a2"]),
     (Beta, &[
-        "beta b effect effects effectsize es est estimate slope logor lnor logodds logoddsratio
+        "beta effectbeta betaeffect b effect effects effectsize es est estimate slope logor lnor logodds logoddsratio
          loghr regressionslope betahat coef coefficient effecta1 alteffsize effectalt betafixed",
         "stdbeta",
     ]),
@@ -116,7 +117,7 @@ pub const SECOND_ALLELE_FREQUENCIES: &str = "a2freq freqa2 a2frq frqa2 freq2 af2
 
 /// Openings of a frequency's name, after which comes its panel, as in `Freq.A1.1000G.EUR`.
 pub const PANEL_FREQUENCIES: &str =
-    "eaf freqa1 freq1 freqallele1 freqtestedallele effectallelefreq";
+    "eaf freqa1 freq1 freqallele1 freqtestedallele effectallelefreq freqeur freq1000 freq1kg freqhapmap";
 
 /// These name a row's molecular trait in a QTL file, but merely the nearest gene in a GWAS.
 pub const ANNOTATIONS: &str = "transcriptid protein gene genename genesymbol symbol hgncsymbol";
@@ -127,6 +128,9 @@ pub const SYMBOLS: &str =
 pub const VAGUE_TISSUES: &str = "qtlgroup context dataset datasetid condition cell cluster";
 /// These are seldom an annotation.
 pub const GENE_IDS: &str = "geneid ensemblid ensg ensemblgeneid";
+
+/// Affixes of statistics that were adjusted for other variants, as in `beta_cond`.
+pub const CONDITIONAL: &str = "c cond conditional conditioned cojo j joint";
 
 /// Only a QTL file has these.
 pub const QTL_MARKS: &str =

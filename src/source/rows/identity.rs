@@ -4,18 +4,19 @@ use std::borrow::Cow;
 
 use super::record::{BadValue, Record};
 use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
-use crate::source::format::Layout;
+use crate::source::format::{ALLELE_SEPARATORS, Layout};
 use crate::source::text::{Cell, is_missing};
 use crate::spec::Role;
 
 /// The columns, besides the place, whose text makes one variant differ from another.
 /// The locator is last, where [`super::spellings::NamingColumns`] expects it.
-pub(super) const NAMING_ROLES: [Role; 6] = [
+pub(super) const NAMING_ROLES: [Role; 7] = [
     Role::Id,
     Role::EffectAllele,
     Role::OtherAllele,
     Role::ReferenceAllele,
     Role::AlternativeAllele,
+    Role::Alleles,
     Role::Locator,
 ];
 
@@ -59,6 +60,11 @@ fn position(record: &impl Record, column: usize) -> Result<Option<u32>, BadValue
         }
         // PLINK writes -9 or -1 for a marker that it cannot place.
         Cell::Missing | Cell::Number(-9.0 | -1.0) => Ok(None),
+        Cell::Number(number) if number > f64::from(u32::MAX) => Err(BadValue {
+            column,
+            which: "is over the limit of 4,294,967,295 for a position",
+            remedy: "count each position from the start of its own chromosome",
+        }),
         _ => Err(BadValue {
             column,
             which: "is not a position",
@@ -101,53 +107,67 @@ impl Naming<'_> {
     }
 }
 
-fn alleles(&Naming([_, effect, other, reference, alternative, located]): &Naming<'_>) -> Alleles {
-    let (effect, other) = (word(effect), word(other));
-    let (reference, alternative) = (word(reference), word(alternative));
-    // R and Excel take a column of nothing but T for a logical.
-    let spelled = |allele: &'_ str| {
-        if allele.eq_ignore_ascii_case("TRUE") { "T".to_owned() } else { allele.to_owned() }
-    };
-    let new = |effect: &str, other: &str, reference| match effect.len().max(other.len()) {
-        4 => Alleles::new(&spelled(effect), &spelled(other), reference),
-        _ => Alleles::new(effect, other, reference),
-    };
-    // At a site with several alleles, deCODE writes `!`, or the effect allele again, for the rest.
-    let other = if other == "!" || other.eq_ignore_ascii_case(&effect) { "" } else { &other };
-    match [&*effect, other, &*reference, &*alternative] {
-        ["", "", "", _] => locator(located).and_then(|locator| locator.alleles).map_or_else(
-            || new(&alternative, "", None),
-            |(first, second)| new(second, first, Some(Reference::Other)),
-        ),
-        ["", "", reference, alternative] => new(alternative, reference, Some(Reference::Other)),
+/// The alleles, from whichever of the columns have them.
+fn alleles(&Naming([_, effect, other, reference, alternative, both, id]): &Naming<'_>) -> Alleles {
+    let [effect, other, reference, alternative] = [effect, other, reference, alternative].map(allele);
+    let same = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
+    // At a site with several alleles, deCODE writes the effect allele again for the rest.
+    let other = if same(other, effect) { "" } else { other };
+    let in_id = || locator(id)?.alleles;
+    let in_one_field = || str::from_utf8(both).ok()?.split_once(ALLELE_SEPARATORS);
+    let (effect, other) = match [effect, other, reference, alternative] {
+        ["", "", "", _] => {
+            if let Some((reference, alternative)) = in_id() {
+                return Alleles::new(alternative, reference, Some(Reference::Other));
+            }
+            in_one_field().unwrap_or((alternative, ""))
+        }
+        ["", "", reference, alternative] if bases(reference).is_some() => (alternative, reference),
         // In GWAMA and CARDIoGRAM, the "reference" allele is the one whose effect is given.
-        ["", other, reference, ""] => new(reference, other, None),
-        ["", other, _, alternative] => new(alternative, other, None),
-        [effect, "", "", ""] => {
-            let pair = locator(located).and_then(|locator| locator.alleles);
-            let partner = pair.and_then(|(a, b)| {
-                [(a, b), (b, a)].into_iter().find(|(own, _)| own.eq_ignore_ascii_case(effect))
-            });
-            new(effect, partner.map_or("", |(_, other)| other), None)
+        ["", other, reference, ""] if bases(reference).is_some() => {
+            return Alleles::new(reference, other, None);
         }
-        [effect, "", other, ""] | [effect, "", "", other] => {
-            new(effect, if other.eq_ignore_ascii_case(effect) { "" } else { other }, None)
+        ["", other, _, alternative] => return Alleles::new(alternative, other, None),
+        [effect, "", ..] => {
+            let partner = |(first, second)| match (same(first, effect), same(second, effect)) {
+                (true, false) => Some(second),
+                (false, true) => Some(first),
+                _ => None,
+            };
+            let mut in_columns = [bases(reference).unwrap_or(""), alternative].into_iter();
+            let other = in_columns.find(|it| !it.is_empty() && !same(it, effect));
+            let other = other.or_else(|| partner(in_one_field()?)).or_else(|| partner(in_id()?));
+            (effect, other.unwrap_or(""))
         }
-        [effect, "", reference, alternative] if effect.eq_ignore_ascii_case(reference) => {
-            new(effect, alternative, Some(Reference::Effect))
-        }
-        [effect, "", reference, _] => new(effect, reference, Some(Reference::Other)),
-        [effect, other, reference, _] => {
-            let sides = [(effect, Reference::Effect), (other, Reference::Other)];
-            new(
-                effect,
-                other,
-                sides
-                    .into_iter()
-                    .find(|(allele, _)| allele.eq_ignore_ascii_case(reference))
-                    .map(|(_, side)| side),
-            )
-        }
+        [effect, other, ..] => (effect, other),
+    };
+    let side = match reference {
+        "" => None,
+        // GWAS-SSF says which of the two it is.
+        "EA" => Some(Reference::Effect),
+        "OA" => Some(Reference::Other),
+        _ if same(reference, effect) => Some(Reference::Effect),
+        _ => same(reference, other).then_some(Reference::Other),
+    };
+    Alleles::new(effect, other, side.filter(|_| !other.is_empty()))
+}
+
+/// The reference column's allele, unless it only says which of the other two that is.
+fn bases(reference: &str) -> Option<&str> {
+    (!matches!(reference, "EA" | "OA")).then_some(reference)
+}
+
+/// A field of an allele's column, empty where the allele is not known.
+#[inline]
+fn allele(field: &[u8]) -> &str {
+    let text = str::from_utf8(field).unwrap_or("");
+    match field {
+        [] | [b'A' | b'C' | b'G' | b'T'] => text,
+        _ if is_missing(field) || Alleles::is_placeholder(text) => "",
+        // R and Excel take a column of nothing but T for a logical.
+        _ if text.eq_ignore_ascii_case("TRUE") => "T",
+        // An id such as `1_500_A_G` may stand in for the column of reference alleles.
+        _ => locator(field).and_then(|id| id.alleles).map_or(text, |(reference, _)| reference),
     }
 }
 

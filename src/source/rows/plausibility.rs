@@ -24,7 +24,7 @@ struct Strength {
 
 pub fn check_plausibility(layout: &Layout) -> Result<()> {
     check_positions(layout)?;
-    let rows = || layout.header.sample.iter().map(|row| strength(layout, row)).collect::<Vec<_>>();
+    let rows = || layout.header.sample.rows().map(|row| strength(layout, &row)).collect::<Vec<_>>();
     match &layout.route {
         Route::Estimates { se_from } => check_estimates(layout, se_from, &rows()),
         Route::Scores => check_scores(layout, &rows()),

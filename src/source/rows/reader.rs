@@ -63,7 +63,7 @@ struct LastChromosome<'a> {
 
 impl<'a> RowReader<'a> {
     pub fn new(task: Task<'a>) -> Self {
-        let parsed = task.chromosome.cloned();
+        let parsed = task.chromosome.map(|written| task.chromosome_meant_by(written.clone()));
         Self {
             naming: NamingColumns::of(task.layout),
             rows_read: RowsRead::default(),
@@ -111,7 +111,8 @@ impl<'a> RowReader<'a> {
             spelled.filter(|spelled| !same_bytes(spelled, &self.chromosome.spelled))
         {
             let parsed = Chromosome::parse(&String::from_utf8_lossy(spelled))
-                .filter(|_| !is_missing(spelled));
+                .filter(|_| !is_missing(spelled))
+                .map(|written| self.task.chromosome_meant_by(written));
             let intervals = parsed.as_ref().and_then(|chromosome| selection.on(chromosome));
             self.chromosome = LastChromosome {
                 spelled: spelled.to_vec(),
@@ -181,9 +182,11 @@ impl<'a> RowReader<'a> {
     pub fn keep(&mut self, record: &impl Record) -> Result<Option<Seat>, BadValue> {
         let layout = self.task.layout;
         let Some(feature) = self.task.wanted_feature(record) else { return Ok(None) };
-        let has_identity = match self.has_sites() {
-            true => self.position.is_some() && self.chromosome.parsed.is_some(),
-            false => self.position.is_some() || !is_missing(field(record, layout, Role::Id)),
+        let has_identity = if self.has_sites() {
+            self.position.is_some() && self.chromosome.parsed.is_some()
+        } else {
+            self.position.is_some()
+                || !Variant::is_placeholder_id(&word(field(record, layout, Role::Id)))
         };
         let is_in_margin = self.task.selection.are_margins(&self.extents);
         let unusable = match self.task.read(record, &mut self.values) {

@@ -7,7 +7,7 @@ use super::identity::{NAMING_ROLES, Naming};
 use super::recogniser::{Keys, Recogniser, unpack};
 use super::record::Record;
 use crate::genome::{Chromosome, Variant};
-use crate::source::format::Layout;
+use crate::source::format::{EffectFrequency, Layout};
 use crate::source::liftover::Chain;
 use crate::spec::Role;
 
@@ -17,6 +17,8 @@ pub struct Spellings {
     contexts: Vec<Context>,
     /// A key's number holds the index of its context, and then its position or 0.
     keys: Keys,
+    /// For each key, the effect allele's frequency or NaN. Empty if the file does not give it.
+    frequencies: Vec<f32>,
 }
 
 /// What many keys have in common.
@@ -46,7 +48,7 @@ impl Spellings {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.contexts) + self.keys.bytes()
+        size_of_val(&*self.contexts) + self.keys.bytes() + size_of_val(&*self.frequencies)
     }
 
     pub fn variants(&self, chain: Option<&Chain>) -> Vec<Variant> {
@@ -91,7 +93,9 @@ impl Spellings {
             *field = unpack(&mut packed).unwrap_or_default();
         }
         let position = Some(number as u32).filter(|&position| position > 0);
-        let variant = Naming(fields).variant(chromosome.clone(), position);
+        let mut variant = Naming(fields).variant(chromosome.clone(), position);
+        variant.effect_frequency =
+            self.frequencies.get(index).copied().filter(|it| (0.0..=1.0).contains(it));
         match chain {
             Some(chain) => chain.carry(variant).0,
             None => variant,
@@ -105,15 +109,16 @@ pub(super) struct NamingColumns {
     columns: Vec<usize>,
     /// Beside columns of alleles, a locator only fills their gaps and need not be compared.
     compared: usize,
+    frequency: Option<EffectFrequency>,
 }
 
 impl NamingColumns {
-    pub fn of(Layout { columns, .. }: &Layout) -> Self {
+    pub fn of(Layout { columns, effect_frequency, .. }: &Layout) -> Self {
         let roles = NAMING_ROLES.map(|role| columns.has(role));
         let has_spare_locator = columns.has(Role::Locator)
             && columns.has_any(&[Role::AlternativeAllele, Role::OtherAllele]);
         let columns = Vec::from_iter(NAMING_ROLES.iter().filter_map(|&role| columns.get(role)));
-        Self { roles, compared: columns.len() - usize::from(has_spare_locator), columns }
+        Self { roles, compared: columns.len() - usize::from(has_spare_locator), columns, frequency: *effect_frequency }
     }
 }
 
@@ -123,6 +128,7 @@ pub(super) struct Speller {
     /// The caller's run of one chromosome that the last context was checked against.
     run: Option<u32>,
     known: Recogniser,
+    frequencies: Vec<f32>,
 }
 
 impl Speller {
@@ -142,7 +148,11 @@ impl Speller {
         let number = number(self.contexts.len() - 1, position.unwrap_or(0));
         let (compared, extra) = naming.columns.split_at(naming.compared);
         let text = |&column: &usize| record.text(column);
-        self.known.index_of(number, compared.iter().map(text), extra.iter().map(text)) as u32
+        let index = self.known.index_of(number, compared.iter().map(text), extra.iter().map(text));
+        if let Some(frequency) = naming.frequency.filter(|_| index == self.frequencies.len()) {
+            self.frequencies.push(frequency.of(record.number(frequency.column)));
+        }
+        index as u32
     }
 
     fn enter(&mut self, context: Context) {
@@ -152,6 +162,6 @@ impl Speller {
     }
 
     pub fn finish(self) -> Spellings {
-        Spellings { contexts: self.contexts, keys: self.known.into_keys() }
+        Spellings { contexts: self.contexts, keys: self.known.into_keys(), frequencies: self.frequencies }
     }
 }

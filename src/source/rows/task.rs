@@ -5,7 +5,7 @@ use super::plan::ReadPlan;
 use super::record::{BadValue, Record};
 use super::selection::Selection;
 use super::values::{Rejection, Values};
-use crate::genome::Chromosome;
+use crate::genome::{Chromosome, Region};
 use crate::source::data::{Unusable, is_wanted_feature};
 use crate::source::format::Layout;
 use crate::source::liftover::Chain;
@@ -24,6 +24,17 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// PLINK writes part of the human X as 25, but in cattle 25 is a chromosome like any other.
+    /// Where the build does not tell the species, loci on `X` and on no chromosome 25 do.
+    pub fn chromosome_meant_by(&self, written: Chromosome) -> Chromosome {
+        let Some(meant) = self.layout.chromosome_codes.meaning_of(&written) else { return written };
+        let loci = || self.selection.bounds().unwrap_or_default().iter().map(Region::chromosome);
+        let is_asked_for = loci().any(|it| *it == meant && !it.is_numbered())
+            && !loci().any(|it| *it == written);
+        let is_human = self.layout.chromosome_codes.is_human;
+        if is_human || is_asked_for { meant } else { written }
+    }
+
     /// The row's feature, tissue and fitted region, unless the spec leaves that feature out.
     #[inline]
     pub(super) fn wanted_feature<'r>(&self, record: &'r impl Record) -> Option<[&'r [u8]; 3]> {

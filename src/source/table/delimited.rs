@@ -4,15 +4,17 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::MOST_COLUMNS;
 use super::vcf::Vcf;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Layout, is_column_name, normalised};
 use crate::source::rows::{BadValue, RowReader, RowsRead, Task, TextRecord};
-use crate::source::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment};
+use crate::source::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment, lines};
 use crate::spec::Role;
 
 /// A VCF may list thousands of contigs above its header.
-const MOST_PREAMBLE_BYTES: usize = 32 << 20;
+pub(super) const MOST_PREAMBLE_BYTES: usize = 32 << 20;
+const OPENING_BYTES: usize = 4096;
 
 pub(super) struct Delimited {
     head: Head,
@@ -27,27 +29,35 @@ impl Delimited {
         path: &Path,
         map: &IndexMap<Role, String>,
     ) -> Result<(Header, Self)> {
-        let mut top = Vec::new();
+        let (mut top, mut lines_of_table) = (Vec::new(), 0);
         while let Some(chunk) = chunks.next().transpose()? {
             top.extend_from_slice(&chunk.bytes);
-            if chunk.lines().filter(|(_, line)| !line.starts_with(b"##")).nth(1).is_some()
-                || top.len() > MOST_PREAMBLE_BYTES
-            {
+            lines_of_table += chunk.lines().filter(|(_, line)| !line.starts_with(b"##")).count();
+            if lines_of_table > 1 {
                 break;
+            }
+            if lines_of_table == 0 && top.len() > MOST_PREAMBLE_BYTES {
+                return Err(Diagnostic::new(format!(
+                    "the `##` lines above the header are longer than the limit of {} MiB",
+                    MOST_PREAMBLE_BYTES >> 20
+                ))
+                .in_file(path)
+                .remedy("remove the lines that are not needed, such as those of unused contigs"));
             }
         }
         if is_binary(&top) {
-            return Err(Diagnostic::new("this is not a text table, a workbook or Parquet")
+            return Err(Diagnostic::new("this is not a text table, a workbook, Parquet or Arrow")
                 .in_file(path)
                 .remedy(
                     "unpack it if it is a tar, bzip2 or xz archive, and export it as text if it \
                      is R's or another program's own format",
                 ));
         }
+        Head::check_column_count(&top, MOST_COLUMNS).map_err(|error| error.in_file(path))?;
         let is_mapped =
             |name: &str| map.values().any(|mapped| normalised(mapped) == normalised(name));
         let head = Head::find(&top, |name| is_column_name(name) || is_mapped(name));
-        let head = head.filter(|head| !head.sample.is_empty()).ok_or_else(|| {
+        let mut head = head.filter(|head| !head.sample.is_empty()).ok_or_else(|| {
             Diagnostic::new("the file has no rows under a header")
                 .in_file(path)
                 .remedy("give a table with a header line and a row for each variant")
@@ -57,17 +67,24 @@ impl Delimited {
             Some(vcf) => vcf.header(&head, &top),
             None => Header {
                 names: head.names.clone(),
-                sample: head.sample.clone(),
+                sample: head.sample.iter().cloned().collect(),
                 decimal_mark: head.decimal_mark,
                 ..Header::default()
             },
         };
-        top.truncate(4096);
-        Ok((header, Self { head, opening: top, vcf }))
+        head.sample = Vec::new();
+        let opening = top[..top.len().min(OPENING_BYTES)].to_vec();
+        Ok((header, Self { head, opening, vcf }))
     }
 
     pub fn header_line(&self) -> u64 {
         self.head.line
+    }
+
+    /// Whether the text from the top of the file reaches into its rows.
+    pub fn holds_a_row(&self, top: &[u8]) -> bool {
+        let mut under_header = lines(top).skip(self.head.line as usize);
+        under_header.any(|line| !is_comment(line) && !is_blank(line) && !self.is_aside(line))
     }
 
     pub fn parse(&self, chunk: &Chunk, task: Task<'_>) -> Result<RowsRead> {
@@ -156,6 +173,9 @@ impl Delimited {
     /// A header repeated where files were joined, or a sentence under a spreadsheet's table.
     #[cold]
     fn is_aside(&self, line: &[u8]) -> bool {
+        if Head::check_column_count(line, MOST_COLUMNS).is_err() {
+            return false;
+        }
         let fields = self.head.separator.split(line);
         let filled: Vec<&String> = fields.iter().filter(|field| !field.is_empty()).collect();
         let is_prose = matches!(filled[..], [only] if only.contains(' ') && !only.starts_with(|c: char| c.is_ascii_digit()) && only.split(' ').count() != self.head.names.len());

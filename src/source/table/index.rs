@@ -7,12 +7,14 @@ use noodles_bgzf::VirtualPosition;
 use noodles_csi::BinningIndex;
 use noodles_csi::binning_index::index::reference_sequence::{Index as Offsets, ReferenceSequence};
 
+use super::delimited::{Delimited, MOST_PREAMBLE_BYTES};
 use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
 use crate::resource::{OpenFile, Resource};
 use crate::source::format::Layout;
-use crate::source::text::{Members, Place, ends_like_bgzf};
+use crate::source::rows::Task;
+use crate::source::text::{Chunks, Members, Place, ends_like_bgzf};
 use crate::spec::Role;
 
 const END_BLOCK_BYTES: u64 = 28;
@@ -25,7 +27,7 @@ pub(super) struct Index {
 
 impl Index {
     /// The index beside a file, if there is one on the columns that are read as its sites.
-    pub fn beside(data: &Resource, layout: &Layout) -> Result<Option<Self>> {
+    pub fn beside(data: &Resource, text: &Delimited, layout: &Layout) -> Result<Option<Self>> {
         let candidates = ["tbi", "csi"].map(|extension| data.with_added_extension(extension));
         let Some(path) = candidates.iter().find(|path| path.is_file()).cloned() else {
             return Ok(None);
@@ -33,14 +35,14 @@ impl Index {
         let read = || -> io::Result<(Box<dyn BinningIndex + Send + Sync>, _)> {
             if path == candidates[0] {
                 let index = noodles_tabix::io::Reader::new(path.open()?).read_index()?;
-                let end = last_offset(index.reference_sequences());
-                return Ok((Box::new(index), end));
+                let reach = reach(index.reference_sequences());
+                return Ok((Box::new(index), reach));
             }
             let index = noodles_csi::io::Reader::new(path.open()?).read_index()?;
-            let end = last_offset(index.reference_sequences());
-            Ok((Box::new(index), end))
+            let reach = reach(index.reference_sequences());
+            Ok((Box::new(index), reach))
         };
-        let (bins, end) = guarded(read).map_err(|symptom| stale(&path, &symptom))?;
+        let (bins, [start, end]) = guarded(read).map_err(|symptom| stale(&path, &symptom))?;
         let Some(header) = bins.header() else { return Ok(None) };
         let indexed_columns =
             [header.reference_sequence_name_index(), header.start_position_index()].map(Some);
@@ -50,7 +52,23 @@ impl Index {
             return Ok(None);
         }
         if !covers_whole_file(data, end).unwrap_or(false) {
+            // The data's own damage is the likelier cause, and reading them names it.
+            Chunks::open(data)?.try_for_each(|chunk| chunk.map(drop))?;
             return Err(stale(&path, "it does not end where the data end"));
+        }
+        // `tabix -S` skips lines at the top, and `tabix -c` those that open with some character.
+        let comment = char::from(header.line_comment_prefix());
+        let sample = &layout.header.sample;
+        let skips_sampled_rows = comment != '#'
+            && (0..sample.len()).any(|row| sample.cell(row, 0).starts_with(comment));
+        let skipped = text_before(data, start).map_err(|error| Diagnostic::io("read", data, &error))?;
+        if skips_sampled_rows || text.holds_a_row(&skipped) {
+            return Err(Diagnostic::new("the index leaves out some rows of the table")
+                .in_file(&path)
+                .remedy("make it again, with `-S` or `-c` set so that tabix skips only the header"));
+        }
+        if comment != '#' && !layout.name(0).starts_with(comment) {
+            return Ok(None);
         }
         let chromosomes = header
             .reference_sequence_names()
@@ -61,7 +79,7 @@ impl Index {
     }
 
     /// Whole lines, once each, that include every row of the regions.
-    pub fn open(&self, data: &Resource, regions: &[Region]) -> Result<Box<dyn Read + Send>> {
+    pub fn open(&self, data: &Resource, regions: &[Region], task: Task<'_>) -> Result<Box<dyn Read + Send>> {
         let furthest = (1_usize
             << (u32::from(self.bins.min_shift()) + 3 * u32::from(self.bins.depth())).min(32))
             - 1;
@@ -69,12 +87,13 @@ impl Index {
             noodles_core::Position::new(at.clamp(1, furthest.max(1)))
                 .unwrap_or(noodles_core::Position::MIN)
         };
+        let meant = |written: &Option<Chromosome>| Some(task.chromosome_meant_by(written.clone()?));
+        let chromosomes: Vec<_> = self.chromosomes.iter().map(meant).collect();
         let mut chunks = Vec::new();
         for region in regions {
             // One more base at the end, in case the index was made with 0-based positions.
             let interval = position(region.start() as usize)..=position(region.end() as usize + 1);
-            for (id, _) in self
-                .chromosomes
+            for (id, _) in chromosomes
                 .iter()
                 .enumerate()
                 .filter(|(_, own)| own.as_ref() == Some(region.chromosome()))
@@ -106,10 +125,19 @@ fn stale(index: &Path, symptom: &str) -> Diagnostic {
         .remedy("make it again with tabix, or delete it and the file is read from the top")
 }
 
-fn last_offset<I: Offsets>(sequences: &[ReferenceSequence<I>]) -> VirtualPosition {
-    let chunks =
-        sequences.iter().flat_map(|sequence| sequence.bins().values()).flat_map(|bin| bin.chunks());
-    chunks.map(|chunk| chunk.end()).max().unwrap_or_default()
+/// Where the indexed rows start and end.
+fn reach<I: Offsets>(sequences: &[ReferenceSequence<I>]) -> [VirtualPosition; 2] {
+    let bins = sequences.iter().flat_map(|sequence| sequence.bins().values());
+    let spans = bins.flat_map(|bin| bin.chunks()).map(|chunk| [chunk.start(), chunk.end()]);
+    spans.reduce(|[start, end], [from, to]| [start.min(from), end.max(to)]).unwrap_or_default()
+}
+
+fn text_before(data: &Resource, start: VirtualPosition) -> io::Result<Vec<u8>> {
+    let spans = vec![[Place::default(), place(start)]];
+    let top = Spans { reader: open_blocks(data)?, spans, end: Place::default() };
+    let mut text = Vec::new();
+    top.take(2 * MOST_PREAMBLE_BYTES as u64).read_to_end(&mut text)?;
+    Ok(text)
 }
 
 /// Dates say nothing once files are copied, but any change to the data moves their end.
@@ -160,6 +188,7 @@ impl Spans {
 impl Read for Spans {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.has_ended()? {
+            self.reader.finish_member()?;
             let Some([start, end]) = self.spans.pop() else { return Ok(0) };
             self.reader.seek(start)?;
             self.end = end;

@@ -1,9 +1,9 @@
-//! One data file, in whatever holds it: delimited text, a GWAS-VCF, a workbook or Parquet.
+//! One data file, in whatever holds it: delimited text, a GWAS-VCF, a workbook, Parquet or Arrow.
 
+mod columnar;
 mod delimited;
 mod guard;
 mod index;
-mod parquet;
 mod vcf;
 mod whole;
 mod workbook;
@@ -15,9 +15,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indexmap::IndexMap;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use self::columnar::Columnar;
 use self::delimited::Delimited;
 use self::index::Index;
-use self::parquet::Parquet;
 pub use self::whole::WholeTable;
 use super::format::{Layout, Route, is_column_name};
 use super::rows::{RowsRead, Task, check_plausibility};
@@ -27,7 +27,10 @@ use crate::genome::Build;
 use crate::resource::Resource;
 use crate::spec::Role;
 
-/// Receives each stretch's rows_read with its number in the file, from any thread.
+/// A worksheet may have 16,384.
+const MOST_COLUMNS: usize = 20_000;
+
+/// Receives the rows of each stretch with its number in the file, from any thread.
 pub type Sink<'a> = &'a (dyn Fn(usize, RowsRead) -> Result<()> + Sync);
 
 /// What the spec adds to what the header says.
@@ -48,24 +51,25 @@ enum Body {
     Text(Delimited, Option<Index>),
     /// A worksheet as tab-separated text, a line for each of its rows.
     Sheet(Delimited, std::sync::Arc<[u8]>),
-    Parquet(Parquet),
+    Columns(Columnar),
 }
 
 impl TableFile {
     /// Reads the header and the first rows.
     pub fn open(path: &Resource, hints: Hints<'_>) -> Result<Self> {
-        let (header, mut body) = match &magic(path)?[..] {
-            b"PAR1" => {
-                Parquet::open(path).map(|(header, parquet)| (header, Body::Parquet(parquet)))?
+        let (header, mut body) = match Container::of(path)? {
+            Container::Columns => {
+                let (header, columnar) = Columnar::open(path)?;
+                (header, Body::Columns(columnar))
             }
-            b"PK\x03\x04" | b"\xd0\xcf\x11\xe0" => {
+            Container::Workbook => {
                 let text: std::sync::Arc<[u8]> =
                     workbook::sheet_as_text(path, hints.sheet, &is_column_name)?.into();
                 let (header, delimited) =
                     Delimited::open(sheet_chunks(&text, path), path, hints.columns)?;
                 (header, Body::Sheet(delimited, text))
             }
-            _ => Delimited::open(Chunks::open(path)?, path, hints.columns)
+            Container::Text => Delimited::open(Chunks::open(path)?, path, hints.columns)
                 .map(|(header, delimited)| (header, Body::Text(delimited, None)))?,
         };
         let layout = Layout::new(header, hints.columns, hints.build)
@@ -74,13 +78,13 @@ impl TableFile {
             Body::Text(delimited, _) | Body::Sheet(delimited, _) => {
                 error.in_file(path).at_line(delimited.header_line())
             }
-            Body::Parquet(_) => error.in_file(path),
+            Body::Columns(_) => error.in_file(path),
         })?;
         // A fitted region reaches past the locus by an amount that only its rows tell.
-        if let (Body::Text(_, index), false) =
+        if let (Body::Text(text, index), false) =
             (&mut body, matches!(layout.route, Route::Signals(_)))
         {
-            *index = Index::beside(path, &layout)?;
+            *index = Index::beside(path, text, &layout)?;
         }
         Ok(Self { path: path.clone(), layout, body })
     }
@@ -100,7 +104,7 @@ impl TableFile {
         };
         let result = match (&self.body, task.selection.bounds().filter(|_| task.chain.is_none())) {
             (Body::Text(delimited, Some(index)), Some(regions)) => {
-                let chunks = Chunks::new(index.open(&self.path, regions)?, &self.path);
+                let chunks = Chunks::new(index.open(&self.path, regions, task)?, &self.path);
                 // An index does not know line numbers, so find the same error from the top.
                 read(delimited, chunks, sink).map_err(|error| {
                     match Chunks::open(&self.path)
@@ -115,10 +119,9 @@ impl TableFile {
             (Body::Sheet(delimited, text), _) => {
                 read(delimited, sheet_chunks(text, &self.path), sink)
             }
-            (Body::Parquet(parquet), _) => {
-                in_parallel(parquet.row_groups().map(Ok), sink, |group| {
-                    parquet.parse(&self.path, group, task)
-                })
+            (Body::Columns(columnar), _) => {
+                let stretches = columnar.stretches_for(&self.path, task);
+                stretches.and_then(|it| in_parallel(it, sink, |stretch| stretch.parse(task)))
             }
         };
         result.map_err(|error| error.in_file(&self.path))
@@ -131,27 +134,42 @@ pub fn read_whole(
     sheet: Option<&str>,
     is_known: &dyn Fn(&str) -> bool,
 ) -> Result<WholeTable> {
-    match &magic(path)?[..] {
-        b"PAR1" => {
-            let (header, _) = Parquet::open(path)?;
-            WholeTable::of_rows(path, header.names, Vec::new())
+    match Container::of(path)? {
+        Container::Columns => {
+            let (header, columnar) = Columnar::open(path)?;
+            let most = whole::MOST_CELLS / header.names.len().max(1) + 1;
+            let rows = columnar.text_rows(path, most).map_err(|error| error.in_file(path))?;
+            WholeTable::of_rows(path, header.names, rows)
         }
-        b"PK\x03\x04" | b"\xd0\xcf\x11\xe0" => {
+        Container::Workbook => {
             let text = workbook::sheet_as_text(path, sheet, is_known)?.into();
             WholeTable::of_text(sheet_chunks(&text, path), path, is_known)
         }
-        _ => WholeTable::of_text(Chunks::open(path)?, path, is_known),
+        Container::Text => WholeTable::of_text(Chunks::open(path)?, path, is_known),
     }
 }
 
-/// The first bytes, which tell the container.
+/// What holds a table, as its first bytes tell.
+enum Container {
+    Text,
+    Workbook,
+    Columns,
+}
+
+impl Container {
+    fn of(path: &Resource) -> Result<Self> {
+        Ok(match &magic(path)?[..] {
+            magic if Columnar::opens_with(magic) => Self::Columns,
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Self::Workbook,
+            _ => Self::Text,
+        })
+    }
+}
+
 fn magic(path: &Resource) -> Result<Vec<u8>> {
     let mut magic = Vec::new();
-    if path.is_file() {
-        path.open()
-            .and_then(|file| file.take(4).read_to_end(&mut magic))
-            .map_err(|error| Diagnostic::io("read", path, &error))?;
-    }
+    let start = path.open().and_then(|file| file.take(8).read_to_end(&mut magic));
+    start.map_err(|error| Diagnostic::io("read", path, &error))?;
     Ok(magic)
 }
 

@@ -1,7 +1,7 @@
 //! GWAS-VCF: statistics sit in each study's sample column, in the order that FORMAT gives.
 
 use crate::diagnostic::Result;
-use crate::genome::Build;
+use crate::genome::{Build, Chromosome};
 use crate::source::format::Header;
 use crate::source::text::{Head, lines};
 use crate::spec::TraitType;
@@ -12,10 +12,6 @@ const FORMAT: usize = 8;
 const COLUMNS: [&str; 13] =
     ["CHROM", "POS", "ID", "REF", "ALT", "ES", "SE", "LP", "AF", "EZ", "SS", "NC", "sample"];
 const SAMPLE: usize = COLUMNS.len() - 1;
-
-/// The length of chromosome 1, which tells a build when no name is given.
-const CHROMOSOME_1_LENGTHS: [(&str, &str); 2] =
-    [("length=249250621", "GRCh37"), ("length=248956422", "GRCh38")];
 
 pub(super) struct Vcf {
     samples: Vec<String>,
@@ -44,12 +40,7 @@ impl Vcf {
             let _ = self.for_each_record(
                 |column| row.get(column).map_or(&[], String::as_bytes),
                 |values| {
-                    header.sample.push(
-                        values
-                            .iter()
-                            .map(|value| String::from_utf8_lossy(value).into_owned())
-                            .collect(),
-                    );
+                    header.sample.push(values.iter().map(|value| String::from_utf8_lossy(value)));
                     Ok(())
                 },
             );
@@ -60,11 +51,12 @@ impl Vcf {
             let value =
                 |key: &str| line.split(['<', ',', '>']).find_map(|part| part.strip_prefix(key));
             if line.starts_with("##contig=") {
-                let by_length =
-                    CHROMOSOME_1_LENGTHS.iter().find(|(length, _)| line.contains(length));
-                let by_length = by_length.map(|(_, name)| Build::new(name));
+                let by_length = || {
+                    let length = value("length=")?.parse().ok()?;
+                    Build::with_length(&Chromosome::parse(value("ID=")?)?, length)
+                };
                 header.build =
-                    by_length.or(header.build).or_else(|| Build::human(value("assembly=")?));
+                    by_length().or(header.build).or_else(|| Build::human(value("assembly=")?));
             } else if line.starts_with("##SAMPLE=") && self.samples.len() == 1 {
                 let total = |key: &str| value(key)?.parse::<f64>().ok();
                 header.kind = match value("StudyType=") {

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::source::text::{Chunks, Head, is_blank, is_comment, is_missing};
 
 /// A table of results with a million rows has about 35 million cells.
-const MOST_CELLS: usize = 100_000_000;
+pub(super) const MOST_CELLS: usize = 100_000_000;
 const LARGEST_TEXT: usize = 2 << 30;
 
 pub struct WholeTable {
@@ -45,6 +45,9 @@ impl WholeTable {
         is_known: &dyn Fn(&str) -> bool,
     ) -> Result<Self> {
         let first = chunks.next().transpose()?;
+        if let Some(chunk) = &first {
+            Head::check_column_count(&chunk.bytes, super::MOST_COLUMNS).map_err(|it| it.in_file(path))?;
+        }
         let Some(head) = first.as_ref().and_then(|chunk| Head::find(&chunk.bytes, is_known)) else {
             return Self::new(path, Vec::new()).with_some_rows();
         };

@@ -1,16 +1,18 @@
 //! A worksheet as tab-separated text, so that it is read like any other table.
 
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Read, Write};
 
 use calamine::{Data, Reader, Sheets};
 
+use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::resource::Resource;
-use crate::source::text::{Separator, lines};
+use crate::source::text::{MOST_TITLE_LINES, Separator, lines};
 
 /// Twice a sheet that is full to its last row, with twenty columns.
 const LARGEST_TEXT: usize = 512 << 20;
-const MOST_TITLE_ROWS: usize = 200;
+/// A workbook's XML is several times as long as its text.
+const LARGEST_UNPACKED: u64 = 2 << 30;
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
@@ -21,11 +23,33 @@ pub(super) fn sheet_as_text(
     is_column_name: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<u8>> {
     let bytes = path.read().map_err(|error| Diagnostic::io("read", path, &error))?;
-    let workbook = calamine::open_workbook_auto_from_rs(Cursor::new(&bytes[..]));
-    workbook
-        .map_err(unreadable)
-        .and_then(|it| only_table(it, sheet, is_column_name))
-        .map_err(|error| error.in_file(path))
+    let read = || {
+        if bytes.starts_with(b"PK") {
+            check_zip(&bytes)?;
+        }
+        let workbook = calamine::open_workbook_auto_from_rs(Cursor::new(&bytes[..]));
+        only_table(workbook.map_err(unreadable)?, sheet, is_column_name)
+    };
+    let outcome = guarded(|| Ok::<_, String>(read())).map_err(unreadable);
+    outcome.flatten().map_err(|error| error.in_file(path))
+}
+
+/// A checksum is tested only at the end of its part of the zip, and calamine stops short of that.
+fn check_zip(bytes: &[u8]) -> Result<()> {
+    let damaged = |error: &dyn std::fmt::Display| {
+        Diagnostic::new(format!("the workbook is truncated or damaged: {error}"))
+            .remedy("download it or save it again")
+    };
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
+    let mut room = LARGEST_UNPACKED;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(unreadable)?;
+        let length = io::copy(&mut part.take(room + 1), &mut io::sink());
+        room = room.checked_sub(length.map_err(|error| damaged(&error))?).ok_or_else(|| {
+            unreadable(format!("unpacked, it is over the limit of {} GiB", LARGEST_UNPACKED >> 30))
+        })?;
+    }
+    Ok(())
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Diagnostic {
@@ -71,7 +95,7 @@ fn only_table(
 
 fn has_header(text: &[u8], is_column_name: &dyn Fn(&str) -> bool) -> bool {
     let known = |line| Separator::TAB.split(line).iter().filter(|it| is_column_name(it)).count();
-    lines(text).take(MOST_TITLE_ROWS).any(|line| known(line) >= 2)
+    lines(text).take(MOST_TITLE_LINES).any(|line| known(line) >= 2)
 }
 
 fn as_text(workbook: &mut Workbook<'_>, name: &str) -> Result<Vec<u8>> {

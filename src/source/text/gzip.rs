@@ -45,10 +45,20 @@ impl<R: BufRead> Members<R> {
 
     /// Where the next byte is. Until the buffer is filled, that may be given as the end of a member.
     pub fn place(&self) -> Place {
-        match self.is_between_members && self.unread.is_empty() {
-            true => Place { member: self.packed_bytes_read, offset: 0 },
-            false => self.place,
+        if self.is_between_members && self.unread.is_empty() {
+            return Place { member: self.packed_bytes_read, offset: 0 };
         }
+        self.place
+    }
+
+    /// Skips to the end of the member. Only there is its checksum, which vouches for what was read.
+    pub fn finish_member(&mut self) -> io::Result<()> {
+        self.consume(self.unread.len());
+        while !self.is_between_members {
+            self.inflate()?;
+            self.consume(self.unread.len());
+        }
+        Ok(())
     }
 
     /// Returns false at the end of the file.

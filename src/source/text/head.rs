@@ -1,10 +1,10 @@
 //! The top of a text table: where its header is, and how its rows are written.
 
-use super::{DecimalMark, Separator, is_missing, lines};
+use super::{DecimalMark, Fields, Separator, is_missing, lines};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// The header must be this close to the top, not counting `##` lines and blank ones.
-const MOST_TITLE_LINES: usize = 200;
+pub const MOST_TITLE_LINES: usize = 200;
 /// Rows looked at to learn how a file is written.
 const SAMPLE_ROWS: usize = 200;
 
@@ -76,6 +76,20 @@ impl Head {
         Some(head)
     }
 
+    /// Refuses a text with more than `most` columns, before anything is allocated for each.
+    pub fn check_column_count(text: &[u8], most: usize) -> Result<()> {
+        for (line, number) in lines(text).zip(1..).filter(|(line, _)| line.len() > most) {
+            for separator in Separator::ALL {
+                let mut fields = Fields::new(separator, line);
+                fields.split(line, most + 1);
+                if fields.count() > most && !line.starts_with(b"##") {
+                    return Err(too_many_columns(most).at_line(number));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Refuses a row that is wider or narrower than the header, since its values may have
     /// slid into other columns. Empty fields at the end of either do not count.
     pub fn check_width<'a>(&self, fields: impl Iterator<Item = &'a [u8]>) -> Result<()> {
@@ -95,6 +109,12 @@ impl Head {
              last line, the file may be truncated",
         ))
     }
+}
+
+pub fn too_many_columns(most: usize) -> Diagnostic {
+    Diagnostic::new(format!("the table has more columns than the limit of {most}")).remedy(
+        "keep only the columns that are needed, and check that each row is on a line of its own",
+    )
 }
 
 /// Whether a line holds nothing but separators, as a spreadsheet saves an empty row.

@@ -125,20 +125,22 @@ impl DecimalMark {
     fn tidied(self, field: &str) -> Option<(String, f64)> {
         let (decimal, grouping) = self.characters();
         // Tables in papers write 1.2 × 10−8.
-        let written = match field.split_once(['×', 'x']) {
+        let written = match field.split_once(['×', 'x', 'X', '*']) {
             Some((digits, power)) => {
+                let power: String = power.chars().map(lowered).collect();
                 let exponent = power.trim_start().strip_prefix("10")?.trim_start_matches('^');
                 format!(
                     "{}e{}",
                     digits.trim_end(),
-                    exponent.strip_prefix(['-', '−', '–']).map(|digits| format!("-{digits}"))?
+                    exponent.strip_prefix(DASHES).map(|digits| format!("-{digits}"))?
                 )
             }
             None => field.to_owned(),
         };
         let text = written
             .trim()
-            .replace(['−', '–'], "-")
+            .replace(DASHES, "-")
+            .replace('·', &decimal.to_string())
             .replace([' ', '\u{a0}', '\u{202f}', '\'', '’'], &grouping.to_string());
         let text = text.to_ascii_lowercase().replace('d', "e");
         let (whole, decimals) = text
@@ -161,6 +163,15 @@ impl DecimalMark {
     }
 }
 
+/// What journals print for a minus sign.
+const DASHES: [char; 6] = ['-', '−', '–', '‐', '‑', '⁻'];
+
+/// The digit for a superscript.
+fn lowered(printed: char) -> char {
+    let mut digits = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9');
+    digits.find(|(raised, _)| *raised == printed).map_or(printed, |(_, digit)| digit)
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Cell::*, DecimalMark::*, *};
@@ -173,6 +184,10 @@ mod tests {
             (Point, "160,000,123", Number(160_000_123.0)),
             (Point, "1.5 × 10−8", Number(1.5e-8)),
             (Point, "1.5x10^-8", Number(1.5e-8)),
+            (Point, "1·5 × 10⁻⁸", Number(1.5e-8)),
+            (Point, "1.5*10^-8", Number(1.5e-8)),
+            (Point, "10⁻⁸", NotANumber),
+            (Point, "0.5²", NotANumber),
             (Point, "0,25", NotANumber),
             (Point, "12%", Number(0.12)),
             (Point, "-nan", Missing),

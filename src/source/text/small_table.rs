@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Cell, Chunks, DecimalMark, Head, Separator, is_blank, is_comment};
+use super::{Cell, Chunk, Chunks, DecimalMark, Head, Separator, is_blank, is_comment};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
+
+/// Room for a table of phenotypes with a column for each transcript.
+const MOST_COLUMNS: usize = 500_000;
 
 /// One row, with the line that it came from.
 #[derive(Clone, Debug)]
@@ -27,7 +30,7 @@ impl SmallTable {
     /// Reads a table whose header is the line with the most names for which `is_known` holds.
     /// Every row is as wide as the header.
     pub fn with_header(path: &Resource, is_known: impl Fn(&str) -> bool) -> Result<Self> {
-        let chunks = Chunks::open(path)?.collect::<Result<Vec<_>>>()?;
+        let chunks = read_chunks(path)?;
         let head = chunks.first().and_then(|chunk| Head::find(&chunk.bytes, is_known));
         let head = head.ok_or_else(|| {
             Diagnostic::new("the file is empty")
@@ -57,7 +60,7 @@ impl SmallTable {
     /// Reads a table with no header, under the first separator that gives a row `width` fields.
     /// Rows may be of any width.
     pub fn without_header(path: &Resource, width: usize) -> Result<Self> {
-        let chunks = Chunks::open(path)?.collect::<Result<Vec<_>>>()?;
+        let chunks = read_chunks(path)?;
         let lines: Vec<_> = chunks
             .iter()
             .flat_map(|chunk| chunk.lines())
@@ -89,6 +92,17 @@ impl SmallTable {
     pub fn error(&self, row: &SmallRow, cause: impl Into<String>) -> Diagnostic {
         Diagnostic::new(cause).in_file(&self.path).at_line(row.line)
     }
+}
+
+fn read_chunks(path: &Resource) -> Result<Vec<Chunk>> {
+    let check = |chunk: Chunk| {
+        Head::check_column_count(&chunk.bytes, MOST_COLUMNS).map_err(|error| {
+            let line = chunk.first_line - 1 + error.line().unwrap_or(1);
+            error.in_file(path).at_line(line)
+        })?;
+        Ok(chunk)
+    };
+    Chunks::open(path)?.map(|chunk| check(chunk?)).collect()
 }
 
 fn is_row(line: &[u8]) -> bool {

@@ -35,7 +35,7 @@ pub fn open(path: &Resource) -> Result<Box<dyn Read + Send>> {
         }
         Ok(if start.starts_with(GZIP_MAGIC) {
             Box::new(Members::new(file))
-        } else if start.starts_with(ZSTD_MAGIC) {
+        } else if is_zstd(start) {
             Box::new(zstd::Decoder::with_buffer(file)?)
         } else {
             Box::new(file)
@@ -48,6 +48,11 @@ pub fn open(path: &Resource) -> Result<Box<dyn Read + Send>> {
             .strip_bom(true)
             .build(bytes),
     ))
+}
+
+/// A zstd file may open with a frame that holds no data, as pzstd's do (RFC 8878, section 3.1.2).
+fn is_zstd(start: &[u8]) -> bool {
+    start.starts_with(ZSTD_MAGIC) || matches!(start, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..])
 }
 
 /// Whether the file ends in bgzip's end-of-file block.

@@ -17,9 +17,10 @@ const WINDOW: usize = 128;
 pub fn read(
     reader: &mut RowReader<'_>,
     layout: &Layout,
-    columns: &[Column],
+    first: Row<'_>,
     count: usize,
 ) -> Result<(), (usize, BadValue)> {
+    let columns = first.columns;
     let mut repeats = layout.columns.has(Role::Feature).then(|| {
         let of_features =
             [Role::Feature, Role::Tissue, Role::FittedRegion].map(|role| layout.columns.get(role));
@@ -38,7 +39,7 @@ pub fn read(
             repeats.seat(row..count.min(row + WINDOW), &mut seats);
         }
         if seats.is_empty() {
-            let record = Row { columns, row };
+            let record = Row { row, ..first };
             let is_wanted = reader.locate(&record);
             let keep = |is_wanted| if is_wanted { reader.keep(&record) } else { Ok(None) };
             let seat = is_wanted.and_then(keep).map_err(|bad| (row, bad))?;
@@ -46,7 +47,7 @@ pub fn read(
             row += 1;
         } else {
             reader
-                .keep_seated(|nth| Row { columns, row: row + nth }, &seats)
+                .keep_seated(|nth| Row { row: row + nth, ..first }, &seats)
                 .map_err(|(nth, bad)| (row + nth, bad))?;
             row += seats.len();
         }

@@ -1,0 +1,92 @@
+//! Parquet, a row group at a time.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use arrow_schema::{DataType, Field, Schema};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
+};
+
+use super::bytes::ParquetBytes;
+use super::row_groups::RowGroupFilter;
+use super::{Batches, ROWS_AT_A_TIME, Stretch, Stretches};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::Resource;
+use crate::source::rows::Task;
+use crate::source::table::guard::guarded;
+
+pub struct Parquet {
+    metadata: ArrowReaderMetadata,
+}
+
+fn unreadable(error: impl Display) -> Diagnostic {
+    Diagnostic::new(format!("cannot read this Parquet file: {error}")).remedy(
+        "it may be truncated or damaged; write it again, with Snappy, gzip, LZ4 or zstd compression",
+    )
+}
+
+impl Parquet {
+    pub(super) fn open(path: &Resource) -> Result<Self> {
+        // Text is decoded fastest as views, whichever Arrow type the writer had for it.
+        let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+        let file = ParquetBytes::of(path).map_err(unreadable)?;
+        let stored = guarded(|| ArrowReaderMetadata::load(&file, options)).map_err(unreadable)?;
+        let as_view = |field: &Arc<Field>| match field.data_type() {
+            DataType::Utf8 | DataType::Binary => {
+                Field::clone(field).with_data_type(DataType::Utf8View)
+            }
+            _ => Field::clone(field),
+        };
+        let schema = Schema::new(stored.schema().fields().iter().map(as_view).collect::<Vec<_>>());
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
+        let metadata = ArrowReaderMetadata::try_new(stored.metadata().clone(), options);
+        Ok(Self { metadata: metadata.map_err(unreadable)? })
+    }
+
+    pub(super) fn schema(&self) -> &Schema {
+        self.metadata.schema()
+    }
+
+    /// The row groups that may hold a row which the task selects.
+    pub(super) fn stretches<'a>(
+        &'a self,
+        path: &'a Resource,
+        columns: Vec<usize>,
+        task: Task<'a>,
+    ) -> Stretches<'a> {
+        let filter = RowGroupFilter::new(task, &self.metadata);
+        let mut rows_so_far = 0_usize;
+        let groups = self.metadata.metadata().row_groups().iter().enumerate();
+        Box::new(groups.filter_map(move |(number, group)| {
+            let rows_before = rows_so_far;
+            rows_so_far = rows_so_far.saturating_add(group.num_rows() as usize);
+            if filter.as_ref().is_some_and(|filter| !filter.may_hold_rows(group)) {
+                return None;
+            }
+            let batches = self.batches(path, Some(number), &columns, ROWS_AT_A_TIME);
+            Some(batches.map(|batches| Stretch { rows_before, batches }))
+        }))
+    }
+
+    /// The batches of one row group, or else of the whole file.
+    pub(super) fn batches(
+        &self,
+        path: &Resource,
+        group: Option<usize>,
+        columns: &[usize],
+        rows: usize,
+    ) -> Result<Batches> {
+        let file = ParquetBytes::of(path).map_err(unreadable)?;
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file, self.metadata.clone());
+        let projection = ProjectionMask::roots(builder.parquet_schema(), columns.iter().copied());
+        let mut builder = builder.with_projection(projection).with_batch_size(rows);
+        if let Some(group) = group {
+            builder = builder.with_row_groups(vec![group]);
+        }
+        let mut reader = guarded(|| builder.build()).map_err(unreadable)?;
+        let mut next = move || guarded(|| reader.next().transpose()).map_err(unreadable);
+        Ok(Box::new(std::iter::from_fn(move || next().transpose())))
+    }
+}
