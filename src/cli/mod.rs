@@ -10,16 +10,20 @@ mod inputs;
 mod manual;
 mod merge;
 mod progress;
+mod terminal;
 mod trail;
 mod verify;
 mod watch;
 
-use std::io::Write;
 use std::num::NonZeroUsize;
+use std::panic;
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use clap::{Parser, Subcommand};
 use coloc_report::{Analysis, Diagnostic, Result};
+
+use self::terminal::{print, say};
 
 /// Colocalization reports that show the whole range of a justified prior
 #[derive(Parser)]
@@ -67,7 +71,21 @@ enum Command {
     Man,
 }
 
+/// What the last panic said, and where.
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+
+/// The library turns the panics of other libraries over a damaged file into errors, so a panic is
+/// printed only once it has got this far.
 pub fn run() -> ExitCode {
+    let last_panic = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+    panic::set_hook(Box::new(move |details| *last_panic() = details.to_string()));
+    panic::catch_unwind(run_command).unwrap_or_else(|_| {
+        say(format!("error: this is a bug in coloc-report, which {}", last_panic()));
+        ExitCode::from(101)
+    })
+}
+
+fn run_command() -> ExitCode {
     let Arguments { command, threads } = Arguments::parse();
     keep_freed_memory();
     let pool = rayon::ThreadPoolBuilder::new()
@@ -110,20 +128,5 @@ impl Command {
             Self::Inputs(arguments) => inputs::run(&arguments),
             Self::Schema => print(Analysis::json_schema()),
         }
-    }
-}
-
-/// A message on standard error. If that is closed, there is nobody to tell.
-fn say(message: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "{message}");
-}
-
-/// A result on standard output. A reader that stops early, as `head` does, is no error.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Diagnostic::new(format!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(()),
     }
 }

@@ -12,6 +12,8 @@ const LEAST_DISTANCE_FROM_HALF: f64 = 0.08;
 /// Another variant stands in for the lead when it has this share of its ln Bayes factor in both
 /// traits. That takes an r² of about as much, so the two carry the same signal.
 const SHARE_OF_A_PROXY: f64 = 0.6;
+/// Fewer variants than this could contradict each other's alleles by chance.
+const FEWEST_TELLING_FREQUENCIES: usize = 10;
 
 /// The direction at the `lead` among `all` the matched variants, and the factor that carries
 /// trait 2's effect there to trait 1's effect allele.
@@ -26,6 +28,9 @@ pub(super) fn direction(
             variant.written_sign().filter(|_| !variant.is_palindromic()),
         );
     };
+    if frequencies_contradict_alleles(all) {
+        return (Direction::UnknownContradicted, None);
+    }
     let sign = if variant.is_palindromic() { strand(all, lead, product) } else { Some(written) };
     let direction = match sign {
         _ if !shows_both_effects(variant) => Direction::UnknownNoEffect,
@@ -34,6 +39,26 @@ pub(super) fn direction(
         Some(_) => Direction::Opposite,
     };
     (direction, sign)
+}
+
+/// Whether the allele that one source calls rare is, variant after variant, the one that the other
+/// calls common. A column such as `A1` is then not the effect allele that its name suggests.
+fn frequencies_contradict_alleles(all: &[(MatchedVariant<'_>, PerTrait<f64>)]) -> bool {
+    let (mut telling, mut opposed) = (0, 0);
+    for (variant, _) in all.iter().filter(|(variant, _)| !variant.is_palindromic()) {
+        let distance_from_half = |side| {
+            let distance = f64::from(variant.variant(side).effect_frequency?) - 0.5;
+            (distance.abs() >= LEAST_DISTANCE_FROM_HALF).then_some(distance)
+        };
+        if let [Some(first), Some(second)] = Trait::BOTH.map(distance_from_half)
+            && let Some(sign) = variant.written_sign()
+        {
+            telling += 1;
+            opposed += usize::from(first * second * sign < 0.0);
+        }
+    }
+    // A minor allele frequency under another name opposes only some of them.
+    telling >= FEWEST_TELLING_FREQUENCIES && 5 * opposed > 4 * telling
 }
 
 /// Each sign is for its own source's effect allele.

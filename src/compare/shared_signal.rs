@@ -5,7 +5,7 @@ use super::matched_variant::MatchedVariant;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use crate::evidence::credible_set;
 use crate::per_trait::Trait;
-use crate::results::SharedSignal;
+use crate::results::{Direction, SharedSignal};
 use crate::sums::Scaled;
 
 /// `None` when no variant is possible for both traits.
@@ -20,7 +20,10 @@ pub(super) fn shared_signal(pair: &PairAtLocus, at: ProfilePair) -> Option<Share
     let names_allele = |side: &Trait| {
         pair.data()[*side].is_signed && !variant.variant(*side).alleles.effect.is_empty()
     };
-    let naming = Trait::BOTH.into_iter().find(names_allele);
+    let naming = Trait::BOTH
+        .into_iter()
+        .find(names_allele)
+        .filter(|_| direction != Direction::UnknownContradicted);
     let effect = |side: Trait| {
         let sign = if naming? == side { 1.0 } else { sign? };
         Some(variant.signal_effect(side)?.times(sign * variant.standard_error(side)?))

@@ -82,7 +82,8 @@ impl Alleles {
                 _ => own.into(),
             }
         };
-        (self.effect, self.other) = (tidy(&self.effect, &self.other), tidy(&self.other, &self.effect));
+        (self.effect, self.other) =
+            (tidy(&self.effect, &self.other), tidy(&self.other, &self.effect));
     }
 
     /// Whether a field says that the allele is not known. PLINK writes `0` or `?`, and deCODE `!`.

@@ -60,5 +60,4 @@ mod tests {
             assert_eq!(Locator::parse(id), None);
         }
     }
-
 }

@@ -66,7 +66,9 @@ impl Pairing {
                 Some((likeness, orientation)) => match have_one_reference(a, b, orientation) {
                     None if is_delicate => Fate::Ambiguous,
                     // On one build, an insertion is not the deletion that spells it backwards.
-                    Some(false) if is_delicate || (by == MatchBy::Position && a.alleles.is_indel()) => {
+                    Some(false)
+                        if is_delicate || (by == MatchBy::Position && a.alleles.is_indel()) =>
+                    {
                         Fate::AllelesDiffer
                     }
                     _ => {
@@ -99,7 +101,11 @@ fn shared_ids(a: &Variant, b: &Variant) -> u32 {
 }
 
 /// `None` when the two cannot be the same variant.
-fn compare_alleles(a: &Variant, b: &Variant, by: MatchBy) -> Option<(Likeness, Option<Orientation>)> {
+fn compare_alleles(
+    a: &Variant,
+    b: &Variant,
+    by: MatchBy,
+) -> Option<(Likeness, Option<Orientation>)> {
     let has_met = by == MatchBy::Id || a.position == b.position;
     let as_written = if has_met { a.alleles.compare(&b.alleles) } else { None };
     if matches!(as_written, Some((Likeness::AsWritten, _))) {
@@ -132,7 +138,8 @@ fn raise(fates: &mut [Vec<Fate>; 2], indices: [u32; 2], fate: Fate) {
 fn candidates(lists: [&[Variant]; 2], by: MatchBy) -> Vec<[u32; 2]> {
     let mut found = match by {
         MatchBy::Position => {
-            let [(first, first_is_reversed), (second, second_is_reversed)] = lists.map(positions_and_anchors);
+            let [(first, first_is_reversed), (second, second_is_reversed)] =
+                lists.map(positions_and_anchors);
             let mut found = equal_keys([first, second]);
             if first_is_reversed || second_is_reversed {
                 found.extend(equal_keys(lists.map(|list| ids(list, |it| it.alleles.is_indel()))));

@@ -40,9 +40,9 @@ impl Variant {
         }
         if memchr::memchr3(b's', b'S', b';', text.as_bytes()).is_none() {
             if !Self::is_placeholder_id(text) {
- visit(text);
- }
- return;
+                visit(text);
+            }
+            return;
         }
         // A comma joins two ids in `rs1,rs2`, but two alleles in `1:5:A:G,T`.
         let has_rsid = rsids_in(text).next().is_some();
@@ -117,7 +117,8 @@ impl Variant {
     /// Equal for two rows of one source that describe the same variant, and ordered along the genome.
     pub fn identity(&self) -> (Option<&Chromosome>, Option<u32>, Option<&str>, (&str, &str)) {
         // `rs1:A:G` and `rs1:A:T` are two variants, though both are shown as `rs1`.
-        let fullest_id = || self.aliases.iter().find(|alias| holds(alias, &self.id)).unwrap_or(&self.id);
+        let fullest_id =
+            || self.aliases.iter().find(|alias| holds(alias, &self.id)).unwrap_or(&self.id);
         let id = self.site().is_none().then(|| fullest_id().as_str());
         (self.chromosome.as_ref(), self.position, id, self.alleles.identity())
     }

@@ -66,11 +66,13 @@ fn check_variants_can_pair(analysis: &Analysis, sources: &Sources<'_>, pair: Pai
     if (first.has_ids && second.has_ids) || (first.has_positions && second.has_positions) {
         return Ok(());
     }
+    let unread = first.unread_identity.clone().or(second.unread_identity.clone());
     let [first, second] = analysis.traits(pair).map(|source| &source.name);
     Err(analysis.pairs[pair]
         .place
         .error(format!(
             "of `{first}` and `{second}`, one has only ids and the other only positions"
         ))
-        .remedy("add ids to the one that lacks them, or name its id column as `columns: {id: …}`"))
+        .remedy("add ids to the one that lacks them, or name its id column as `columns: {id: …}`")
+        .and_remedy(unread))
 }

@@ -11,6 +11,8 @@ pub enum Direction {
     UnknownPalindromic,
     /// A source gives no sign or no alleles.
     UnknownUnsigned,
+    /// The two sources' allele frequencies show that one of them has its effect allele wrong.
+    UnknownContradicted,
     /// A trait's effect at the variant cannot be told from zero.
     UnknownNoEffect,
 }
@@ -21,7 +23,7 @@ impl Direction {
         match self {
             Self::Same => "same",
             Self::Opposite => "opposite",
-            Self::UnknownPalindromic | Self::UnknownUnsigned | Self::UnknownNoEffect => "unknown",
+            _ => "unknown",
         }
     }
 }

@@ -20,6 +20,8 @@ pub struct Description {
     pub pairs_by_order: bool,
     /// The build that its positions are known to be on. After a liftover, the chain's.
     pub build: Option<Build>,
+    /// A remedy that names unread columns which might hold the ids or positions that it lacks.
+    pub unread_identity: Option<String>,
     /// The header of its column of per-variant weights.
     pub weight_column: Option<String>,
 }

@@ -172,6 +172,7 @@ fn describe(spec: &SourceSpec, table: &Table, layout: &Layout) -> Description {
         ignores_regions: false,
         pairs_by_order: false,
         build: spec.build.clone().or(layout.build.clone()),
+        unread_identity: layout.suggest_columns(&[Role::Id, Role::Chromosome, Role::Position]),
         weight_column: columns.get(Role::Weight).map(|column| layout.name(column).to_owned()),
     }
 }
@@ -182,7 +183,15 @@ impl Source for FileSource<'_> {
     }
 
     fn check_requirements(&self, partner_has_frequencies: bool) -> Result<()> {
-        requirements::check(self.spec, self.layout(), partner_has_frequencies)
+        let layout = self.layout();
+        let mut lacking = vec![Role::Frequency, Role::N];
+        if layout.route == Route::Scores {
+            lacking.extend([Role::Beta, Role::Se, Role::Cases]);
+        }
+        // Without a `type`, nothing is yet known to be lacking.
+        let suggestion = || layout.suggest_columns(&lacking).filter(|_| self.spec.kind.is_some());
+        requirements::check(self.spec, layout, partner_has_frequencies)
+            .map_err(|error| error.and_remedy(suggestion()))
     }
 
     fn variants_in(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {

@@ -165,11 +165,7 @@ impl Chain {
                     is_reverse: strand == "-",
                     score: score.parse().ok()?,
                 });
-                *open = Some((
-                    from,
-                    start.parse().ok()?,
-                    target_start.parse().ok()?,
-                ));
+                *open = Some((from, start.parse().ok()?, target_start.parse().ok()?));
             }
             [size, ref gaps @ ..] => {
                 let (chromosome, start, target_start) = open.take()?;

@@ -49,6 +49,10 @@ fn shared_variant(detail: &Detail, likeliest: &SharedVariant, credible: usize) -
             "The direction of effect cannot be known, because its alleles read the same on both \
              strands."
         }
+        Direction::UnknownContradicted => {
+            "The direction of effect is not given, because the two sources' allele frequencies \
+             show that one of them has its alleles the wrong way round."
+        }
         Direction::UnknownUnsigned => {
             "The direction of effect cannot be known, because a source gives no signs or no \
              alleles."

@@ -9,8 +9,10 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
 use crate::spec::Role::{self, *};
 
-const BUILD_LABELS: [&str; 12] =
-    ["hg19b37", "hg38b38", "grch37", "grch38", "build37", "build38", "hg18", "hg19", "hg38", "b36", "b37", "b38"];
+const BUILD_LABELS: [&str; 12] = [
+    "hg19b37", "hg38b38", "grch37", "grch38", "build37", "build38", "hg18", "hg19", "hg38", "b36",
+    "b37", "b38",
+];
 
 /// The columns that share an affix, each with the role and the name that it has without it.
 type Family = Vec<(usize, Role, String)>;
@@ -90,7 +92,8 @@ impl Assigner<'_> {
         }
         let is_plain = |role| move |&column: &usize| usual_role(&self.names[column]) == Some(role);
         for ((_, affix), family) in families {
-            let statistics: Vec<_> = family.iter().filter(|it| STATISTICS.contains(&it.1)).collect();
+            let statistics: Vec<_> =
+                family.iter().filter(|it| STATISTICS.contains(&it.1)).collect();
             // One letter may stand for anything, so it takes two columns to mean a model.
             let is_a_model = names::is_in(names::CONDITIONAL, affix)
                 && statistics.len() >= if affix.len() == 1 { 2 } else { 1 };

@@ -50,9 +50,12 @@ impl Assigner<'_> {
         }
         // Without a reference genome, PLINK 2 guesses which allele is REF and says so.
         let is_guessed = |column| self.header.values(column).any(|value| value == "Y");
-        if self.columns.has(OtherAllele) && self.free_called("provisionalref").is_some_and(is_guessed) {
+        if self.columns.has(OtherAllele)
+            && self.free_called("provisionalref").is_some_and(is_guessed)
+        {
             for role in [ReferenceAllele, AlternativeAllele] {
-                self.columns.set(role, self.columns.get(role).filter(|_| self.map.contains_key(&role)));
+                self.columns
+                    .set(role, self.columns.get(role).filter(|_| self.map.contains_key(&role)));
             }
         }
         self.take_reference_from_ids();
@@ -65,7 +68,9 @@ impl Assigner<'_> {
         let has_reference = self.map.contains_key(&ReferenceAllele)
             || self.columns.get(ReferenceAllele).is_some_and(|at| self.header.has_values(at));
         let columns = self.header.column("variantid").zip(self.columns.get(EffectAllele));
-        let Some((ids, effects)) = columns.filter(|_| is_gwas_ssf && !has_reference) else { return };
+        let Some((ids, effects)) = columns.filter(|_| is_gwas_ssf && !has_reference) else {
+            return;
+        };
         let mut orders = Vec::new();
         for (id, effect) in self.header.cells(ids).zip(self.header.cells(effects)) {
             if let Some((first, second)) = genome::Locator::parse(id).and_then(|id| id.alleles) {
@@ -145,5 +150,7 @@ pub(super) fn is_allele(value: &str) -> bool {
 
 pub(super) fn is_pair_of_alleles(value: &str) -> bool {
     let is_one = |allele: &str| !allele.is_empty() && is_allele(allele);
-    value.split_once(ALLELE_SEPARATORS).is_some_and(|(first, second)| is_one(first) && is_one(second))
+    value
+        .split_once(ALLELE_SEPARATORS)
+        .is_some_and(|(first, second)| is_one(first) && is_one(second))
 }

@@ -183,11 +183,11 @@ fn checked_route(assigner: &Assigner<'_>) -> Result<Route> {
 fn unrecognised(assigner: &Assigner<'_>, what: &str, roles: &[Role], example: &str) -> Diagnostic {
     let header = assigner.header;
     if header.names.iter().filter(|name| header.number(name).is_some()).count() >= 2 {
-        return Diagnostic::new("the table has no header line").remedy(
-            format!("put a line of column names above its first row, such as `feature id chromosome \
+        return Diagnostic::new("the table has no header line").remedy(format!(
+            "put a line of column names above its first row, such as `feature id chromosome \
              position beta se`; the limit for titles and comments above that line is \
-             {MOST_TITLE_LINES} lines"),
-        );
+             {MOST_TITLE_LINES} lines"
+        ));
     }
     let shown: Vec<String> = header
         .names
@@ -195,9 +195,12 @@ fn unrecognised(assigner: &Assigner<'_>, what: &str, roles: &[Role], example: &s
         .take(40)
         .map(|name| name.chars().take(40).filter(|c| !c.is_control()).collect())
         .collect();
-    let remedy = suggest_columns(header, &assigner.columns, roles, false)
-        .unwrap_or_else(|| format!("name the columns in the spec, as `columns: {example}`, and keep the header \
-             within the limit of {MOST_TITLE_LINES} lines from the top"));
+    let remedy = suggest_columns(header, &assigner.columns, roles, false).unwrap_or_else(|| {
+        format!(
+            "name the columns in the spec, as `columns: {example}`, and keep the header \
+             within the limit of {MOST_TITLE_LINES} lines from the top"
+        )
+    });
     Diagnostic::new(format!("no column is recognised as one that {what}"))
         .remedy(format!("the header reads `{}`; {remedy}", shown.join("`, `")))
 }

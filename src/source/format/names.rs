@@ -116,8 +116,7 @@ pub const TEST_STATISTICS: &str = "tstat t tvalue tstatistic torzstat stat stati
 pub const SECOND_ALLELE_FREQUENCIES: &str = "a2freq freqa2 a2frq frqa2 freq2 af2";
 
 /// Openings of a frequency's name, after which comes its panel, as in `Freq.A1.1000G.EUR`.
-pub const PANEL_FREQUENCIES: &str =
-    "eaf freqa1 freq1 freqallele1 freqtestedallele effectallelefreq freqeur freq1000 freq1kg freqhapmap";
+pub const PANEL_FREQUENCIES: &str = "eaf freqa1 freq1 freqallele1 freqtestedallele effectallelefreq freqeur freq1000 freq1kg freqhapmap";
 
 /// These name a row's molecular trait in a QTL file, but merely the nearest gene in a GWAS.
 pub const ANNOTATIONS: &str = "transcriptid protein gene genename genesymbol symbol hgncsymbol";

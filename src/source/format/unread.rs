@@ -44,7 +44,9 @@ pub(super) fn suggest_columns(
 ) -> Option<String> {
     let is_unread = |column: &usize| {
         let name = normalised(&header.names[*column]);
-        !name.is_empty() && columns.iter().all(|(_, own)| own != *column) && usual_role(&name).is_none()
+        !name.is_empty()
+            && columns.iter().all(|(_, own)| own != *column)
+            && usual_role(&name).is_none()
     };
     let unread: Vec<usize> = (0..header.names.len()).filter(is_unread).collect();
     let (mut map, mut candidates) = (Vec::<(Role, usize)>::new(), Vec::new());
@@ -72,7 +74,9 @@ pub(super) fn suggest_columns(
     match candidates.len() {
         0 => None,
         1 => Some(format!("the column {names} was not recognised; to have it read, write {map}")),
-        _ => Some(format!("the columns {names} were not recognised; to have them read, write a map such as {map}")),
+        _ => Some(format!(
+            "the columns {names} were not recognised; to have them read, write a map such as {map}"
+        )),
     }
 }
 
@@ -117,12 +121,26 @@ fn contents_fit(header: &Header, column: usize, role: Role, has_a_fitting_name: 
     let is_whole = || all(|number| number.fract() == 0.0);
     header.has_values(column)
         && match role {
-            Id => header.values(column).any(|id| holds_rsid(id) || genome::Locator::parse(id).is_some()),
-            Chromosome => all_text(&|value| value.trim_start_matches("chr").len() <= 2)
-                && header.values(column).any(|value| value.contains(|c: char| c.is_ascii_digit())),
-            Position => is_whole() && all(|it| it > 0.0) && 2 * header.distinct_values(column) > header.sample.len(),
-            EffectAllele | OtherAllele => all_text(&|value| is_allele(value) && value.contains(char::is_alphabetic)),
-            Beta => all(f64::is_finite) && !is_whole() && (has_a_fitting_name || !all(|it| it >= 0.0)),
+            Id => header
+                .values(column)
+                .any(|id| holds_rsid(id) || genome::Locator::parse(id).is_some()),
+            Chromosome => {
+                all_text(&|value| value.trim_start_matches("chr").len() <= 2)
+                    && header
+                        .values(column)
+                        .any(|value| value.contains(|c: char| c.is_ascii_digit()))
+            }
+            Position => {
+                is_whole()
+                    && all(|it| it > 0.0)
+                    && 2 * header.distinct_values(column) > header.sample.len()
+            }
+            EffectAllele | OtherAllele => {
+                all_text(&|value| is_allele(value) && value.contains(char::is_alphabetic))
+            }
+            Beta => {
+                all(f64::is_finite) && !is_whole() && (has_a_fitting_name || !all(|it| it >= 0.0))
+            }
             Se => all(|it| it >= 0.0) && !is_whole(),
             P | Frequency => all(|it| (0.0..=1.0).contains(&it)) && !is_whole(),
             N | Cases => all(|it| it >= 20.0) && (has_a_fitting_name || is_whole()),

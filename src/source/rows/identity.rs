@@ -109,7 +109,8 @@ impl Naming<'_> {
 
 /// The alleles, from whichever of the columns have them.
 fn alleles(&Naming([_, effect, other, reference, alternative, both, id]): &Naming<'_>) -> Alleles {
-    let [effect, other, reference, alternative] = [effect, other, reference, alternative].map(allele);
+    let [effect, other, reference, alternative] =
+        [effect, other, reference, alternative].map(allele);
     let same = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
     // At a site with several alleles, deCODE writes the effect allele again for the rest.
     let other = if same(other, effect) { "" } else { other };

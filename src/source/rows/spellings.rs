@@ -118,7 +118,12 @@ impl NamingColumns {
         let has_spare_locator = columns.has(Role::Locator)
             && columns.has_any(&[Role::AlternativeAllele, Role::OtherAllele]);
         let columns = Vec::from_iter(NAMING_ROLES.iter().filter_map(|&role| columns.get(role)));
-        Self { roles, compared: columns.len() - usize::from(has_spare_locator), columns, frequency: *effect_frequency }
+        Self {
+            roles,
+            compared: columns.len() - usize::from(has_spare_locator),
+            columns,
+            frequency: *effect_frequency,
+        }
     }
 }
 
@@ -162,6 +167,10 @@ impl Speller {
     }
 
     pub fn finish(self) -> Spellings {
-        Spellings { contexts: self.contexts, keys: self.known.into_keys(), frequencies: self.frequencies }
+        Spellings {
+            contexts: self.contexts,
+            keys: self.known.into_keys(),
+            frequencies: self.frequencies,
+        }
     }
 }

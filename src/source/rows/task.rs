@@ -29,8 +29,8 @@ impl Task<'_> {
     pub fn chromosome_meant_by(&self, written: Chromosome) -> Chromosome {
         let Some(meant) = self.layout.chromosome_codes.meaning_of(&written) else { return written };
         let loci = || self.selection.bounds().unwrap_or_default().iter().map(Region::chromosome);
-        let is_asked_for = loci().any(|it| *it == meant && !it.is_numbered())
-            && !loci().any(|it| *it == written);
+        let is_asked_for =
+            loci().any(|it| *it == meant && !it.is_numbered()) && !loci().any(|it| *it == written);
         let is_human = self.layout.chromosome_codes.is_human;
         if is_human || is_asked_for { meant } else { written }
     }

@@ -59,13 +59,16 @@ impl Index {
         // `tabix -S` skips lines at the top, and `tabix -c` those that open with some character.
         let comment = char::from(header.line_comment_prefix());
         let sample = &layout.header.sample;
-        let skips_sampled_rows = comment != '#'
-            && (0..sample.len()).any(|row| sample.cell(row, 0).starts_with(comment));
-        let skipped = text_before(data, start).map_err(|error| Diagnostic::io("read", data, &error))?;
+        let skips_sampled_rows =
+            comment != '#' && (0..sample.len()).any(|row| sample.cell(row, 0).starts_with(comment));
+        let skipped =
+            text_before(data, start).map_err(|error| Diagnostic::io("read", data, &error))?;
         if skips_sampled_rows || text.holds_a_row(&skipped) {
             return Err(Diagnostic::new("the index leaves out some rows of the table")
                 .in_file(&path)
-                .remedy("make it again, with `-S` or `-c` set so that tabix skips only the header"));
+                .remedy(
+                    "make it again, with `-S` or `-c` set so that tabix skips only the header",
+                ));
         }
         if comment != '#' && !layout.name(0).starts_with(comment) {
             return Ok(None);
@@ -79,7 +82,12 @@ impl Index {
     }
 
     /// Whole lines, once each, that include every row of the regions.
-    pub fn open(&self, data: &Resource, regions: &[Region], task: Task<'_>) -> Result<Box<dyn Read + Send>> {
+    pub fn open(
+        &self,
+        data: &Resource,
+        regions: &[Region],
+        task: Task<'_>,
+    ) -> Result<Box<dyn Read + Send>> {
         let furthest = (1_usize
             << (u32::from(self.bins.min_shift()) + 3 * u32::from(self.bins.depth())).min(32))
             - 1;

@@ -46,7 +46,8 @@ impl WholeTable {
     ) -> Result<Self> {
         let first = chunks.next().transpose()?;
         if let Some(chunk) = &first {
-            Head::check_column_count(&chunk.bytes, super::MOST_COLUMNS).map_err(|it| it.in_file(path))?;
+            Head::check_column_count(&chunk.bytes, super::MOST_COLUMNS)
+                .map_err(|it| it.in_file(path))?;
         }
         let Some(head) = first.as_ref().and_then(|chunk| Head::find(&chunk.bytes, is_known)) else {
             return Self::new(path, Vec::new()).with_some_rows();

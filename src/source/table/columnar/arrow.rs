@@ -36,7 +36,9 @@ impl Arrow {
     pub(super) fn open(path: &Resource, magic: &[u8]) -> Result<Self> {
         if magic.starts_with(FEATHER_1_MAGIC) {
             return Err(Diagnostic::new("this file is in version 1 of Feather, which is not read")
-                .remedy("write it again with `arrow::write_feather` in R or `to_feather` in pandas"));
+                .remedy(
+                    "write it again with `arrow::write_feather` in R or `to_feather` in pandas",
+                ));
         }
         let is_stream = magic.starts_with(MESSAGE_START);
         // A stream that was cut between two batches would pass for a smaller table.
@@ -53,7 +55,11 @@ impl Arrow {
     }
 
     /// A writer may put a whole table in one batch, so batches are cut up to be shared by threads.
-    pub(super) fn stretches(&self, path: &Resource, columns: &[usize]) -> Result<Stretches<'static>> {
+    pub(super) fn stretches(
+        &self,
+        path: &Resource,
+        columns: &[usize],
+    ) -> Result<Stretches<'static>> {
         let mut rows_so_far = 0;
         Ok(Box::new(self.batches(path, columns)?.flat_map(move |batch| {
             let batch = match batch {

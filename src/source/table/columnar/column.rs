@@ -4,8 +4,13 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{ArrowPrimitiveType, Decimal32Type, Decimal64Type, Decimal128Type, Decimal256Type, Float16Type, Float32Type, Float64Type};
-use arrow_array::{AnyDictionaryArray, Array, ArrayRef, RecordBatch, StringViewArray, downcast_integer_array};
+use arrow_array::types::{
+    ArrowPrimitiveType, Decimal32Type, Decimal64Type, Decimal128Type, Decimal256Type, Float16Type,
+    Float32Type, Float64Type,
+};
+use arrow_array::{
+    AnyDictionaryArray, Array, ArrayRef, RecordBatch, StringViewArray, downcast_integer_array,
+};
 use arrow_schema::DataType;
 
 use crate::source::rows::Record;
@@ -41,7 +46,10 @@ impl Column {
     }
 
     fn new(array: &ArrayRef) -> Self {
-        fn floats<T: ArrowPrimitiveType>(array: &ArrayRef, convert: impl Fn(T::Native) -> f64) -> Vec<f64> {
+        fn floats<T: ArrowPrimitiveType>(
+            array: &ArrayRef,
+            convert: impl Fn(T::Native) -> f64,
+        ) -> Vec<f64> {
             array.as_primitive::<T>().values().iter().map(|&number| convert(number)).collect()
         }
         let unit = |scale: &i8| 10_f64.powi((*scale).into());
@@ -105,9 +113,10 @@ impl Column {
                 let value = |key: usize| text.is_valid(key).then(|| text.value(key));
                 Self::Text(keys.map(|key| value(key?)).collect())
             }
-            Self::Numbers(numbers, text) => {
-                Self::Numbers(keys.map(|key| key.map_or(f64::NAN, |key| numbers[key])).collect(), text)
-            }
+            Self::Numbers(numbers, text) => Self::Numbers(
+                keys.map(|key| key.map_or(f64::NAN, |key| numbers[key])).collect(),
+                text,
+            ),
             Self::Unused => Self::Unused,
         }
     }

@@ -90,7 +90,9 @@ impl Columnar {
     pub fn text_rows(&self, path: &Resource, most: usize) -> Result<Vec<Vec<String>>> {
         let all: Vec<usize> = (0..self.schema().fields().len()).collect();
         let mut batches = match self {
-            Self::Parquet(parquet) => parquet.batches(path, None, &all, most.min(ROWS_AT_A_TIME))?,
+            Self::Parquet(parquet) => {
+                parquet.batches(path, None, &all, most.min(ROWS_AT_A_TIME))?
+            }
             Self::Arrow(arrow) => arrow.batches(path, &all)?,
         };
         let mut rows = Vec::new();
@@ -107,7 +109,11 @@ impl Columnar {
     }
 
     /// The stretches that may hold a row which the task selects.
-    pub fn stretches_for<'a>(&'a self, path: &'a Resource, task: Task<'a>) -> Result<Stretches<'a>> {
+    pub fn stretches_for<'a>(
+        &'a self,
+        path: &'a Resource,
+        task: Task<'a>,
+    ) -> Result<Stretches<'a>> {
         match self {
             Self::Parquet(parquet) => Ok(parquet.stretches(path, used_columns(task), task)),
             Self::Arrow(arrow) => arrow.stretches(path, &used_columns(task)),

@@ -79,7 +79,8 @@ impl Parquet {
         rows: usize,
     ) -> Result<Batches> {
         let file = ParquetBytes::of(path).map_err(unreadable)?;
-        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file, self.metadata.clone());
+        let builder =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(file, self.metadata.clone());
         let projection = ProjectionMask::roots(builder.parquet_schema(), columns.iter().copied());
         let mut builder = builder.with_projection(projection).with_batch_size(rows);
         if let Some(group) = group {

@@ -38,21 +38,26 @@ impl<'a> RowGroupFilter<'a> {
         let stored = |role: Role| {
             let (column, schema) = (task.layout.columns.get(role)?, metadata.parquet_schema());
             let stored_as = metadata.schema().field(column).data_type();
-            let is_plain = stored_as.is_integer() || stored_as.is_floating() || stored_as.is_string();
-            (0..schema.num_columns()).find(|&leaf| is_plain && schema.get_column_root_idx(leaf) == column)
+            let is_plain =
+                stored_as.is_integer() || stored_as.is_floating() || stored_as.is_string();
+            (0..schema.num_columns())
+                .find(|&leaf| is_plain && schema.get_column_root_idx(leaf) == column)
         };
         let codes = ["25", "26"].into_iter().filter_map(Chromosome::parse);
         let mut wanted = Vec::new();
         for regions in task.selection.bounds()?.chunk_by(|a, b| a.chromosome() == b.chromosome()) {
             let chromosome = regions[0].chromosome();
             let mut spellings = chromosome.spellings();
-            for code in codes.clone().filter(|it| task.chromosome_meant_by(it.clone()) == *chromosome) {
+            for code in
+                codes.clone().filter(|it| task.chromosome_meant_by(it.clone()) == *chromosome)
+            {
                 spellings.extend(code.spellings());
             }
             wanted.push((spellings, regions));
         }
         let has_columns = task.layout.columns.has_any(&[Role::Chromosome, Role::Position]);
-        let [chromosome, position, locator] = [Role::Chromosome, Role::Position, Role::Locator].map(stored);
+        let [chromosome, position, locator] =
+            [Role::Chromosome, Role::Position, Role::Locator].map(stored);
         Some(Self { task, wanted, chromosome, position, locator: locator.filter(|_| !has_columns) })
     }
 
@@ -73,7 +78,8 @@ impl<'a> RowGroupFilter<'a> {
             _ => 0.0..=f64::INFINITY,
         };
         let overlaps = |region: &Region| {
-            f64::from(region.start()) <= *positions.end() && *positions.start() <= f64::from(region.end())
+            f64::from(region.start()) <= *positions.end()
+                && *positions.start() <= f64::from(region.end())
         };
         self.wanted.iter().any(|(spellings, regions)| {
             chromosomes.as_ref().is_none_or(|values| values.may_hold_chromosome(spellings))
@@ -85,7 +91,9 @@ impl<'a> RowGroupFilter<'a> {
     fn may_hold_ids(&self, ids: &RangeInclusive<&str>) -> Option<bool> {
         let (first, last) = (*ids.start(), *ids.end());
         let written = Locator::parse(first)?.chromosome;
-        let prefix = first.get(..=written.len()).filter(|it| it.starts_with(written) && last.starts_with(it))?;
+        let prefix = first
+            .get(..=written.len())
+            .filter(|it| it.starts_with(written) && last.starts_with(it))?;
         let chromosome = self.task.chromosome_meant_by(Chromosome::parse(written)?);
         let regions = self.wanted.iter().flat_map(|(_, regions)| *regions);
         // Among positions with the same number of digits, the order of text is that of numbers.
@@ -93,7 +101,9 @@ impl<'a> RowGroupFilter<'a> {
             (0..10).any(|power| {
                 let start = u64::from(region.start()).max(10_u64.pow(power));
                 let end = u64::from(region.end()).min(10_u64.pow(power + 1) - 1);
-                start <= end && *format!("{prefix}{start}") <= *last && *first <= *format!("{prefix}{end}~")
+                start <= end
+                    && *format!("{prefix}{start}") <= *last
+                    && *first <= *format!("{prefix}{end}~")
             })
         }))
     }
@@ -101,7 +111,9 @@ impl<'a> RowGroupFilter<'a> {
 
 impl<'a> Values<'a> {
     fn of(statistics: &'a Statistics) -> Option<Self> {
-        let numbers = |least: f64, greatest: f64| (least <= greatest).then_some(Self::Numbers(least..=greatest));
+        let numbers = |least: f64, greatest: f64| {
+            (least <= greatest).then_some(Self::Numbers(least..=greatest))
+        };
         match statistics {
             Statistics::Int32(it) => numbers((*it.min_opt()?).into(), (*it.max_opt()?).into()),
             Statistics::Int64(it) => numbers(*it.min_opt()? as f64, *it.max_opt()? as f64),
@@ -117,7 +129,8 @@ impl<'a> Values<'a> {
     fn may_hold_chromosome(&self, spellings: &[String]) -> bool {
         match self {
             Self::Numbers(range) => {
-                *range.start() < 1.0 || spellings.iter().any(|it| it.parse().is_ok_and(|it| range.contains(&it)))
+                *range.start() < 1.0
+                    || spellings.iter().any(|it| it.parse().is_ok_and(|it| range.contains(&it)))
             }
             Self::Text(range) => {
                 // A file that writes its chromosomes in some rare way is read whole.
