@@ -128,7 +128,7 @@ type Settings = Vec<(&'static str, Option<String>)>;
 fn settings(source: &SourceSpec) -> BTreeMap<String, String> {
     #[rustfmt::skip]
     let SourceSpec {
-        data, kind, sd, n, cases, build, liftover, ld,
+        data, kind, sd, n, cases, build, liftover, ld, ld_sample,
         name: _, key: _, label: _, origin: _, effect_sd: _, place: _,
     } = source;
     let kind = kind.map(|kind| match kind {
@@ -148,6 +148,8 @@ fn settings(source: &SourceSpec) -> BTreeMap<String, String> {
         ("build", build.as_ref().map(ToString::to_string)),
         ("liftover", liftover.as_ref().map(shown)),
         ("ld", ld),
+        ("ld.n", ld_sample.n.map(|n| n.to_string())),
+        ("ld.in_sample", ld_sample.in_sample.then(|| "true".to_owned())),
     ];
     let own = match data {
         Data::Inline(inline) => inline_settings(inline),

@@ -27,3 +27,13 @@ pub fn sum(values: &[f64]) -> f64 {
         .fold([0.0; 8], |lanes, block| std::array::from_fn(|lane| lanes[lane] + block[lane]));
     lanes.iter().chain(rest).sum()
 }
+
+/// Adds `factor` times `term` to `sum`.
+pub fn add_multiple(sum: &mut [f64], factor: f64, term: &[f64]) {
+    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += factor * term);
+}
+
+/// The largest aᵢ², or 0 if there are none.
+pub fn largest_square(values: &[f64]) -> f64 {
+    values.iter().map(|value| value * value).fold(0.0, f64::max)
+}

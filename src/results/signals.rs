@@ -34,6 +34,10 @@ pub struct Fit {
     pub without_ld: usize,
     /// Each signal's number, and the smallest |r| within its credible set.
     pub purities: Vec<(u16, f64)>,
+    /// How many people the LD was taken to come from. `None` if they are the study's own.
+    pub panel_size: Option<f64>,
+    /// The standard deviation of the error in r that the fit allowed for.
+    pub ld_error: f64,
     pub inconsistency: f64,
     /// One for each variant that has LD, signed for its effect allele.
     pub residuals: Vec<Residual>,

@@ -142,6 +142,10 @@ pub struct RawLd {
     pub variants: Option<String>,
     /// A PLINK 1 prefix or a VCF from which to compute the LD.
     pub genotypes: Option<String>,
+    /// How many people the LD comes from. Those in `genotypes` are counted.
+    pub n: Option<Count>,
+    /// `true` when those people are the study's own. Only then is the LD taken as exact.
+    pub in_sample: Option<bool>,
 }
 
 /// `{name, region}`, `{name, around, window}`, `{name}`, `{file}` or `{leads, p, window}`.

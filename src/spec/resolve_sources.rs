@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::paths::{InputPath, existing, expand, missing_file};
 use super::raw::{RawLd, RawSource};
 use super::shapes::Number;
-use super::source::{CohortSpec, Data, Inline, Ld, SourceSpec, Table, TraitType};
+use super::source::{CohortSpec, Data, Inline, Ld, LdSample, SourceSpec, Table, TraitType};
 use super::source_keys::{check_keys_fit, check_study};
 use super::{Place, first_repeat, resolve_priors};
 use crate::diagnostic::{Diagnostic, Result};
@@ -45,6 +45,8 @@ fn resolve(key: &str, raw: RawSource, folder: &Resource, place: &Place) -> Resul
         .map(|prior| resolve_priors::one("effect_sd", prior, Prior::effect_sd, place))
         .transpose()?;
     let ld = raw.ld.as_ref().map(|raw| ld(raw, &place.at("ld"))).transpose()?;
+    let ld_sample = raw.ld.as_ref().map(|raw| ld_sample(raw, &place.at("ld"))).transpose()?;
+    let ld_sample = ld_sample.unwrap_or_default();
     let liftover = raw
         .liftover
         .as_ref()
@@ -71,6 +73,7 @@ fn resolve(key: &str, raw: RawSource, folder: &Resource, place: &Place) -> Resul
             build: raw.build.as_deref().map(Build::new),
             liftover: liftover.clone(),
             ld: ld.clone(),
+            ld_sample,
             place: place.clone(),
         }
     });
@@ -200,10 +203,10 @@ fn cohort(genotypes: &str, raw: &RawSource, folder: &Resource, place: &Place) ->
 
 fn ld(raw: &RawLd, place: &Place) -> Result<Ld> {
     match raw {
-        RawLd { file: Some(file), variants, genotypes: None } => {
+        RawLd { file: Some(file), variants, genotypes: None, .. } => {
             Ok(Ld::Matrix { file: file.clone(), variants: variants.clone() })
         }
-        RawLd { file: None, variants: None, genotypes: Some(prefix) } => {
+        RawLd { file: None, variants: None, genotypes: Some(prefix), .. } => {
             Ok(Ld::Genotypes(prefix.clone()))
         }
         _ => Err(place.error("`ld` needs either `file` or `genotypes`").remedy(
@@ -211,4 +214,15 @@ fn ld(raw: &RawLd, place: &Place) -> Result<Ld> {
              {genotypes: prefix}`",
         )),
     }
+}
+
+fn ld_sample(raw: &RawLd, place: &Place) -> Result<LdSample> {
+    let n = raw.n.as_ref().map(|count| count.0);
+    if n.is_some_and(|n| !(n >= 2.0 && n.is_finite())) {
+        return Err(place
+            .at("n")
+            .error("`ld.n` must be a number of people, and at least 2")
+            .remedy("give the size of the panel, such as `n: 503`"));
+    }
+    Ok(LdSample { n, in_sample: raw.in_sample == Some(true) })
 }

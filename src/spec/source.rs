@@ -27,6 +27,7 @@ pub struct SourceSpec {
     pub build: Option<Build>,
     pub liftover: Option<InputPath>,
     pub ld: Option<Ld>,
+    pub ld_sample: LdSample,
     pub place: Place,
 }
 
@@ -47,6 +48,7 @@ impl SourceSpec {
             build: None,
             liftover: None,
             ld: None,
+            ld_sample: LdSample::default(),
             place,
         }
     }
@@ -103,6 +105,14 @@ pub struct CohortSpec {
 pub enum Ld {
     Matrix { file: String, variants: Option<String> },
     Genotypes(String),
+}
+
+/// The people that a source's LD comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LdSample {
+    pub n: Option<f64>,
+    /// Whether they are the study's own, which makes the LD exact.
+    pub in_sample: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

@@ -21,6 +21,13 @@ fn example() -> Project {
     project
 }
 
+/// The example with its LD taken as exact, as susieR 0.14.2 takes it.
+fn exact_example() -> Project {
+    let project = example();
+    use_ld(&project, &LD.replace('}', ", in_sample: true}"));
+    project
+}
+
 fn use_ld(project: &Project, ld: &str) {
     project.edit("analysis.yaml", LD, ld).edit("analysis.yaml", LD, ld);
 }
@@ -48,7 +55,7 @@ fn assert_as_in_r(rows: &[Row]) {
 
 #[test]
 fn fine_mapping_finds_what_the_single_signal_model_misses() {
-    let rows = example().results();
+    let rows = exact_example().results();
     assert_eq!(rows.len(), 5);
     assert_as_in_r(&rows);
     let (single, shared) = (row(&rows, ["", ""]), row(&rows, ["2", "2"]));
@@ -83,7 +90,7 @@ fn the_report_shows_the_signals_and_is_the_same_at_any_thread_count() {
 
 #[test]
 fn a_source_may_count_either_allele() {
-    let project = example();
+    let project = exact_example();
     rewrite(&project, "data/protein.tsv", |index, fields| {
         if index % 3 == 1 {
             fields.swap(3, 4);
@@ -164,7 +171,8 @@ fn a_trait_without_a_credible_set_says_so() {
 #[test]
 fn each_locus_takes_its_own_ld() {
     let project = example();
-    use_ld(&project, "{file: \"data/{chr}.{locus}.ld\", variants: data/ld_variants.tsv}");
+    let file = "\"data/{chr}.{locus}.ld\"";
+    use_ld(&project, &format!("{{file: {file}, variants: data/ld_variants.tsv, in_sample: true}}"));
     project.edit(
         "analysis.yaml",
         "loci:\n",
@@ -232,7 +240,7 @@ fn reference_genotypes_give_what_their_matrix_gives() {
     project.edit("analysis.yaml", LD, "{genotypes: panel.vcf}").edit(
         "analysis.yaml",
         LD,
-        "{file: panel.ld}",
+        "{file: panel.ld, n: 200}",
     );
     project.succeed("build analysis.yaml");
     let rows = project.table("report/results.tsv");

@@ -11,7 +11,7 @@ fn simulated(first: &str, second: &str) -> Project {
     let ld = if first.starts_with('D') { "D3_D4" } else { "N3" };
     let source = |name: &str| {
         format!(
-            "  {name}: {{file: {name}.tsv, type: quantitative, sd: 1, ld: {{file: {ld}.ld.tsv.gz}}}}\n"
+            "  {name}: {{file: {name}.tsv, type: quantitative, sd: 1, ld: {{file: {ld}.ld.tsv.gz, in_sample: true}}}}\n"
         )
     };
     let project = Project::copy_of(&test_data("models/susie"));
@@ -67,7 +67,7 @@ fn sclerostin(name: &str, study: &str) -> Project {
             texts[side].lines().filter(is_kept).collect::<Vec<_>>().join("\n"),
         );
     }
-    let ld = "ld: {file: ld.tsv.gz, variants: ld_variants.tsv}";
+    let ld = "ld: {file: ld.tsv.gz, variants: ld_variants.tsv, in_sample: true}";
     let spec = format!(
         "title: T\nsources:\n  protein: {{file: sclerostin_pqtl.tsv, type: quantitative, sd: 1, {ld}}}\n  \
          other: {{file: {name}.tsv, {study}, {ld}}}\nloci: [{{name: SOST}}]{PRIORS}"

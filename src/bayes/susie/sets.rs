@@ -1,12 +1,16 @@
 //! Credible sets, and which of them are tight enough to count as signals.
 
-use faer::Mat;
-
-use super::fit::Fit;
+use super::Scores;
+use super::effect::SingleEffect;
+use crate::numeric::{Submatrix, add_multiple};
 
 const COVERAGE: f64 = 0.95;
 /// A set with two variants less correlated than this locates nothing.
 const LEAST_PURITY: f64 = 0.5;
+/// Members of a set whose correlations are computed at once.
+const TILE: usize = 256;
+/// Even the lead of another signal is taken to have this much variance of its own.
+const LEAST_OWN_VARIANCE: f64 = 0.01;
 
 /// An effect with a credible set.
 pub struct Signal {
@@ -18,21 +22,47 @@ pub struct Signal {
     pub members: Vec<usize>,
     /// The smallest |r| between two members.
     pub purity: f64,
+    /// Each variant's r with the most probable one.
+    pub lead_correlations: Vec<f64>,
+    /// Each variant's effect given the other effects, in units of its marginal standard error.
+    pub own_effects: Vec<f64>,
+    /// The standard errors of those, in the same units.
+    pub own_errors: Vec<f64>,
 }
 
-pub(super) fn signals(fit: &Fit, ld: &Mat<f64>) -> Vec<Signal> {
+/// `effects` are those present in a fit, each with its number.
+pub(super) fn signals<'a>(
+    effects: impl Iterator<Item = (u16, &'a SingleEffect)>,
+    ld: Submatrix<'_>,
+    scores: &Scores,
+) -> Vec<Signal> {
     let mut signals: Vec<Signal> = Vec::new();
-    for (number, effect) in fit.present() {
+    for (number, effect) in effects {
         let members = credible_set(&effect.shares);
         let is_repeat = |earlier: &Signal| {
             earlier.members.len() == members.len()
                 && members.iter().all(|member| earlier.members.contains(member))
         };
-        if let Some(purity) = purity(&members, ld)
-            && !signals.iter().any(is_repeat)
-        {
-            let ln_bayes_factors = effect.ln_bayes_factors.clone();
-            signals.push(Signal { number, ln_bayes_factors, members, purity });
+        let lead_correlations = ld.column(members[0]);
+        let is_near_lead = |&member: &usize| lead_correlations[member].abs() >= LEAST_PURITY;
+        if !members.iter().all(is_near_lead) || signals.iter().any(is_repeat) {
+            continue;
+        }
+        let Some(purity) = purity(&members, ld) else { continue };
+        signals.push(Signal {
+            number,
+            ln_bayes_factors: effect.ln_bayes_factors.clone(),
+            members,
+            purity,
+            lead_correlations,
+            own_effects: (0..ld.size()).map(|at| effect.z[at] * scores.unshrinking(at)).collect(),
+            own_errors: effect.variances.iter().map(|variance| variance.sqrt()).collect(),
+        });
+    }
+    for index in 0..signals.len() {
+        let unexplained = unexplained_by_other_leads(&signals, index);
+        for (error, share) in signals[index].own_errors.iter_mut().zip(unexplained) {
+            *error /= share.max(LEAST_OWN_VARIANCE).sqrt();
         }
     }
     signals
@@ -52,7 +82,42 @@ fn credible_set(shares: &[f64]) -> Vec<usize> {
 }
 
 /// `None` for an impure set. Every pair counts, where susieR samples 100 members at random.
-fn purity(members: &[usize], ld: &Mat<f64>) -> Option<f64> {
-    let mut pairs = members.iter().flat_map(|&a| members.iter().map(move |&b| ld[(b, a)].abs()));
-    pairs.try_fold(1.0, |least, r| (r >= LEAST_PURITY).then_some(r.min(least)))
+fn purity(members: &[usize], ld: Submatrix<'_>) -> Option<f64> {
+    let mut least: f64 = 1.0;
+    for (index, rows) in members.chunks(TILE).enumerate() {
+        for columns in members.chunks(TILE).skip(index) {
+            for column in ld.block(rows, columns).col_iter() {
+                least = column.iter().fold(least, |least, r| least.min(r.abs()));
+            }
+            if least < LEAST_PURITY {
+                return None;
+            }
+        }
+    }
+    Some(least)
+}
+
+/// Each variant's 1 − R² on the leads of all signals but one. In a joint regression on those
+/// leads, the variance of the variant's effect is divided by it.
+fn unexplained_by_other_leads(signals: &[Signal], own: usize) -> Vec<f64> {
+    let mut unexplained = vec![1.0; signals[own].lead_correlations.len()];
+    // Columns of the Cholesky factor of the LD, pivoted on the other leads.
+    let mut factor: Vec<Vec<f64>> = Vec::new();
+    for (index, other) in signals.iter().enumerate() {
+        let lead = other.members[0];
+        if index == own || unexplained[lead] < LEAST_OWN_VARIANCE {
+            continue;
+        }
+        let mut column = other.lead_correlations.clone();
+        for earlier in &factor {
+            add_multiple(&mut column, -earlier[lead], earlier);
+        }
+        let length = unexplained[lead].sqrt();
+        for (entry, share) in column.iter_mut().zip(&mut unexplained) {
+            *entry /= length;
+            *share -= *entry * *entry;
+        }
+        factor.push(column);
+    }
+    unexplained
 }

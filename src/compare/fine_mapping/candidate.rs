@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use faer::Mat;
-
 use super::trust::{self, LdCoverage};
-use crate::bayes::susie::{FineMapping, Residual, Scores, Signal};
+use crate::bayes::susie::{FineMapping, Residual, Scores, Signal, USUAL_PANEL_SIZE};
 use crate::compare::source_at_locus::SourceAtLocus;
 use crate::diagnostic::Result;
 use crate::evidence::Profile;
-use crate::numeric::{ln_sum_exp, median};
+use crate::numeric::{Submatrix, dot, ln_sum_exp, median};
 use crate::plan::Plan;
-use crate::results::{Fit, Flipped, Method, Note, Withholding};
-use crate::source::LocusData;
-use crate::source::ld::Aligned;
+use crate::results::{Effect, Fit, Flipped, Method, Note, Withholding};
+use crate::source::ld::{Aligned, LocusLd};
+use crate::source::{Feature, LocusData};
 use crate::spec::SourceSpec;
 
 pub(super) struct Candidate<'a> {
@@ -23,7 +21,11 @@ pub(super) struct Candidate<'a> {
     /// Whether it has a signal, by the prior of any pair that it is in.
     has_signal: bool,
     /// In the order of the matrix. Here `variant` counts within the single-signal profile.
-    pub aligned: Vec<Aligned>,
+    aligned: Vec<Aligned>,
+    /// The same variants' rows in the LD.
+    pub rows: Vec<usize>,
+    /// How many people the LD is taken to come from. `None` if they are the study's own.
+    pub panel_size: Option<f64>,
     sample_size: f64,
 }
 
@@ -49,6 +51,7 @@ impl<'a> Candidate<'a> {
     pub fn all_of(
         plan: &Plan<'a>,
         loaded: &'a SourceAtLocus,
+        ld: &LocusLd,
         aligned: &[Aligned],
     ) -> Result<Vec<Self>> {
         let (source, data) = (&plan.analysis.sources[loaded.source], &*loaded.data);
@@ -67,6 +70,9 @@ impl<'a> Candidate<'a> {
         });
         let prior =
             priors.filter(|it| it.0 == loaded.source).map(|it| it.1.value()).fold(0.0, f64::max);
+        let sizes = source.ld_sample.n.into_iter().chain(ld.people.map(|people| people as f64));
+        let panel_size = sizes.reduce(f64::min).unwrap_or(USUAL_PANEL_SIZE);
+        let panel_size = (!source.ld_sample.in_sample).then_some(panel_size);
         let candidate = |single: &'a Profile| {
             let own = |it: &Aligned| {
                 let variant = single.variants.binary_search(&(it.variant as u32)).ok()?;
@@ -75,42 +81,63 @@ impl<'a> Candidate<'a> {
             let aligned: Vec<Aligned> = aligned.iter().filter_map(own).collect();
             let sizes = data.features[single.feature].n.iter().flatten().copied();
             let sample_size = median(sizes).or(data.n).unwrap_or(f64::NAN);
-            if sample_size > 2.0 || aligned.is_empty() {
-                Ok(Self {
-                    source,
-                    data,
-                    single,
-                    has_signal: single.has_signal(prior),
-                    aligned,
-                    sample_size,
-                })
-            } else {
-                Err(refuse("a sample size", "give the number of individuals as `n`"))
+            if !(sample_size > 2.0 || aligned.is_empty()) {
+                return Err(refuse("a sample size", "give the number of individuals as `n`"));
             }
+            let rows = aligned.iter().map(|it| it.row).collect();
+            let has_signal = single.has_signal(prior);
+            let mut candidate =
+                Self { source, data, single, has_signal, aligned, rows, panel_size, sample_size };
+            if ld.has_two_readings {
+                candidate.choose_signs(ld);
+            }
+            Ok(candidate)
         };
         loaded.profiles.iter().map(candidate).collect()
     }
 
-    /// With the signs of the matrix.
-    pub fn scores(&self) -> Scores {
-        let feature = &self.data.features[self.single.feature];
-        let z = |it: &Aligned| {
-            let row = feature.variants.binary_search(&self.single.variants[it.variant]).ok()?;
-            Some(feature.z.as_ref()?[row] * it.sign)
-        };
-        Scores::new(self.aligned.iter().map(|it| z(it).unwrap_or(0.0)), self.sample_size)
+    /// Takes the matrix as signed for the source's effect alleles if the z-scores fit that better
+    /// than they fit the alleles in its names. Wrong signs cancel in z′Rz, and right ones add up.
+    fn choose_signs(&mut self, ld: &LocusLd) {
+        let ld = Submatrix { whole: &ld.correlations, chosen: &self.rows };
+        let agreement = |z: &[f64]| dot(z, &ld.times(z, 0.0));
+        let as_given: Vec<f64> = self.column(&self.feature().z).collect();
+        if agreement(&as_given) > agreement(&self.signed_z()) {
+            self.aligned.iter_mut().for_each(|it| it.sign = 1.0);
+        }
     }
 
-    pub fn outcome(&self, mapping: &FineMapping, matrix: &Mat<f64>) -> Fitted {
+    pub fn scores(&self) -> Scores {
+        Scores::new(self.signed_z(), self.sample_size)
+            .with_sample_sizes(self.column(&self.feature().n))
+    }
+
+    /// With the signs of the matrix.
+    fn signed_z(&self) -> Vec<f64> {
+        self.column(&self.feature().z).zip(&self.aligned).map(|(z, it)| z * it.sign).collect()
+    }
+
+    fn feature(&self) -> &'a Feature {
+        &self.data.features[self.single.feature]
+    }
+
+    /// One of the feature's columns in the order of the matrix, with 0 where it has no value.
+    fn column(&self, values: &'a Option<Vec<f64>>) -> impl Iterator<Item = f64> {
+        self.aligned.iter().map(move |it| {
+            let row = self.feature().variants.binary_search(&self.single.variants[it.variant]);
+            values.as_ref().zip(row.ok()).map_or(0.0, |(values, row)| values[row])
+        })
+    }
+
+    pub fn outcome(&self, mapping: &FineMapping, ld: Submatrix<'_>) -> Fitted {
         let coverage = self.coverage();
         let mut fit = self.describe(mapping);
         let name = |at: usize| self.name(self.aligned[at].variant);
-        fit.withheld =
-            trust::objection(self.source, &fit, mapping.converged, coverage.as_ref(), name);
+        fit.withheld = trust::objection(self.source, &fit, mapping, coverage.as_ref(), name);
         let notes = trust::notes(self.source, &fit, coverage.as_ref());
-        let signals = mapping.signals.iter().map(|signal| self.profile(signal, matrix)).collect();
+        let signals = mapping.signals.iter().map(|signal| self.profile(signal)).collect();
         let lead = self.aligned.iter().position(|it| Some(it.variant) == self.single.lead());
-        let linkage = lead.map(|lead| self.spread(matrix.col_as_slice(lead).iter().map(|r| r * r)));
+        let linkage = lead.map(|lead| self.spread(ld.column(lead).iter().map(|r| r * r)));
         self.finish(fit, linkage, signals, &notes)
     }
 
@@ -162,7 +189,8 @@ impl<'a> Candidate<'a> {
             residual: residuals[at],
             is_in_a_set: mapping.signals.iter().any(|signal| signal.members.contains(&at)),
         };
-        let mut flipped: Vec<Flipped> = mapping.check.flipped().map(flipped).collect();
+        let mut flipped: Vec<Flipped> =
+            mapping.check.flipped.iter().copied().map(flipped).collect();
         flipped.sort_by(|a, b| {
             let by_ratio = b.residual.ln_flip_ratio.total_cmp(&a.residual.ln_flip_ratio);
             b.is_in_a_set.cmp(&a.is_in_a_set).then(by_ratio)
@@ -171,6 +199,8 @@ impl<'a> Candidate<'a> {
             sample_size: self.sample_size,
             without_ld: self.single.variants.len() - self.aligned.len(),
             purities: mapping.signals.iter().map(|signal| (signal.number, signal.purity)).collect(),
+            panel_size: self.panel_size,
+            ld_error: mapping.ld_error,
             inconsistency: mapping.check.inconsistency,
             residuals,
             flipped,
@@ -186,17 +216,20 @@ impl<'a> Candidate<'a> {
         Some(LdCoverage { kept: (ln_kept - factors.ln_sum()).exp(), lost: self.name(lost) })
     }
 
-    fn profile(&self, signal: &Signal, matrix: &Mat<f64>) -> Profile {
+    fn profile(&self, signal: &Signal) -> Profile {
         let mut order: Vec<usize> = (0..self.aligned.len()).collect();
         order.sort_unstable_by_key(|&at| self.aligned[at].variant);
         let rows = || order.iter().map(|&at| self.aligned[at].variant);
         let variants = rows().map(|row| self.single.variants[row]).collect();
         let ln_factors = order.iter().map(|&at| signal.ln_bayes_factors[at]).collect();
+        let own_effect = |&at: &usize| Effect {
+            beta: signal.own_effects[at] * self.aligned[at].sign,
+            se: signal.own_errors[at],
+        };
         Profile {
+            own_effects: Some(order.iter().map(own_effect).collect()),
             weights: self.single.weights.as_ref().map(|all| rows().map(|row| all[row]).collect()),
-            linkage: Some(
-                order.iter().map(|&at| matrix[(at, signal.members[0])].powi(2)).collect(),
-            ),
+            linkage: Some(order.iter().map(|&at| signal.lead_correlations[at].powi(2)).collect()),
             ..self.signal(signal.number, variants, ln_factors)
         }
     }

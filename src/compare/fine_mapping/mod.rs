@@ -11,11 +11,12 @@ use rayon::prelude::*;
 pub(super) use remarks::remark_on;
 
 use super::source_at_locus::SourceAtLocus;
-use crate::bayes::susie::fine_map;
+use crate::bayes::susie::{fine_map_in_sample, fine_map_with_panel};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::evidence::Profile;
 use crate::genome::Variant;
 use crate::ids::LocusId;
+use crate::numeric::Submatrix;
 use crate::plan::{LdFiles, Plan};
 use crate::source::ld::LocusLd;
 use candidate::{Candidate, Fitted};
@@ -45,7 +46,7 @@ pub(super) fn add_signals(
             if aligned.is_empty() && plan.loci.len() == 1 {
                 return Err(no_variant_has_ld(plan, &files, &sources[index]));
             }
-            candidates.extend(Candidate::all_of(plan, &sources[index], aligned)?);
+            candidates.extend(Candidate::all_of(plan, &sources[index], &ld, aligned)?);
         }
         let mut outcomes = fit(&ld, &candidates).into_iter();
         for index in members {
@@ -58,23 +59,31 @@ pub(super) fn add_signals(
     Ok(())
 }
 
-/// Candidates with the same variants share one matrix and its decomposition.
+/// The check of in-sample LD decomposes it, so candidates with the same variants do that together.
 fn fit(ld: &LocusLd, candidates: &[Candidate<'_>]) -> Vec<Fitted> {
-    let mut groups: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();
+    let mut groups: BTreeMap<&[usize], Vec<usize>> = BTreeMap::new();
     for (index, candidate) in candidates.iter().enumerate() {
-        groups.entry(candidate.aligned.iter().map(|it| it.row).collect()).or_default().push(index);
-    }
-    let fit_group = |(rows, group): (Vec<usize>, Vec<usize>)| -> Vec<(usize, Fitted)> {
-        if rows.is_empty() {
-            return group.into_iter().map(|at| (at, candidates[at].without_ld())).collect();
+        if candidate.panel_size.is_none() && !candidate.rows.is_empty() {
+            groups.entry(&candidate.rows).or_default().push(index);
         }
-        let matrix = ld.among(&candidates[group[0]].aligned);
-        let scores: Vec<_> = group.iter().map(|&at| candidates[at].scores()).collect();
-        let fitted = group.into_iter().zip(fine_map(&matrix, &scores));
-        fitted.map(|(at, mapping)| (at, candidates[at].outcome(&mapping, &matrix))).collect()
+    }
+    let among = |chosen| Submatrix { whole: &ld.correlations, chosen };
+    let fit_alone = |(at, candidate): (usize, &Candidate<'_>)| {
+        if candidate.rows.is_empty() {
+            return Some((at, candidate.without_ld()));
+        }
+        let ld = Submatrix { whole: &ld.correlations, chosen: &candidate.rows };
+        let mapping = fine_map_with_panel(ld, candidate.panel_size?, &candidate.scores());
+        Some((at, candidate.outcome(&mapping, ld)))
     };
+    let fit_group = |(rows, group): (_, Vec<usize>)| -> Vec<(usize, Fitted)> {
+        let scores: Vec<_> = group.iter().map(|&at| candidates[at].scores()).collect();
+        let fitted = group.into_iter().zip(fine_map_in_sample(among(rows), &scores));
+        fitted.map(|(at, mapping)| (at, candidates[at].outcome(&mapping, among(rows)))).collect()
+    };
+    let mut outcomes: Vec<_> = candidates.par_iter().enumerate().filter_map(fit_alone).collect();
     // A thread that waits starts on other work, so the matrices in memory must be counted out.
-    let (mut groups, mut outcomes) = (groups.into_iter().peekable(), Vec::new());
+    let mut groups = groups.into_iter().peekable();
     while groups.peek().is_some() {
         let wave: Vec<_> = groups.by_ref().take(rayon::current_num_threads()).collect();
         outcomes.par_extend(wave.into_par_iter().flat_map_iter(fit_group));

@@ -1,6 +1,6 @@
 //! When a fit's signals are not to be believed, and how that is said.
 
-use crate::bayes::susie::MOST_INCONSISTENCY;
+use crate::bayes::susie::{FineMapping, MOST_INCONSISTENCY};
 use crate::compare::withhold::{KEPT_WITHOUT_REMARK, LEAST_KEPT};
 use crate::results::{Fit, Note, Withholding};
 use crate::spec::SourceSpec;
@@ -34,18 +34,18 @@ impl LdCoverage {
 pub(super) fn objection(
     source: &SourceSpec,
     fit: &Fit,
-    converged: bool,
+    mapping: &FineMapping,
     coverage: Option<&LdCoverage>,
     name: impl Fn(usize) -> String,
 ) -> Option<Withholding> {
     let of = &source.name;
-    let cause = if fit.inconsistency > MOST_INCONSISTENCY {
+    let cause = if mapping.check.is_contradicted {
         let s = fit.inconsistency;
         format!(
             "the z-scores of {of} are inconsistent with its LD (s = {s:.3}, over \
              {MOST_INCONSISTENCY})"
         )
-    } else if !converged {
+    } else if !mapping.converged {
         format!("the fine-mapping of {of} did not converge")
     } else if fit.flipped.iter().any(|variant| variant.is_in_a_set) {
         format!("a credible set of {of} holds a variant that contradicts the LD")

@@ -63,6 +63,44 @@ impl Dosages {
         }
     }
 
+    /// The mean of the dosages that are not missing, and the sum of their squared deviations.
+    pub fn mean_and_sum_of_squares(&self) -> (f64, f64) {
+        let Storage::Calls { packed, samples } = &self.0 else {
+            let called = self.iter().filter(|dosage| !dosage.is_nan());
+            let mean = called.clone().sum::<f64>() / called.clone().count() as f64;
+            return (mean, called.map(|dosage| (dosage - mean).powi(2)).sum());
+        };
+        let mut counts = [0.0; 4];
+        for (index, bytes) in packed.chunks(8).enumerate() {
+            let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            let held = (samples - 32 * index).min(32);
+            let low_bits = 0x5555_5555_5555_5555_u64 >> (64 - 2 * held);
+            let (low, high) = (word, word >> 1);
+            let codes = [!high & !low, !high & low, high & !low, high & low];
+            for (count, code) in counts.iter_mut().zip(codes) {
+                *count += f64::from((code & low_bits).count_ones());
+            }
+        }
+        let [two, _, one, none] = counts;
+        let mean = (2.0 * two + one) / (two + one + none);
+        (mean, two * (2.0 - mean).powi(2) + one * (1.0 - mean).powi(2) + none * mean * mean)
+    }
+
+    /// Fills `target` with a function of the dosages from sample `first` on, a multiple of 4.
+    pub fn fill(&self, target: &mut [f64], first: usize, value: impl Fn(f64) -> f64) {
+        let mut done = 0;
+        if let Storage::Calls { packed, .. } = &self.0 {
+            let values = CALLS.map(&value);
+            for (four, byte) in target.as_chunks_mut::<4>().0.iter_mut().zip(&packed[first / 4..]) {
+                *four = [0, 2, 4, 6].map(|shift| values[usize::from(byte >> shift & 3)]);
+                done += 4;
+            }
+        }
+        for (offset, entry) in target.iter_mut().enumerate().skip(done) {
+            *entry = value(self.get(first + offset));
+        }
+    }
+
     /// Every sample's dosage.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = f64> + Clone {
         let samples = match &self.0 {

@@ -1,6 +1,5 @@
 //! Which row of an LD matrix belongs to which of a trait's variants, and with what sign.
 
-use super::MOST_AT_A_LOCUS;
 use super::list::{Signs, VariantList};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Link, MatchBy, Pairing, Variant};
@@ -24,16 +23,17 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub fn new(list: &VariantList, traits: &[&[Variant]]) -> Result<Self> {
+    /// Refuses more than `most` rows.
+    pub fn new(list: &VariantList, traits: &[&[Variant]], most: usize) -> Result<Self> {
         let mut traits: Vec<Vec<Aligned>> =
             traits.iter().map(|variants| align(list, variants)).collect::<Result<_>>()?;
         let mut rows: Vec<usize> = traits.iter().flatten().map(|aligned| aligned.row).collect();
         rows.sort_unstable();
         rows.dedup();
-        if rows.len() > MOST_AT_A_LOCUS {
+        if rows.len() > most {
             let count = rows.len();
             return Err(Diagnostic::new(format!(
-                "{count} variants of one locus have LD, and the limit is {MOST_AT_A_LOCUS}"
+                "{count} variants of one locus have LD, and the limit is {most}"
             ))
             .in_file(&list.path)
             .remedy("narrow the locus, or leave out rare variants"));
@@ -57,10 +57,9 @@ fn align(list: &VariantList, variants: &[Variant]) -> Result<Vec<Aligned>> {
         2 * telling.clone().filter(|link| link.other_strand).count() > telling.count();
     let sign = |link: &Link| match list.signs {
         Signs::OfTheSource => Some(1.0),
-        Signs::OfItsAlleles if on_other_strand && is_palindromic(link) => {
-            Some(-link.orientation?.sign())
-        }
-        Signs::OfItsAlleles => Some(link.orientation?.sign()),
+        Signs::OfEither if link.orientation.is_none() => Some(1.0),
+        _ if on_other_strand && is_palindromic(link) => Some(-link.orientation?.sign()),
+        _ => Some(link.orientation?.sign()),
     };
     let aligned: Vec<Aligned> = links
         .iter()

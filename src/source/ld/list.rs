@@ -22,6 +22,8 @@ pub(super) struct VariantList {
 pub(super) enum Signs {
     OfTheSource,
     OfItsAlleles,
+    /// The names hold alleles, as `rs123_A_G` does, but do not say that the matrix counts them.
+    OfEither,
 }
 
 /// Where a table keeps each part of a variant.
@@ -53,9 +55,9 @@ impl VariantList {
         }
         let variants: Vec<Variant> =
             table.rows.iter().map(|row| columns.variant(&table, row)).collect::<Result<_>>()?;
-        let has_alleles = columns.alleles[0].is_some()
-            || variants.iter().all(|variant| !variant.alleles.effect.is_empty());
-        let signs = if has_alleles { Signs::OfItsAlleles } else { Signs::OfTheSource };
+        let is_spelled_out = |it: &Variant| it.position.is_some() && !it.alleles.effect.is_empty();
+        let has_alleles = columns.alleles[0].is_some() || variants.iter().all(is_spelled_out);
+        let signs = if has_alleles { Signs::OfItsAlleles } else { signs_by_name(&variants) };
         Ok(Self { path: path.to_path_buf(), variants, signs })
     }
 
@@ -64,8 +66,8 @@ impl VariantList {
         if ids.len() > MOST_IN_A_FILE {
             return Err(too_many(ids.len()));
         }
-        let variants = ids.iter().map(|id| from_id(id)).collect();
-        Ok(Self { path: path.to_owned(), variants, signs: Signs::OfTheSource })
+        let variants: Vec<Variant> = ids.iter().map(|id| from_id(id)).collect();
+        Ok(Self { path: path.to_owned(), signs: signs_by_name(&variants), variants })
     }
 
     /// The error for a matrix that has `found`, such as "3 rows", and so is not this list's.
@@ -156,17 +158,40 @@ fn role(name: &str) -> Option<Role> {
     usual_role(&normalised(name))
 }
 
-/// A variant with whatever its id says of its place and alleles.
+/// A variant with whatever its id says of its place and alleles. The first allele is taken as the
+/// counted one: if it is the second for every variant, no r changes.
 fn from_id(id: &str) -> Variant {
     let mut variant = Variant::named(id);
     if let Some(locator) = Locator::parse(id) {
         variant.chromosome = Chromosome::parse(locator.chromosome);
         variant.position = Some(locator.position);
         if let Some((reference, alternative)) = locator.alleles {
-            variant.alleles = Alleles::new(alternative, reference, Some(Reference::Other));
+            variant.alleles = Alleles::new(reference, alternative, Some(Reference::Effect));
         }
+    } else if let Some((name, counted, other)) = split_alleles(id) {
+        variant.add_id(name);
+        variant.alleles = Alleles::new(counted, other, None);
     }
     variant
+}
+
+/// The parts of `rs123_A_G` (ieugwasr), `rs123:A:G` or `rs123_A` (PLINK's `--recode A`).
+fn split_alleles(id: &str) -> Option<(&str, &str, &str)> {
+    let is_bases = |text: &&str| {
+        let is_base = |base: u8| b"ACGT".contains(&base.to_ascii_uppercase());
+        matches!(*text, "I" | "D") || (!text.is_empty() && text.bytes().all(is_base))
+    };
+    let separators = ['_', ':', '/'];
+    let (rest, last) = id.rsplit_once(separators).filter(|(_, last)| is_bases(last))?;
+    match rest.rsplit_once(separators).filter(|(_, first)| is_bases(first)) {
+        Some((name, first)) => Some((name, first, last)),
+        None => Some((rest, last, "")),
+    }
+}
+
+fn signs_by_name(variants: &[Variant]) -> Signs {
+    let has_alleles = variants.iter().any(|variant| !variant.alleles.effect.is_empty());
+    if has_alleles { Signs::OfEither } else { Signs::OfTheSource }
 }
 
 fn too_many(count: usize) -> Diagnostic {

@@ -3,9 +3,10 @@
 use faer::{ColMut, Mat};
 
 use super::LocusLd;
-use super::align::Selection;
-use super::list::VariantList;
+use super::align::{Aligned, Selection};
+use super::list::{Signs, VariantList};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::numeric::Correlations;
 
 /// How far rounding may have moved a value: enough for two decimals.
 const ROUNDING: f64 = 0.0101;
@@ -13,6 +14,10 @@ const ROUNDING: f64 = 0.0101;
 const ASYMMETRY: f64 = 0.0011;
 /// Fewer variants than this may well be all positively correlated.
 const FEWEST_TO_EXPECT_A_NEGATIVE: usize = 10;
+/// A signed r this close to 0 would be negative about as often as positive. So a matrix with many
+/// such values and no negative one is not signed, while one block of linked variants may be.
+const NEAR_ZERO: f64 = 0.03;
+const MOST_SHARE_NEAR_ZERO: f64 = 0.01;
 /// Rows and columns are compared in squares that stay in the processor's cache.
 const TILE: usize = 32;
 
@@ -50,7 +55,7 @@ pub(super) fn checked(
         return refuse(format!("the LD matrix has {value} on its diagonal, at {name}, and not 1"));
     }
     let scales: Vec<f64> = diagonal.iter().map(|value| 1.0 / value.sqrt()).collect();
-    let mut has_fraction = false;
+    let (mut has_fraction, mut near_zero) = (false, 0);
     for (top, left) in tiles(size) {
         for b in left..size.min(left + TILE) {
             for a in top.max(b)..size.min(top + TILE) {
@@ -70,17 +75,28 @@ pub(super) fn checked(
                 }
                 let r = ((lower + upper) / 2.0 * scales[a] * scales[b]).clamp(-1.0, 1.0);
                 has_fraction |= r > 0.0 && r < 1.0 - ROUNDING;
+                near_zero += usize::from(r < NEAR_ZERO);
                 (matrix[(a, b)], matrix[(b, a)]) = (r, r);
             }
         }
     }
-    if !has_negative && has_fraction && list.variants.len() >= FEWEST_TO_EXPECT_A_NEGATIVE {
+    // The programs that put alleles in the names write signed r.
+    let may_be_one_block = list.signs == Signs::OfEither
+        && near_zero as f64 <= MOST_SHARE_NEAR_ZERO * (size * size / 2) as f64;
+    let should_have_negative =
+        list.variants.len() >= FEWEST_TO_EXPECT_A_NEGATIVE && !may_be_one_block;
+    if should_have_negative && has_fraction && !has_negative {
         return refuse(
             "the LD matrix has no negative value, so it holds r² (or |r|) and not the signed r"
                 .into(),
         );
     }
-    Ok(without_gaps(matrix, selection))
+    Ok(LocusLd {
+        traits: without_gaps(&matrix, selection),
+        correlations: Correlations::Matrix(matrix),
+        people: None,
+        has_two_readings: list.signs == Signs::OfEither,
+    })
 }
 
 /// The corners of the tiles on and below the diagonal.
@@ -91,7 +107,7 @@ fn tiles(size: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// Takes LD away from the variant with the most missing values, until none are left.
-pub(super) fn without_gaps(matrix: Mat<f64>, selection: Selection) -> LocusLd {
+fn without_gaps(matrix: &Mat<f64>, selection: Selection) -> Vec<Vec<Aligned>> {
     let gaps_of = |index: usize| matrix.col_as_slice(index).iter().map(|value| value.is_nan());
     let mut gaps: Vec<usize> =
         (0..matrix.ncols()).map(|index| gaps_of(index).filter(|&gap| gap).count()).collect();
@@ -104,5 +120,5 @@ pub(super) fn without_gaps(matrix: Mat<f64>, selection: Selection) -> LocusLd {
     }
     let mut traits = selection.traits;
     traits.iter_mut().for_each(|variants| variants.retain(|aligned| is_kept[aligned.row]));
-    LocusLd { matrix, traits }
+    traits
 }

@@ -10,28 +10,32 @@ mod reference;
 mod tests;
 mod text;
 
-use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
-
-use faer::Mat;
 
 pub use align::Aligned;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Variant;
+use crate::numeric::Correlations;
 use crate::resource::Resource;
 use align::Selection;
 use list::VariantList;
 
-/// Fine-mapping this many variants takes minutes and several gigabytes.
-const MOST_AT_A_LOCUS: usize = 12_000;
+/// The most variants of one locus for which a matrix is held. It then takes 1.2 GB.
+const MOST_IN_A_MATRIX: usize = 12_000;
 /// A file may cover more than the locus. Only the locus is held in memory.
 const MOST_IN_A_FILE: usize = 100_000;
 
 /// The LD of one locus, for one or more traits.
 pub struct LocusLd {
-    matrix: Mat<f64>,
+    /// Before the signs in `traits` are applied.
+    pub correlations: Correlations,
+    /// How many people there are, where the LD comes from their genotypes.
+    pub people: Option<usize>,
+    /// The matrix names no counted alleles, though its variants' names hold alleles. It is signed
+    /// either for those, as `traits` has it, or for the source's effect alleles.
+    pub has_two_readings: bool,
     /// Each trait's variants that have LD, in the order of the matrix.
     pub traits: Vec<Vec<Aligned>>,
 }
@@ -54,13 +58,9 @@ impl LocusLd {
         reference::read(path, traits)
     }
 
-    /// The correlations among one trait's variants, before their signs are applied.
-    pub fn among(&self, variants: &[Aligned]) -> Cow<'_, Mat<f64>> {
-        let size = variants.len();
-        if size == self.matrix.nrows() {
-            return Cow::Borrowed(&self.matrix);
-        }
-        Cow::Owned(Mat::from_fn(size, size, |a, b| self.matrix[(variants[a].row, variants[b].row)]))
+    /// The signed r of every row with this one.
+    pub fn correlations_with(&self, row: usize) -> Vec<f64> {
+        self.correlations.times([(row, 1.0)].into_iter())
     }
 }
 
@@ -78,7 +78,7 @@ fn read_matrix(
     let bytes = Box::new(std::io::Cursor::new(start).chain(bytes));
     if is_npy {
         let list = list.ok_or_else(list::missing)?;
-        let selection = Selection::new(list, traits)?;
+        let selection = Selection::new(list, traits, MOST_IN_A_MATRIX)?;
         let values = npy::read(bytes, path, list, &selection)?;
         matrix::checked(values, list, selection)
     } else if is_binary {
@@ -87,7 +87,7 @@ fn read_matrix(
     } else {
         let text = text::TextMatrix::open(bytes, path)?;
         let list = text.layout.variants(list, path)?;
-        let selection = Selection::new(&list, traits)?;
+        let selection = Selection::new(&list, traits, MOST_IN_A_MATRIX)?;
         let values = text.read(&list, &selection)?;
         matrix::checked(values, &list, selection)
     }

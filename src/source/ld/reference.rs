@@ -1,16 +1,18 @@
 //! LD computed from reference genotypes.
 
+use std::ops::Range;
+
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, Par};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::LocusLd;
 use super::align::Selection;
 use super::list::{Signs, VariantList};
-use super::matrix::without_gaps;
+use super::{LocusLd, MOST_IN_A_FILE, MOST_IN_A_MATRIX};
 use crate::diagnostic::Result;
 use crate::genome::Variant;
+use crate::numeric::Correlations;
 use crate::resource::Resource;
 use crate::source::genotypes::{Dosages, Genotypes};
 
@@ -35,26 +37,64 @@ pub(super) fn read(path: &Resource, traits: &[&[Variant]]) -> Result<LocusLd> {
     let (variants, dosages): (_, Vec<Dosages>) =
         markers.map(|marker| (marker.variant, marker.dosages)).unzip();
     let list = VariantList { path: path.to_path_buf(), variants, signs: Signs::OfItsAlleles };
-    let selection = Selection::new(&list, traits)?;
-    let markers: Vec<&Dosages> = selection.rows.iter().map(|&row| &dosages[row]).collect();
-    Ok(without_gaps(correlations(&markers, genotypes.samples().len()), selection))
+    let people = genotypes.samples().len();
+    // The genotypes may take as much memory as the largest matrix.
+    let most = (MOST_IN_A_MATRIX.pow(2) / people.max(1)).clamp(MOST_IN_A_MATRIX, MOST_IN_A_FILE);
+    let Selection { rows, mut traits } = Selection::new(&list, traits, most)?;
+    let markers: Vec<Standardised<'_>> =
+        rows.par_iter().map(|&row| Standardised::new(&dosages[row])).collect();
+    for variants in &mut traits {
+        variants.retain(|aligned| markers[aligned.row].varies());
+    }
+    // Whichever is smaller is kept.
+    let correlations = if people < markers.len() {
+        Correlations::Columns(columns(&markers, 0..people))
+    } else {
+        Correlations::Matrix(matrix(&markers, people))
+    };
+    Ok(LocusLd { correlations, people: Some(people), has_two_readings: false, traits })
 }
 
-/// A missing call counts as the marker's mean, which keeps the matrix positive semidefinite.
-/// A marker that does not vary has NaN throughout.
-fn correlations(markers: &[&Dosages], samples: usize) -> Mat<f64> {
+/// A marker's dosages, centred and scaled so that their squares sum to 1.
+/// A missing call counts as the mean, which keeps the matrix positive semidefinite.
+struct Standardised<'a> {
+    dosages: &'a Dosages,
+    mean: f64,
+    /// 0 for a marker that does not vary.
+    scale: f64,
+}
+
+impl<'a> Standardised<'a> {
+    fn new(dosages: &'a Dosages) -> Self {
+        let (mean, sum_of_squares) = dosages.mean_and_sum_of_squares();
+        // A constant dosage such as 0.1 leaves a sum of squares that is only rounding.
+        let scale = if sum_of_squares > 1e-12 { 1.0 / sum_of_squares.sqrt() } else { 0.0 };
+        Self { dosages, mean, scale }
+    }
+
+    fn varies(&self) -> bool {
+        self.scale > 0.0
+    }
+
+    fn value(&self, dosage: f64) -> f64 {
+        if dosage.is_nan() { 0.0 } else { (dosage - self.mean) * self.scale }
+    }
+}
+
+fn columns(markers: &[Standardised<'_>], people: Range<usize>) -> Mat<f64> {
+    let mut columns = Mat::zeros(people.len(), markers.len());
+    for (index, marker) in markers.iter().enumerate() {
+        let column = columns.col_as_slice_mut(index);
+        marker.dosages.fill(column, people.start, |dosage| marker.value(dosage));
+    }
+    columns
+}
+
+fn matrix(markers: &[Standardised<'_>], people: usize) -> Mat<f64> {
     let size = markers.len();
-    let mean = |marker: &&Dosages| {
-        let called = marker.iter().filter(|dosage| !dosage.is_nan());
-        called.clone().sum::<f64>() / called.count() as f64
-    };
-    let means: Vec<f64> = markers.par_iter().map(mean).collect();
     let mut sums = Mat::<f64>::zeros(size, size);
-    for first in (0..samples).step_by(SAMPLES_AT_ONCE) {
-        let centred = Mat::from_fn(SAMPLES_AT_ONCE.min(samples - first), size, |sample, marker| {
-            let deviation = markers[marker].get(first + sample) - means[marker];
-            if deviation.is_nan() { 0.0 } else { deviation }
-        });
+    for first in (0..people).step_by(SAMPLES_AT_ONCE) {
+        let part = columns(markers, first..people.min(first + SAMPLES_AT_ONCE));
         let (mut rest, mut strips) = (sums.as_mut(), Vec::new());
         for start in (0..size).step_by(TILE) {
             let strip;
@@ -62,12 +102,14 @@ fn correlations(markers: &[&Dosages], samples: usize) -> Mat<f64> {
             strips.push((start, strip.get_mut(start.., ..)));
         }
         strips.into_par_iter().for_each(|(start, strip)| {
-            let (below, own) = (centred.get(.., start..), centred.subcols(start, strip.ncols()));
+            let (below, own) = (part.get(.., start..), part.subcols(start, strip.ncols()));
             matmul(strip, Accum::Add, below.transpose(), own, 1.0, Par::Seq);
         });
     }
-    // A constant dosage such as 0.1 leaves a sum of squares that is only rounding.
-    let length = |at| Some(sums[(at, at)]).filter(|&sum| sum > 1e-12).map_or(f64::NAN, f64::sqrt);
-    let lengths: Vec<f64> = (0..size).map(length).collect();
-    Mat::from_fn(size, size, |a, b| sums[(a.max(b), a.min(b))] / (lengths[a] * lengths[b]))
+    for column in 0..size {
+        for row in 0..column {
+            sums[(row, column)] = sums[(column, row)];
+        }
+    }
+    sums
 }

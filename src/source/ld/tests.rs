@@ -34,9 +34,8 @@ fn read(matrix: impl AsRef<[u8]>, list: Option<&str>) -> Result<LocusLd> {
 
 /// The matrix for the trait's effect alleles.
 fn signed(ld: &LocusLd) -> Vec<Vec<f64>> {
-    let (variants, matrix) = (&ld.traits[0], ld.among(&ld.traits[0]));
-    let r = |a: usize, b: usize| matrix[(a, b)] * variants[a].sign * variants[b].sign;
-    (0..variants.len()).map(|a| (0..variants.len()).map(|b| r(a, b)).collect()).collect()
+    let r = |a: &Aligned, b: &Aligned| ld.correlations_with(a.row)[b.row] * a.sign * b.sign;
+    ld.traits[0].iter().map(|a| ld.traits[0].iter().map(|b| r(a, b)).collect()).collect()
 }
 
 fn npy(kind: &str, shape: &str, data: impl Iterator<Item = u8>) -> Vec<u8> {

@@ -9,8 +9,7 @@ use faer::prelude::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
-use super::fit::add_multiple;
-use crate::numeric::dot;
+use crate::numeric::{add_multiple, dot};
 
 /// Diagonals kept below the main one.
 const WIDTH: usize = 32;

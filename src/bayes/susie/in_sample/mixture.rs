@@ -5,8 +5,7 @@
 use faer::linalg::solvers::Solve;
 use faer::{Col, Mat, Side};
 
-use super::fit::largest_square;
-use crate::numeric::ln_sum_exp;
+use crate::numeric::{largest_square, ln_sum_exp};
 
 const LEAST_SCALE: f64 = 0.8;
 const SCALE_STEP: f64 = 1.05;

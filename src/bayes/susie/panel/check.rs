@@ -1,0 +1,163 @@
+//! Whether the z-scores could have come from the population that a panel was drawn from.
+//!
+//! A panel of 500 people cannot say how thousands of variants vary together, but it can for a few
+//! dozen. So each variant is set against its neighbours, and against the leads of the signals
+//! with their closest proxies. The work grows in proportion to the number of variants.
+
+use faer::linalg::solvers::DenseSolveCore;
+use faer::{Mat, Side};
+
+use crate::bayes::susie::{LdCheck, MOST_INCONSISTENCY, Residual, Scores, Signal};
+use crate::numeric::{Submatrix, add_multiple, dot, largest_square};
+
+/// Consecutive variants that are checked together.
+const NEIGHBOURS: usize = 40;
+/// Of each signal, the variants closest to the lead that join every group of neighbours.
+const PROXIES: usize = 6;
+/// The share of a variant's variance that no other variant predicts, however large the panel is.
+const LEAST_OWN_SHARE: f64 = 0.02;
+/// Residuals follow Student's t with these degrees of freedom, since real ones have heavy tails.
+const DEGREES_OF_FREEDOM: f64 = 4.0;
+/// Hundreds of variants are tested, so a flip must be about 150 times as likely as none.
+const LEAST_LN_FLIP_RATIO: f64 = 5.0;
+/// Two variants with at least this |r| should have nearly the same z-score.
+const CLOSE: f64 = 0.7;
+/// A pair whose z² is above this counts no more than one at it, so that no few pairs decide.
+const STRONG_SQUARE: f64 = 16.0;
+/// Fewer close pairs than this say too little to refuse the LD.
+const FEWEST_CLOSE_PAIRS: usize = 10;
+
+pub(super) fn check(
+    ld: Submatrix<'_>,
+    scores: &Scores,
+    signals: &[Signal],
+    panel_size: f64,
+    r_variance: f64,
+) -> LdCheck {
+    let proxies = proxies(signals);
+    let noise = 1.0 + r_variance * largest_square(&scores.z);
+    let all: Vec<usize> = (0..ld.size()).collect();
+    let (mut residuals, mut agreement) = (Vec::new(), Agreement::default());
+    for neighbours in all.chunks(ld.size().div_ceil(ld.size().div_ceil(NEIGHBOURS))) {
+        let mut group = neighbours.to_vec();
+        group.extend(proxies.iter().filter(|proxy| !neighbours.contains(proxy)));
+        let z: Vec<f64> = group.iter().map(|&variant| scores.z[variant]).collect();
+        let mut r = ld.block(&group, &group);
+        // Of two variants, the one measured in fewer people is taken to have some of the other's.
+        for (b, column) in r.col_iter_mut().enumerate() {
+            for (r, &a) in column.iter_mut().zip(&group) {
+                let ratio = scores.power[a] / scores.power[group[b]];
+                *r *= ratio.min(1.0 / ratio);
+            }
+        }
+        agreement.add_closest_pairs(&r, &z, neighbours.len());
+        // A regression on k variants fits a share k/B of anything in a panel of B people.
+        let own_share = (LEAST_OWN_SHARE + 0.25 * group.len() as f64 / panel_size).min(0.5);
+        let predicted = predict_each(&precision(&r, own_share), z, noise);
+        residuals.extend_from_slice(&predicted[..neighbours.len()]);
+    }
+    let flipped =
+        all.into_iter().filter(|&at| residuals[at].looks_flipped(LEAST_LN_FLIP_RATIO)).collect();
+    let inconsistency = agreement.inconsistency();
+    let is_contradicted =
+        inconsistency > MOST_INCONSISTENCY && agreement.pairs >= FEWEST_CLOSE_PAIRS;
+    LdCheck { inconsistency, is_contradicted, residuals, flipped }
+}
+
+fn proxies(signals: &[Signal]) -> Vec<usize> {
+    let mut proxies = Vec::new();
+    for signal in signals {
+        let r = &signal.lead_correlations;
+        let mut order: Vec<usize> = (0..r.len()).collect();
+        if order.len() > PROXIES {
+            order.select_nth_unstable_by(PROXIES, |&a, &b| {
+                r[b].abs().total_cmp(&r[a].abs()).then(a.cmp(&b))
+            });
+        }
+        proxies.extend(order.into_iter().take(PROXIES).chain([signal.members[0]]));
+    }
+    proxies.sort_unstable();
+    proxies.dedup();
+    proxies
+}
+
+/// The inverse of (1 − s)R + sI, for the least s from `own_share` up at which there is one.
+/// A matrix that was rounded, or computed pair by pair, may need more.
+fn precision(r: &Mat<f64>, mut own_share: f64) -> Mat<f64> {
+    loop {
+        let covariance = Mat::from_fn(r.nrows(), r.ncols(), |a, b| {
+            if a == b { 1.0 } else { (1.0 - own_share) * r[(a, b)] }
+        });
+        if let Ok(factor) = covariance.llt(Side::Lower) {
+            return factor.inverse();
+        }
+        own_share = (2.0 * own_share).min(1.0);
+    }
+}
+
+/// Sets each z-score against the others. A flipped variant would make its proxies look flipped
+/// too, so the likeliest flip is undone before the rest are judged.
+fn predict_each(precision: &Mat<f64>, z: Vec<f64>, noise: f64) -> Vec<Residual> {
+    let size = z.len();
+    let mut times_z: Vec<f64> = (0..size).map(|at| dot(precision.col_as_slice(at), &z)).collect();
+    let mut flipped: Vec<Option<Residual>> = vec![None; size];
+    loop {
+        let judge = |at: usize| {
+            let unpredicted = 1.0 / precision[(at, at)];
+            residual(z[at], z[at] - times_z[at] * unpredicted, unpredicted, noise)
+        };
+        let residuals: Vec<Residual> =
+            (0..size).map(|at| flipped[at].unwrap_or_else(|| judge(at))).collect();
+        let suspects = (0..size).filter(|&at| {
+            flipped[at].is_none() && residuals[at].looks_flipped(LEAST_LN_FLIP_RATIO)
+        });
+        // Reversing z changes z′Ωz by 4·z·expected·Ω.
+        let gain = |at: usize| -z[at] * residuals[at].expected * precision[(at, at)];
+        let Some(worst) = suspects.max_by(|&a, &b| gain(a).total_cmp(&gain(b))) else {
+            return residuals;
+        };
+        flipped[worst] = Some(residuals[worst]);
+        add_multiple(&mut times_z, -2.0 * z[worst], precision.col_as_slice(worst));
+    }
+}
+
+/// `unpredicted` is the share of the variant's variance that the others leave.
+fn residual(observed: f64, expected: f64, unpredicted: f64, noise: f64) -> Residual {
+    // The variant may be causal. The others then miss that share of its effect.
+    let own_effect = observed * observed + expected * expected;
+    let variance = unpredicted * noise + unpredicted * unpredicted * own_effect;
+    let spread = |z: f64| DEGREES_OF_FREEDOM + (z - expected).powi(2) / variance;
+    let ln_flip_ratio =
+        0.5 * (DEGREES_OF_FREEDOM + 1.0) * (spread(observed) / spread(-observed)).ln();
+    Residual { observed, expected, variance, ln_flip_ratio }
+}
+
+/// How far the z-scores of closely linked variants agree, against how far the LD says they should.
+#[derive(Default)]
+struct Agreement {
+    seen: f64,
+    promised: f64,
+    pairs: usize,
+}
+
+impl Agreement {
+    /// Pairs each of the `first` variants with its closest proxy.
+    fn add_closest_pairs(&mut self, r: &Mat<f64>, z: &[f64], first: usize) {
+        for a in 0..first {
+            let r = r.col_as_slice(a);
+            let others = (0..z.len()).filter(|&b| b != a && r[b].abs() >= CLOSE);
+            if let Some(b) = others.max_by(|&b, &c| r[b].abs().total_cmp(&r[c].abs())) {
+                let mean_square = (z[a] * z[a] + z[b] * z[b]) / 2.0;
+                let weight = 1.0 / mean_square.max(STRONG_SQUARE);
+                self.seen += weight * r[b] * z[a] * z[b];
+                self.promised += weight * r[b] * r[b] * mean_square;
+                self.pairs += 1;
+            }
+        }
+    }
+
+    /// Estimates the s of N(0, (1 − s)R + sI), whatever the scale of the z-scores is.
+    fn inconsistency(&self) -> f64 {
+        if self.promised > 0.0 { (1.0 - self.seen / self.promised).clamp(0.0, 1.0) } else { 0.0 }
+    }
+}
