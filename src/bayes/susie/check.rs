@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Signals are not to be believed when the inconsistency is clearly above this.
 pub const MOST_INCONSISTENCY: f64 = 0.2;
 
+#[derive(Serialize, Deserialize)]
 pub struct LdCheck {
     /// The share of the correlation in the LD that the z-scores fail to show, from 0 to 1.
     pub inconsistency: f64,

@@ -13,6 +13,8 @@ mod sets;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
+
 pub use check::{LdCheck, MOST_INCONSISTENCY, Residual};
 pub use in_sample::fine_map_in_sample;
 pub use panel::{USUAL_PANEL_SIZE, fine_map_with_panel};
@@ -23,6 +25,7 @@ const MOST_EFFECTS: usize = 10;
 const MOST_SWEEPS: usize = 100;
 
 /// What fine-mapping found for one trait. Variants are counted in the order of the LD.
+#[derive(Serialize, Deserialize)]
 pub struct FineMapping {
     /// The effects that have a credible set.
     pub signals: Vec<Signal>,

@@ -1,5 +1,7 @@
 //! Credible sets, and which of them are tight enough to count as signals.
 
+use serde::{Deserialize, Serialize};
+
 use super::Scores;
 use super::effect::SingleEffect;
 use crate::numeric::{Submatrix, add_multiple};
@@ -13,6 +15,7 @@ const TILE: usize = 256;
 const LEAST_OWN_VARIANCE: f64 = 0.01;
 
 /// An effect with a credible set.
+#[derive(Serialize, Deserialize)]
 pub struct Signal {
     /// The effect's number in the fit, from 1.
     pub number: u16,
@@ -22,8 +25,6 @@ pub struct Signal {
     pub members: Vec<usize>,
     /// The smallest |r| between two members.
     pub purity: f64,
-    /// Each variant's r with the most probable one.
-    pub lead_correlations: Vec<f64>,
     /// Each variant's effect given the other effects, in units of its marginal standard error.
     pub own_effects: Vec<f64>,
     /// The standard errors of those, in the same units.
@@ -37,6 +38,8 @@ pub(super) fn signals<'a>(
     scores: &Scores,
 ) -> Vec<Signal> {
     let mut signals: Vec<Signal> = Vec::new();
+    // Each signal's lead, and every variant's r with it.
+    let mut leads: Vec<(usize, Vec<f64>)> = Vec::new();
     for (number, effect) in effects {
         let members = credible_set(&effect.shares);
         let is_repeat = |earlier: &Signal| {
@@ -49,19 +52,19 @@ pub(super) fn signals<'a>(
             continue;
         }
         let Some(purity) = purity(&members, ld) else { continue };
+        leads.push((members[0], lead_correlations));
         signals.push(Signal {
             number,
             ln_bayes_factors: effect.ln_bayes_factors.clone(),
             members,
             purity,
-            lead_correlations,
             own_effects: (0..ld.size()).map(|at| effect.z[at] * scores.unshrinking(at)).collect(),
             own_errors: effect.variances.iter().map(|variance| variance.sqrt()).collect(),
         });
     }
-    for index in 0..signals.len() {
-        let unexplained = unexplained_by_other_leads(&signals, index);
-        for (error, share) in signals[index].own_errors.iter_mut().zip(unexplained) {
+    for (index, signal) in signals.iter_mut().enumerate() {
+        let unexplained = unexplained_by_other_leads(&leads, index);
+        for (error, share) in signal.own_errors.iter_mut().zip(unexplained) {
             *error /= share.max(LEAST_OWN_VARIANCE).sqrt();
         }
     }
@@ -99,16 +102,15 @@ fn purity(members: &[usize], ld: Submatrix<'_>) -> Option<f64> {
 
 /// Each variant's 1 − R² on the leads of all signals but one. In a joint regression on those
 /// leads, the variance of the variant's effect is divided by it.
-fn unexplained_by_other_leads(signals: &[Signal], own: usize) -> Vec<f64> {
-    let mut unexplained = vec![1.0; signals[own].lead_correlations.len()];
+fn unexplained_by_other_leads(leads: &[(usize, Vec<f64>)], own: usize) -> Vec<f64> {
+    let mut unexplained = vec![1.0; leads[own].1.len()];
     // Columns of the Cholesky factor of the LD, pivoted on the other leads.
     let mut factor: Vec<Vec<f64>> = Vec::new();
-    for (index, other) in signals.iter().enumerate() {
-        let lead = other.members[0];
+    for (index, &(lead, ref correlations)) in leads.iter().enumerate() {
         if index == own || unexplained[lead] < LEAST_OWN_VARIANCE {
             continue;
         }
-        let mut column = other.lead_correlations.clone();
+        let mut column = correlations.clone();
         for earlier in &factor {
             add_multiple(&mut column, -earlier[lead], earlier);
         }

@@ -53,7 +53,7 @@ pub(super) fn with_all<T>(whole: &Correlations, apply: impl FnOnce(Submatrix<'_>
 fn both_fits(ld: Mat<f64>, scores: Scores) -> [FineMapping; 2] {
     with_all(&Correlations::Matrix(ld), |ld| {
         let with_panel = fine_map_with_panel(ld, 503.0, &scores);
-        [fine_map_in_sample(ld, &[scores]).remove(0), with_panel]
+        [fine_map_in_sample(ld.whole, &[(ld.chosen, &scores)]).remove(0), with_panel]
     })
 }
 

@@ -1,11 +1,13 @@
 //! Which row of an LD matrix belongs to which of a trait's variants, and with what sign.
 
+use serde::{Deserialize, Serialize};
+
 use super::list::{Signs, VariantList};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Link, MatchBy, Pairing, Variant};
 
 /// A variant that has LD.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aligned {
     /// Its place in the trait's list.
     pub variant: usize,

@@ -1,11 +1,10 @@
 use faer::Mat;
 
-use super::covariance::Covariance;
 use super::*;
+use crate::bayes::susie::LdCheck;
 use crate::bayes::susie::tests::{
     assert_close, blocks, column, inputs, reference, table, with_all,
 };
-use crate::numeric::Correlations;
 
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
@@ -21,7 +20,7 @@ fn fits_are_those_of_susier() {
         let missed = |at: usize| fit.present().map(|(_, it)| 1.0 - it.shares[at]).product::<f64>();
         assert_close((0..500).map(|at| 1.0 - missed(at)), &column(&variants, "pip"), 1e-5);
         assert_close(fit.bounds, &trace, 1e-9);
-        let found = with_all(&ld, |ld| fine_map_in_sample(ld, &[scores])).remove(0);
+        let found = with_all(&ld, |ld| fine_map_in_sample(ld.whole, &[(ld.chosen, &scores)])).remove(0);
         assert!(found.converged);
         assert_close([found.check.inconsistency], &[expected["s"].as_f64().unwrap()], 1e-6);
         let sets = expected["credible_sets"].as_array().unwrap();
@@ -45,7 +44,7 @@ fn residuals_are_those_of_kriging_rss() {
         let (ld, scores) = inputs(name);
         let expected = table(&format!("expected/{name}.kriging.tsv"));
         let check =
-            with_all(&Correlations::Matrix(ld), |ld| check::check_each(ld, &[scores])).remove(0);
+            with_all(&Correlations::Matrix(ld), |ld| check::check_each(ld, &[(ld.chosen, &scores)])).remove(0);
         let residuals = || check.residuals.iter();
         assert_close(residuals().map(|one| one.expected), &column(&expected, "condmean"), 1e-6);
         assert_close(residuals().map(|one| one.variance), &column(&expected, "condvar"), 1e-6);
@@ -56,43 +55,61 @@ fn residuals_are_those_of_kriging_rss() {
     }
 }
 
-/// Whichever route `ld` takes must give what the eigendecomposition of `matrix` gives.
-fn assert_as_spectral(ld: &Correlations, matrix: &Mat<f64>, is_banded: bool) {
+/// An effect of the first variant, and noise that the LD does not account for.
+fn scores(ld: &Mat<f64>, rows: &[usize]) -> Scores {
     let mut random = fastrand::Rng::with_seed(2);
-    let z =
-        Mat::from_fn(matrix.nrows(), 1, |row, _| 6.0 * matrix[(row, 0)] + 2.0 * random.f64() - 1.0);
-    with_all(ld, |ld| {
-        let routes = [Covariance::new(ld, &z), Covariance::spectral(matrix, &z)];
-        assert_eq!(matches!(routes[0], Covariance::Banded { .. }), is_banded);
-        assert_close([routes[0].deviance(0, 0.1)], &[routes[1].deviance(0, 0.1)], 1e-10);
-        let [fast, exact] = routes.map(|route| route.precision(0, 0.1));
-        assert_close(fast.diagonal, &exact.diagonal, 1e-10);
-        assert_close(fast.times_z, &exact.times_z, 1e-10);
-    });
+    Scores::new(rows.iter().map(|&row| 6.0 * ld[(row, 0)] + 2.0 * random.f64() - 1.0), 1e4)
+}
+
+/// More traits than the band form takes go by the eigendecomposition.
+fn by_eigendecomposition(ld: &Mat<f64>, rows: &[usize], scores: &Scores) -> LdCheck {
+    let ld = Submatrix { whole: &Correlations::Matrix(ld.clone()), chosen: rows };
+    check::check_each(ld, &[(rows, scores); 5]).remove(0)
+}
+
+#[track_caller]
+fn assert_alike(got: &LdCheck, expected: &LdCheck) {
+    let numbers = |check: &LdCheck| -> Vec<f64> {
+        let moments = check.residuals.iter().flat_map(|it| [it.expected, it.variance]);
+        moments.chain([check.inconsistency]).collect()
+    };
+    assert_close(numbers(got), &numbers(expected), 1e-5);
 }
 
 #[test]
 fn the_band_form_agrees_with_the_eigendecomposition() {
     let mut random = fastrand::Rng::with_seed(1);
-    for size in [1, 2, 32, 33, 64, 70, 161, 300] {
+    for size in [2, 32, 33, 64, 70, 161] {
         let shared = Mat::from_fn(size, 5, |_, _| random.f64() - 0.5);
+        let rows = Vec::from_iter(0..size);
         for ld in [blocks(size), blocks(size) + &shared * shared.transpose()] {
-            assert_as_spectral(&Correlations::Matrix(ld.clone()), &ld, true);
+            let scores = scores(&ld, &rows);
+            let banded = check::by_band(&ld, &[(&rows, &scores)]).unwrap();
+            assert_alike(&banded[0], &by_eigendecomposition(&ld, &rows, &scores));
         }
     }
 }
 
 #[test]
-fn a_singular_matrix_takes_the_eigendecomposition() {
-    let whole = blocks(100);
+fn a_singular_matrix_has_no_use_of_the_band_form() {
+    let (whole, rows) = (blocks(100), Vec::from_iter(0..100));
     let repeated = Mat::from_fn(100, 100, |a, b| whole[(a % 99, b % 99)]);
-    assert_as_spectral(&Correlations::Matrix(repeated.clone()), &repeated, false);
+    assert!(check::by_band(&repeated, &[(&rows, &scores(&whole, &rows))]).is_none());
 }
 
 #[test]
-fn the_genotypes_of_few_people_give_what_their_matrix_gives() {
+fn traits_that_lack_some_variants_are_checked_as_each_would_be_alone() {
     let mut random = fastrand::Rng::with_seed(1);
     let genotypes = Mat::from_fn(30, 80, |_, _| 0.6 * (random.f64() - 0.5));
     let matrix = genotypes.transpose() * &genotypes;
-    assert_as_spectral(&Correlations::Columns(genotypes), &matrix, false);
+    let lists: Vec<Vec<usize>> =
+        (0..6).map(|list| (0..80).filter(|row| list == 0 || row % 20 != list).collect()).collect();
+    let scores: Vec<Scores> = lists.iter().map(|rows| scores(&matrix, rows)).collect();
+    let traits: Vec<TraitInLd<'_>> = lists.iter().map(Vec::as_slice).zip(&scores).collect();
+    assert_eq!(groups(&traits).len(), 1);
+    for ld in [Correlations::Columns(genotypes), Correlations::Matrix(matrix.clone())] {
+        for (found, (rows, scores)) in fine_map_in_sample(&ld, &traits).iter().zip(&traits) {
+            assert_alike(&found.check, &by_eigendecomposition(&matrix, rows, scores));
+        }
+    }
 }

@@ -7,7 +7,7 @@
 use faer::linalg::solvers::DenseSolveCore;
 use faer::{Mat, Side};
 
-use crate::bayes::susie::{LdCheck, MOST_INCONSISTENCY, Residual, Scores, Signal};
+use crate::bayes::susie::{LdCheck, MOST_EFFECTS, MOST_INCONSISTENCY, Residual, Scores, Signal};
 use crate::numeric::{Submatrix, add_multiple, dot, largest_square};
 
 /// Consecutive variants that are checked together.
@@ -26,6 +26,10 @@ const CLOSE: f64 = 0.7;
 const STRONG_SQUARE: f64 = 16.0;
 /// Fewer close pairs than this say too little to refuse the LD.
 const FEWEST_CLOSE_PAIRS: usize = 10;
+/// The z-score of p = 5e-8.
+const SIGNIFICANT: f64 = 5.45;
+/// An |r| that chance does not give, even in a small panel.
+const LINKED: f64 = 0.3;
 
 pub(super) fn check(
     ld: Submatrix<'_>,
@@ -34,7 +38,7 @@ pub(super) fn check(
     panel_size: f64,
     r_variance: f64,
 ) -> LdCheck {
-    let proxies = proxies(signals);
+    let proxies = proxies(ld, signals);
     let noise = 1.0 + r_variance * largest_square(&scores.z);
     let all: Vec<usize> = (0..ld.size()).collect();
     let (mut residuals, mut agreement) = (Vec::new(), Agreement::default());
@@ -51,23 +55,40 @@ pub(super) fn check(
             }
         }
         agreement.add_closest_pairs(&r, &z, neighbours.len());
-        // A regression on k variants fits a share k/B of anything in a panel of B people.
+        // In B people, k variants seem to predict up to k/B of anything. Neighbours are so
+        // alike that about one in four counts.
         let own_share = (LEAST_OWN_SHARE + 0.25 * group.len() as f64 / panel_size).min(0.5);
         let predicted = predict_each(&precision(&r, own_share), z, noise);
         residuals.extend_from_slice(&predicted[..neighbours.len()]);
     }
     let flipped =
         all.into_iter().filter(|&at| residuals[at].looks_flipped(LEAST_LN_FLIP_RATIO)).collect();
-    let inconsistency = agreement.inconsistency();
-    let is_contradicted =
+    let mut inconsistency = agreement.inconsistency();
+    let mut is_contradicted =
         inconsistency > MOST_INCONSISTENCY && agreement.pairs >= FEWEST_CLOSE_PAIRS;
+    if let Some(share) = share_unlinked(ld, &scores.z) {
+        (inconsistency, is_contradicted) = (inconsistency.max(share), true);
+    }
     LdCheck { inconsistency, is_contradicted, residuals, flipped }
 }
 
-fn proxies(signals: &[Signal]) -> Vec<usize> {
+/// The share of the strongest associations that the LD links to none of the others, if those are
+/// most of them and more than the fit has effects. Such LD lacks the correlations that the data have.
+fn share_unlinked(ld: Submatrix<'_>, z: &[f64]) -> Option<f64> {
+    let mut strongest: Vec<usize> = (0..z.len()).filter(|&at| z[at].abs() > SIGNIFICANT).collect();
+    strongest.sort_by(|&a, &b| z[b].abs().total_cmp(&z[a].abs()));
+    strongest.truncate(NEIGHBOURS);
+    let r = ld.block(&strongest, &strongest);
+    let links = |at: usize| r.col(at).iter().filter(|r| r.abs() > LINKED).count() - 1;
+    let unlinked = (0..strongest.len()).filter(|&at| links(at) == 0).count();
+    (unlinked > MOST_EFFECTS && 2 * unlinked > strongest.len())
+        .then(|| unlinked as f64 / strongest.len() as f64)
+}
+
+fn proxies(ld: Submatrix<'_>, signals: &[Signal]) -> Vec<usize> {
     let mut proxies = Vec::new();
     for signal in signals {
-        let r = &signal.lead_correlations;
+        let r = ld.column(signal.members[0]);
         let mut order: Vec<usize> = (0..r.len()).collect();
         if order.len() > PROXIES {
             order.select_nth_unstable_by(PROXIES, |&a, &b| {

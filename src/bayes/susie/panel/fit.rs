@@ -2,8 +2,8 @@
 //!
 //! Taking an effect b away from the z-scores leaves b times the error in r behind. Around a strong
 //! effect that remainder looks like further signals. So while one effect is fitted, variant j's
-//! variance is 1 + c·((Rb)ⱼ² + b′Rb) in place of 1, where b holds the other effects and c is the
-//! variance of the error in r. This is the model of susieR 0.16.
+//! variance is 1 + c·(3·(Rb)ⱼ² + b′Rb) in place of 1, where b holds the other effects and c is the
+//! variance of the error in r. With 1 in place of 3, this is the model of susieR 0.16.
 
 use crate::bayes::susie::effect::SingleEffect;
 use crate::bayes::susie::{MOST_EFFECTS, MOST_SWEEPS, Scores};
@@ -13,8 +13,13 @@ use crate::numeric::{Submatrix, add_multiple, dot, largest_square, minimise};
 const LEAST_MOVE: f64 = 0.01;
 /// A mean effect too small to matter, even if every variant had one.
 const NEGLIGIBLE: f64 = 1e-7;
-/// An effect with a smaller ln Bayes factor is absent. It could have no credible set.
+/// An effect with a smaller ln Bayes factor is absent. It is too diffuse for a credible set, and
+/// would only soak up the error that the residuals should show.
 const LEAST_LN_EVIDENCE: f64 = 2.0;
+/// Populations differ most in the r of variants that are linked, which is also where a false signal
+/// does harm. With a weight of 1, a panel of another ancestry left more false signals and more
+/// fits that did not converge.
+const LINKED_WEIGHT: f64 = 3.0;
 const MOST_PRIOR_STEPS: usize = 30;
 
 struct PanelEffect {
@@ -114,10 +119,10 @@ impl PanelFit {
         scores.z.iter().zip(&self.fitted).map(|(z, fitted)| z - fitted).collect()
     }
 
-    /// (Rb)ⱼ² + b′Rb, by which the variance of the error in r adds to variant j's variance.
+    /// 3·(Rb)ⱼ² + b′Rb, by which the variance of the error in r adds to variant j's variance.
     fn exposures(&self) -> impl Iterator<Item = f64> {
         let strength = dot(&self.means, &self.fitted).max(0.0);
-        self.fitted.iter().map(move |fitted| fitted * fitted + strength)
+        self.fitted.iter().map(move |fitted| LINKED_WEIGHT * fitted * fitted + strength)
     }
 
     /// A panel of another ancestry has more error than its size accounts for, and the residuals
