@@ -111,7 +111,6 @@ fn trait_detail(
         has_signal: pair.compared[side][place].has_signal,
         credible_set: credible.len(),
         method: profile.method,
-        linkage: profile.linkage.clone(),
         sets: credible_sets(pair, side, profile),
         fit: profile.fit.clone(),
         points,

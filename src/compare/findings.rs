@@ -53,7 +53,12 @@ fn finding(
         finding.shared = shared_signal(pair, at).map(Box::new);
     } else if matches!(finding.conclusion, Conclusion::Distinct | Conclusion::Inconclusive) {
         // The first row is that of the strongest signals, which is what the test is about.
-        let is_unresolved = |side: &Trait| finding.comparison.sides[*side].signal.is_none();
+        // The error in a panel's LD can hide a second signal from a fit, but not from this test.
+        let is_unresolved = |side: &Trait| {
+            let fit = pair.profiles(at)[*side].fit.as_ref();
+            finding.comparison.sides[*side].signal.is_none()
+                || fit.is_some_and(|fit| fit.panel_size.is_some() && fit.purities.len() == 1)
+        };
         if Trait::BOTH.iter().any(is_unresolved)
             && let Some(doubt) = trait_with_more_signals(pair, rows[0].0)
             && is_unresolved(&doubt.side)

@@ -30,8 +30,6 @@ pub struct Profile {
     pub is_superseded: bool,
     /// The feature's fine-mapping, if it was done here.
     pub fit: Option<Arc<Fit>>,
-    /// Each variant's r² with the lead, NaN where unknown.
-    pub linkage: Option<Vec<f64>>,
     /// For a signal that was fitted here, each variant's effect given the feature's other signals.
     /// It is signed for the source's effect allele, in units of the variant's marginal se.
     pub own_effects: Option<Vec<Effect>>,
@@ -58,7 +56,6 @@ impl Profile {
             withheld: None,
             is_superseded: false,
             fit: None,
-            linkage: None,
             own_effects: None,
         }
     }

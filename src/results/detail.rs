@@ -74,8 +74,6 @@ pub struct TraitDetail {
     pub credible_set: usize,
     pub method: Method,
     pub accounting: Accounting,
-    /// Each point's r² with the lead, where the source has LD. NaN for a point without any.
-    pub linkage: Option<Vec<f64>>,
     /// One for each signal of this feature, not only for the one that is compared here.
     pub sets: Vec<CredibleSet>,
     /// Where the feature was fine-mapped here.

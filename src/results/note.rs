@@ -175,7 +175,7 @@ impl fmt::Display for Note {
             Self::SeveralSignals { side, variant } => write!(
                 out,
                 "trait {} is more strongly associated with {variant} than its own lead explains, \
-                 so a shared variant may lie beneath its main signal; LD would settle it",
+                 so a shared variant may lie beneath its main signal; accurate LD would settle it",
                 side.number()
             ),
             Self::SignalsWithheld => out.write_str(

@@ -123,7 +123,9 @@ fn prepare(
 }
 
 fn lacks(spec: &SourceSpec, what: &str) -> Diagnostic {
-    spec.place.at("ld").error(format!("`{}` has `ld`, but fine-mapping needs {what} too", spec.name))
+    spec.place
+        .at("ld")
+        .error(format!("`{}` has `ld`, but fine-mapping needs {what} too", spec.name))
 }
 
 fn no_variant_has_ld(spec: &SourceSpec, files: &LdFiles, data: &LocusData) -> Diagnostic {

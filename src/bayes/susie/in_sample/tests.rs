@@ -20,7 +20,8 @@ fn fits_are_those_of_susier() {
         let missed = |at: usize| fit.present().map(|(_, it)| 1.0 - it.shares[at]).product::<f64>();
         assert_close((0..500).map(|at| 1.0 - missed(at)), &column(&variants, "pip"), 1e-5);
         assert_close(fit.bounds, &trace, 1e-9);
-        let found = with_all(&ld, |ld| fine_map_in_sample(ld.whole, &[(ld.chosen, &scores)])).remove(0);
+        let found =
+            with_all(&ld, |ld| fine_map_in_sample(ld.whole, &[(ld.chosen, &scores)])).remove(0);
         assert!(found.converged);
         assert_close([found.check.inconsistency], &[expected["s"].as_f64().unwrap()], 1e-6);
         let sets = expected["credible_sets"].as_array().unwrap();
@@ -43,8 +44,10 @@ fn residuals_are_those_of_kriging_rss() {
     for (name, flipped) in [("D3", vec![]), ("D3_flipped", vec![82])] {
         let (ld, scores) = inputs(name);
         let expected = table(&format!("expected/{name}.kriging.tsv"));
-        let check =
-            with_all(&Correlations::Matrix(ld), |ld| check::check_each(ld, &[(ld.chosen, &scores)])).remove(0);
+        let check = with_all(&Correlations::Matrix(ld), |ld| {
+            check::check_each(ld, &[(ld.chosen, &scores)])
+        })
+        .remove(0);
         let residuals = || check.residuals.iter();
         assert_close(residuals().map(|one| one.expected), &column(&expected, "condmean"), 1e-6);
         assert_close(residuals().map(|one| one.variance), &column(&expected, "condvar"), 1e-6);
