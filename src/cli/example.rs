@@ -22,6 +22,8 @@ enum Example {
     Worked,
     /// A GWAS against five genes at three loci, with a narrative
     Simulated,
+    /// A GWAS against six genes in 48 tissues
+    Tissues,
     /// A shared signal that only fine-mapping finds
     TwoSignals,
     /// From genotypes and phenotypes, with a mixed model
@@ -43,6 +45,8 @@ impl Example {
             Self::Worked => bundled!("worked-example": "analysis.yaml"),
             Self::Simulated => bundled!("simulated":
                 "analysis.yaml", "narrative.md", "simulate.py", "disease.tsv.gz", "expression.tsv.gz"),
+            Self::Tissues => bundled!("tissues":
+                "analysis.yaml", "simulate.py", "disease.tsv.gz", "expression.tsv.gz", "genes.gtf"),
             Self::TwoSignals => bundled!("two-signals":
                 "analysis.yaml", "narrative.md", "simulate.py",
                 "data/biomarker.tsv", "data/protein.tsv", "data/ld.tsv.gz", "data/ld_variants.tsv"),

@@ -29,3 +29,4 @@ pub use load::{LoadedLocus, load};
 pub use pair_at_locus::PairAtLocus;
 pub use published::{judge_published, published_finding};
 pub use source_at_locus::SourceAtLocus;
+pub use withhold::LEAST_KEPT;

@@ -8,7 +8,7 @@ use crate::per_trait::Trait;
 use crate::results::{Loss, Withholding};
 
 /// Of a trait's evidence, the matched variants must hold this share for an answer.
-pub(super) const LEAST_KEPT: f64 = 0.1;
+pub const LEAST_KEPT: f64 = 0.1;
 /// And under this share, the loss is stated beside the verdict.
 pub(super) const KEPT_WITHOUT_REMARK: f64 = 0.5;
 /// By position, fewer than one in this many of the sparser source is chance.

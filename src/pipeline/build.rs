@@ -135,7 +135,7 @@ pub(super) fn compute(
 ) -> Result<Results> {
     let (encoder, mut writer) = writer::begin(plan, options.outputs(), staging)?;
     let scan = RunOptions {
-        details: options.outputs().details(plan),
+        makes_details: options.outputs().has_report(),
         makes_findings: options.outputs().has_report(),
         earlier: &trail.earlier.assumptions,
         scratch: staging.scratch().to_owned(),

@@ -46,7 +46,7 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
     let earlier = Trail::new(&plan, Ledger::read(&ledger)?)?.earlier.assumptions;
     let mut staging = Staging::protecting(&out, &protected(&plan, &ledger))?;
     let scan = RunOptions {
-        details: analysis.details,
+        makes_details: true,
         makes_findings: true,
         earlier: &earlier,
         shard: Some(shard),

@@ -26,11 +26,6 @@ impl Outputs<'_> {
         !self.figures.is_empty()
             || self.formats.iter().any(|format| ![Format::Tsv, Format::Json].contains(format))
     }
-
-    /// How many comparisons need their details.
-    pub fn details(self, plan: &Plan<'_>) -> usize {
-        if self.has_report() { plan.analysis.details } else { 0 }
-    }
 }
 
 /// Encodes runs, on any thread.
@@ -72,7 +67,7 @@ pub(super) fn begin<'a>(
     let has_narrative =
         analysis.narrative.is_some() || analysis.loci.iter().any(|entry| entry.narrative.is_some());
     let (digester, fold) = Fold::new(
-        outputs.details(plan),
+        outputs.has_report().then_some(analysis.details.count),
         outputs.has_report() && (has_narrative || outputs.formats.contains(&Format::Xlsx)),
     );
     let tsv = open(outputs.formats.contains(&Format::Tsv), "results.tsv", &tsv_header)?;

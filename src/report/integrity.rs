@@ -7,18 +7,19 @@ use crate::diagnostic::{Diagnostic, Result};
 
 const SECTIONS: [&str; 6] = ["summary", "tbl-results", "priors", "data", "methods", "provenance"];
 
-/// `spell` is how the page writes a text.
+/// `print` is how the page writes a text.
 pub fn check(
     request: &Request<'_>,
     name: &str,
     page: &str,
-    spell: fn(&Text) -> String,
+    print: fn(&Text) -> String,
 ) -> Result<()> {
-    let is_expected = |id: &&str| *id != "tbl-results" || !request.results.listed.is_empty();
+    let is_expected = |id: &&str| *id != "tbl-results" || !request.results.findings.is_empty();
     let anchors = SECTIONS.into_iter().filter(is_expected).map(|id| format!(" id=\"{id}\""));
-    let detailed =
-        request.results.details.iter().filter_map(|detail| detail.comparison.sensitivity());
-    let ranges = detailed.map(|sensitivity| spell(&extremes(sensitivity.h4(), percent).into()));
+    let findings = request.results.findings.iter().filter_map(|it| it.comparison.sensitivity());
+    let mut ranges: Vec<_> = findings.map(|it| print(&extremes(it.h4(), percent).into())).collect();
+    ranges.sort();
+    ranges.dedup();
     match anchors
         .chain(ranges)
         .find(|part| memchr::memmem::find(page.as_bytes(), part.as_bytes()).is_none())

@@ -11,7 +11,9 @@ mod numbers;
 mod pages;
 mod sections;
 mod sentences;
+mod short_names;
 mod subject;
+mod trait_name;
 
 pub mod tables;
 pub(crate) mod wording;

@@ -1,7 +1,5 @@
 //! How a reader sees numbers.
 
-use std::f64::consts::LN_10;
-
 use crate::prior::Prior;
 use crate::sensitivity::Ranged;
 
@@ -42,22 +40,63 @@ pub fn significant(number: f64, digits: usize) -> String {
     }
 }
 
+/// How the numbers of one column, or the two ends of one range, are all written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Notation {
+    Decimal,
+    /// With a power of ten.
+    Scientific,
+}
+
+impl Notation {
+    /// Scientific if any of the numbers needs to be.
+    pub fn of(numbers: impl IntoIterator<Item = f64>) -> Self {
+        Self::of_log10(numbers.into_iter().map(|number| number.abs().log10()))
+    }
+
+    pub fn of_log10(logs: impl IntoIterator<Item = f64>) -> Self {
+        // Just under a million may be rounded up to it.
+        let is_extreme = |log10: f64| log10.is_finite() && !(-4.000_000_1..5.999).contains(&log10);
+        if logs.into_iter().any(is_extreme) { Self::Scientific } else { Self::Decimal }
+    }
+
+    /// At most `digits` significant digits.
+    pub fn print(self, number: f64, digits: usize) -> String {
+        if self == Self::Decimal || number == 0.0 || !number.is_finite() {
+            return significant(number, digits);
+        }
+        let (mantissa, exponent) = split(number, digits);
+        format!("{} × {}", mantissa.replace('-', "−"), power_of_ten(exponent))
+    }
+
+    /// A number that somebody typed, with all the digits that they are likely to have given.
+    pub fn typed(self, number: f64) -> String {
+        self.print(number, 8)
+    }
+
+    /// A number given by its log₁₀, which may lie far beyond a double.
+    pub fn print_log10(self, log10: f64) -> String {
+        if log10.abs() < 300.0 || !log10.is_finite() {
+            return self.print(10f64.powf(log10), 4);
+        }
+        let (mantissa, carry) = split(10f64.powf(log10 - log10.floor()), 4);
+        format!("{mantissa} × {}", power_of_ten((log10.floor() as i64).saturating_add(carry)))
+    }
+
+    /// `0.001 to 0.01`.
+    pub fn span(self, [low, high]: [f64; 2]) -> String {
+        format!("{} to {}", self.typed(low), self.typed(high))
+    }
+}
+
 /// A number that somebody typed, such as a prior, with all the digits that they are likely to have given.
 pub fn typed(number: f64) -> String {
-    significant(number, 8)
+    Notation::Decimal.typed(number)
 }
 
 /// A number given by its log₁₀, which may lie far beyond a double.
 pub fn from_log10(log10: f64) -> String {
-    if log10.abs() < 300.0 || !log10.is_finite() {
-        return significant(10f64.powf(log10), 4);
-    }
-    let (mantissa, carry) = split(10f64.powf(log10 - log10.floor()), 4);
-    format!("{mantissa} × {}", power_of_ten((log10.floor() as i64).saturating_add(carry)))
-}
-
-pub fn from_ln(ln: f64) -> String {
-    from_log10(ln / LN_10)
+    Notation::Decimal.print_log10(log10)
 }
 
 /// A whole number with commas.
@@ -100,29 +139,30 @@ pub fn tag_superscripts(text: &str, [open, close]: [&str; 2], out: &mut String) 
 }
 
 /// The extremes alone, for a column beside the value.
-pub fn extremes(ranged: Ranged, spell: fn(f64) -> String) -> String {
-    let [min, max] = [ranged.min, ranged.max].map(spell);
+pub fn extremes(ranged: Ranged, print: fn(f64) -> String) -> String {
+    let [min, max] = [ranged.min, ranged.max].map(print);
     if min == max { format!("{min} throughout") } else { format!("{min} to {max}") }
 }
 
 /// A value with its range: the only way that prose gets a posterior.
-pub fn with_range(ranged: Ranged, spell: fn(f64) -> String) -> String {
-    let [value, min, max] = [ranged.value, ranged.min, ranged.max].map(spell);
-    match min == max {
-        true => format!("{value} (throughout the range)"),
-        false => format!("{value} (range {min} to {max})"),
+pub fn with_range(ranged: Ranged, print: fn(f64) -> String) -> String {
+    let [value, min, max] = [ranged.value, ranged.min, ranged.max].map(print);
+    if min == max {
+        return format!("{value} (throughout the range)");
     }
+    format!("{value} (range {min} to {max})")
 }
 
 /// `0.001 to 0.01`.
-pub fn span([low, high]: [f64; 2]) -> String {
-    format!("{} to {}", typed(low), typed(high))
+pub fn span(ends: [f64; 2]) -> String {
+    Notation::of(ends).span(ends)
 }
 
 /// A prior's value, with its range if it has one.
 pub fn prior(prior: &Prior) -> String {
+    let notation = Notation::of(prior.bounds());
     let range = prior.range().map(|range| format!(" (range {})", span(range)));
-    typed(prior.value()) + &range.unwrap_or_default()
+    notation.typed(prior.value()) + &range.unwrap_or_default()
 }
 
 /// The rounded mantissa and its exponent.
@@ -142,22 +182,22 @@ mod tests {
 
     #[test]
     fn probabilities_keep_three_digits_and_never_reach_the_ends() {
-        let spelled =
+        let printed =
             [0.0, 9e-6, 1.0416e-5, 0.01842, 0.09996, 0.158, 0.999, 0.9994, 1.0].map(percent);
         let expected = [
             "< 0.001%", "< 0.001%", "0.00104%", "1.84%", "10.0%", "15.8%", "99.9%", "> 99.9%",
             "> 99.9%",
         ];
-        assert_eq!(spelled, expected);
+        assert_eq!(printed, expected);
     }
 
     #[test]
     fn numbers_of_any_size_are_readable() {
-        let spelled = [0.0, 7.6221e-4, 5e-6, 11.8077, 130.0, 999.97, 12_346.0, 2.5e7, -0.5]
+        let printed = [0.0, 7.6221e-4, 5e-6, 11.8077, 130.0, 999.97, 12_346.0, 2.5e7, -0.5]
             .map(|number| significant(number, 4));
         let expected =
             ["0", "0.0007622", "5 × 10⁻⁶", "11.81", "130", "1,000", "12,350", "2.5 × 10⁷", "−0.5"];
-        assert_eq!(spelled, expected);
+        assert_eq!(printed, expected);
         let in_logs =
             [400.0 + 2f64.log10(), 400.999_999, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
         assert_eq!(

@@ -1,7 +1,6 @@
 //! Prints a numbered document through the embedded templates.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 use tera::{Context, Kwargs, State, Tera};
 
@@ -11,10 +10,9 @@ use crate::spec::Analysis;
 
 const SCRIPT: &str = include_str!("../../templates/report.js");
 const STYLE: &str = include_str!("../../templates/report.css");
-const TEMPLATES: [(&str, &str); 3] = [
+const TEMPLATES: [(&str, &str); 2] = [
     ("report.html", include_str!("../../templates/report.html")),
     ("report.md", include_str!("../../templates/report.md")),
-    ("methods.txt", include_str!("../../templates/methods.txt")),
 ];
 
 pub struct Pages(Context);
@@ -42,13 +40,6 @@ impl Pages {
         render(name, &self.0)
             .map_err(|error| Diagnostic::new(format!("cannot print {name}: {error}")))
     }
-}
-
-/// Plain text from a template whose context the program alone decides.
-pub fn prose(name: &str, facts: &impl Serialize) -> String {
-    Context::from_serialize(facts)
-        .and_then(|context| render(name, &context))
-        .expect("the embedded template fits its facts")
 }
 
 fn render(name: &str, context: &Context) -> tera::TeraResult<String> {

@@ -1,166 +1,235 @@
-//! Generated prose about one comparison, fit for a paper's Results.
+//! The sentences that state a finding, fit for a paper's Results. `templates/sentences.md` words them.
+
+use serde::Serialize;
 
 use super::document::{Text, text};
 use super::grid;
-use super::numbers::{self, percent, significant, span, typed};
+use super::numbers::{self, Notation, from_log10, percent, significant, span, typed, with_range};
 use super::subject::Subject;
-use crate::diagnostic::listed;
-use crate::per_trait::Trait;
-use crate::results::{Note, Outcome};
-use crate::sensitivity::{Hypothesis, Sensitivity, Verdict};
+use super::wording::template;
+use crate::per_trait::{PerTrait, Trait};
+use crate::results::{Conclusion, Direction, Note, Outcome};
+use crate::sensitivity::{Hypothesis, Sensitivity};
 
-/// One sentence with the value, its range and the verdict.
+#[derive(Serialize)]
+struct StatementFacts {
+    conclusion: Conclusion,
+    traits: PerTrait<String>,
+    locus: String,
+    h3: Option<String>,
+    h4: Option<String>,
+    /// The likeliest hypothesis in words, where it is one of H0 to H2.
+    lack: Option<String>,
+    cause: Option<String>,
+    variant: Option<String>,
+    caveats: Vec<String>,
+}
+
+/// The conclusion's badge, and one sentence with the traits, the variant, the direction, H4 with
+/// its range, and whatever must be quoted with them.
+pub fn statement(subject: &Subject<'_>) -> Text {
+    text![subject.badge(), " ", state(subject, caveats(subject))]
+}
+
+/// The same, for a place where the cautions follow in full.
+pub fn statement_before_cautions(subject: &Subject<'_>) -> Text {
+    text![subject.badge(), " ", state(subject, Vec::new())]
+}
+
+/// The statement as plain text, with what the rule makes of the declared ranges.
 pub fn result(subject: &Subject<'_>) -> String {
-    let (locus, traits) = (subject.locus_name(), subject.title());
-    let sensitivity = match &subject.comparison.outcome {
-        Outcome::Answered(sensitivity) => sensitivity,
-        Outcome::Withheld(cause) => {
-            return format!("At {locus}, the comparison of {traits} is withheld, because {cause}.");
-        }
-    };
-    let h4 = sensitivity.h4();
-    let [value, min, max] = [h4.value, h4.min, h4.max].map(percent);
-    let extremes =
-        if min == max { " and for all".to_owned() } else { format!(", and {min} to {max} for") };
-    format!(
-        "At {locus}, the posterior probability that {traits} share a causal variant (H4) is \
-         {value} at p12 = {}{extremes} {}; {}{}.",
-        typed(subject.choice.priors().p12().value()),
-        ranges(subject),
-        verdict(subject, sensitivity),
-        caveats(subject),
-    )
-}
-
-/// The same, after its verdict.
-pub fn with_badge(subject: &Subject<'_>) -> Text {
-    text![subject.badge(), " ", result(subject)]
-}
-
-/// What must travel with a verdict wherever it is quoted.
-fn caveats(subject: &Subject<'_>) -> String {
-    let mut caveats = Vec::from_iter(
-        subject.without_signal().map(|who| format!("{who} of its own, so H4 rests on the prior")),
-    );
-    caveats.extend(subject.notes().iter().filter_map(|note| match note {
-        Note::NarrowRange => Some("the p12 range is narrow".to_owned()),
-        Note::EvidenceLost { .. } | Note::ImprovedByChange { .. } => Some(note.to_string()),
-        _ => None,
-    }));
-    if caveats.is_empty() {
-        String::new()
-    } else {
-        format!("; however, {}", caveats.join(", and "))
+    let statement = state(subject, caveats(subject)).plain();
+    match subject.sensitivity() {
+        Some(sensitivity) => format!("{statement} {}", rule(subject, sensitivity).plain()),
+        None => statement,
     }
 }
 
-/// `p12 from a to b and p1 from c to d`.
-fn ranges(subject: &Subject<'_>) -> String {
-    let all = [("p12".to_owned(), subject.choice.priors().p12())]
-        .into_iter()
-        .chain(subject.other_ranges());
-    listed(
-        &all.map(|(name, prior)| format!("{name} from {}", span(prior.bounds())))
-            .collect::<Vec<_>>(),
-    )
+fn state(subject: &Subject<'_>, caveats: Vec<String>) -> Text {
+    let sensitivity = subject.sensitivity();
+    let posterior = |it: Hypothesis| Some(with_range(sensitivity?.posterior(it), percent));
+    let facts = StatementFacts {
+        conclusion: subject.conclusion(),
+        traits: Trait::BOTH.map(|side| subject.stated_name(side)),
+        locus: subject.locus_name(),
+        h3: posterior(Hypothesis::H3),
+        h4: posterior(Hypothesis::H4),
+        lack: lack(subject),
+        cause: cause(subject),
+        variant: variant_clause(subject),
+        caveats,
+    };
+    template!("sentences.md", "statement").fill(&facts).text()
 }
 
-fn verdict(subject: &Subject<'_>, sensitivity: &Sensitivity) -> String {
-    let (rule, leading) = (subject.choice.rule(), leading(subject, sensitivity.leading()));
-    let clause = match sensitivity.verdict() {
-        Verdict::Holds => format!("the rule {rule} holds throughout"),
-        Verdict::Fails => format!("the rule {rule} fails throughout"),
-        Verdict::PriorSensitive => {
-            format!("the rule {rule} is prior-sensitive, {}", where_met(subject, sensitivity))
-        }
-    };
-    match subject.passes_on_noise() {
-        true => format!(
-            "{clause}, but there is no joint signal, and the likeliest explanation is {leading}"
-        ),
-        false => format!("{clause}, and the likeliest explanation is {leading}"),
+/// Why it is withheld.
+pub fn cause(subject: &Subject<'_>) -> Option<String> {
+    match &subject.comparison.outcome {
+        Outcome::Withheld(cause) => Some(subject.with_names(cause)),
+        Outcome::Answered(_) => None,
     }
 }
 
-fn where_met(subject: &Subject<'_>, sensitivity: &Sensitivity) -> String {
+/// The notes that must travel with a conclusion wherever it is quoted.
+pub fn caveats(subject: &Subject<'_>) -> Vec<String> {
+    let travels = |note: &&Note| match note {
+        Note::NarrowRange => subject.conclusion() == Conclusion::Shared,
+        Note::RestsOnPrior { .. } => subject.conclusion().claims_sharing(),
+        Note::EvidenceLost { .. }
+        | Note::ImprovedByChange { .. }
+        | Note::SignalsWithheld
+        | Note::PeakPastEdge { .. } => true,
+        _ => false,
+    };
+    subject.notes().into_iter().filter(travels).map(|note| subject.with_names(note)).collect()
+}
+
+/// The likeliest hypothesis in words, with the traits' names.
+pub fn leading(subject: &Subject<'_>, hypothesis: Hypothesis) -> String {
+    #[derive(Serialize)]
+    struct LeadingFacts {
+        hypothesis: &'static str,
+        traits: PerTrait<String>,
+    }
+    let traits = Trait::BOTH.map(|side| subject.short_name(side));
+    template!("sentences.md", "hypothesis")
+        .plain(&LeadingFacts { hypothesis: hypothesis.symbol(), traits })
+}
+
+/// Which trait shows no signal, if the likeliest hypothesis says that one does not.
+pub fn lack(subject: &Subject<'_>) -> Option<String> {
+    let hypothesis = subject.sensitivity()?.leading();
+    let is_joint = matches!(hypothesis, Hypothesis::H3 | Hypothesis::H4);
+    (!is_joint).then(|| leading(subject, hypothesis))
+}
+
+#[derive(Serialize)]
+struct VariantFacts {
+    variant: String,
+    direction: &'static str,
+    allele: Option<String>,
+    /// Whether that allele raises the first trait, where its effect is known.
+    raises: Option<bool>,
+    traits: PerTrait<String>,
+    has_risk: bool,
+}
+
+/// The likeliest shared variant and what it does, for a comparison that claims one.
+pub fn variant_clause(subject: &Subject<'_>) -> Option<String> {
+    let (variant, direction) =
+        likeliest_variant(subject).filter(|_| subject.conclusion().claims_sharing())?;
+    let shared = subject.shared();
+    let facts = VariantFacts {
+        variant,
+        direction: direction.as_str(),
+        allele: shared.and_then(|it| Some(it.effect_allele.as_ref()?.to_string())),
+        raises: shared.and_then(|it| Some(it.effects[Trait::One]?.beta > 0.0)),
+        traits: Trait::BOTH.map(|side| affected(subject, side)),
+        has_risk: subject.names.iter().any(|name| name.needs_risk()),
+    };
+    Some(template!("sentences.md", "variant").plain(&facts))
+}
+
+/// What an allele is said to raise or lower.
+pub fn affected(subject: &Subject<'_>, side: Trait) -> String {
+    let name = subject.short_name(side);
+    if subject.names[side].needs_risk() { format!("the risk of {name}") } else { name }
+}
+
+/// The name of the variant that is likeliest given H4, and the direction of its effects.
+pub fn likeliest_variant(subject: &Subject<'_>) -> Option<(String, Direction)> {
+    if let Some(shared) = subject.shared() {
+        return Some((shared.variant.name(), shared.direction));
+    }
+    let detail = subject.detail?;
+    Some((detail.name_of(detail.credible_set().first()?), detail.direction))
+}
+
+#[derive(Serialize)]
+struct RuleFacts {
+    rule: String,
+    verdict: &'static str,
+    p12: String,
+    /// Each prior that has a range: `p12 from a to b`.
+    ranges: Vec<String>,
+    /// The ends of the part of the p12 range in which the rule is met, where they lie inside it.
+    met_from: Option<String>,
+    met_to: Option<String>,
+    is_on_noise: bool,
+    hypothesis: &'static str,
+    leading: String,
+}
+
+/// What the rule makes of the declared ranges.
+pub fn rule(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
+    let p12 = subject.choice.priors().p12();
+    let [low, high] = p12.bounds();
+    let [met_from, met_to] = grid::passing(sensitivity)
+        .unwrap_or([0.0; 2])
+        .map(|edge| (low < edge && edge < high).then(|| significant(edge, 4)));
+    let ranges = [("p12".to_owned(), p12)].into_iter().chain(subject.other_ranges());
+    let facts = RuleFacts {
+        rule: subject.choice.rule().to_string(),
+        verdict: sensitivity.verdict().as_str(),
+        p12: typed(p12.value()),
+        ranges: ranges.map(|(name, it)| format!("{name} from {}", span(it.bounds()))).collect(),
+        met_from,
+        met_to,
+        is_on_noise: subject.passes_on_noise(),
+        hypothesis: sensitivity.leading().symbol(),
+        leading: leading(subject, sensitivity.leading()),
+    };
+    template!("sentences.md", "rule").fill(&facts).text()
+}
+
+#[derive(Serialize)]
+struct TippingFacts {
+    has_other_ranges: bool,
+    is_ever_met: bool,
+    tipping: Option<String>,
+    /// `below`, `inside` or `above` the declared range, and by what factor if that can be given.
+    place: &'static str,
+    factor: Option<String>,
+    is_met_below: bool,
+    met_up_to: Option<String>,
+    /// `undefined`, `infinite`, or a number with its range.
+    odds: String,
+}
+
+/// Where the rule's truth changes, how far that is from the declared range, and the odds.
+pub fn tipping(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
     let [low, high] = subject.choice.priors().p12().bounds();
-    let others = if subject.other_ranges().is_empty() {
-        ""
-    } else {
-        " with the other priors at their values"
+    let passing = grid::passing(sensitivity);
+    let tipping = sensitivity.tipping_point().filter(|_| passing.is_some());
+    let (at, [from, to]) = (tipping.unwrap_or(low), passing.unwrap_or([0.0; 2]));
+    let (place, factor) = match at {
+        _ if at < low => ("below", low / at),
+        _ if at > high => ("above", at / high),
+        _ => ("inside", f64::NAN),
     };
-    let edges = grid::passing(sensitivity).unwrap_or([0.0; 2]);
-    let [from, to] = edges.map(|edge| significant(edge, 4));
-    match edges.map(|edge| low < edge && edge < high) {
-        [true, true] => format!("being met only for p12 from {from} to {to}{others}"),
-        [true, false] => format!("being met only for p12 above {from}{others}"),
-        [false, true] => format!("being met only for p12 below {to}{others}"),
-        [false, false] => "being met in only part of those ranges".to_owned(),
-    }
-}
-
-fn leading(subject: &Subject<'_>, hypothesis: Hypothesis) -> String {
-    let words = match hypothesis {
-        Hypothesis::H0 => "no signal for either trait".to_owned(),
-        Hypothesis::H1 => format!("a signal for {} alone", subject.trait_name(Trait::One)),
-        Hypothesis::H2 => format!("a signal for {} alone", subject.trait_name(Trait::Two)),
-        Hypothesis::H3 => "two distinct variants".to_owned(),
-        Hypothesis::H4 => "one shared variant".to_owned(),
+    let odds = sensitivity.log10_odds();
+    let is_a_number = odds.value < f64::INFINITY;
+    let facts = TippingFacts {
+        has_other_ranges: !subject.other_ranges().is_empty(),
+        is_ever_met: passing.is_some(),
+        tipping: tipping.map(|_| tipping_point(sensitivity)),
+        place,
+        factor: factor.is_finite().then(|| significant(factor, 3)),
+        is_met_below: from < at,
+        met_up_to: (at < to && to < 1.0).then(|| significant(to, 4)),
+        odds: if is_a_number { with_range(odds, from_log10) } else { from_log10(odds.value) },
     };
-    format!("{words} ({hypothesis})")
-}
-
-/// Where the rule's truth changes, and how far that is from the declared range.
-pub fn tipping(subject: &Subject<'_>, sensitivity: &Sensitivity) -> String {
-    let others = if subject.other_ranges().is_empty() {
-        ""
-    } else {
-        ", with the other priors at their values"
-    };
-    let (Some(tipping), Some([from, to])) =
-        (sensitivity.tipping_point(), grid::passing(sensitivity))
-    else {
-        let truth = if grid::passing(sensitivity).is_some() { "met" } else { "not met" };
-        return format!("There is no tipping point: the rule is {truth} whatever p12 is{others}.");
-    };
-    let [low, high] = subject.choice.priors().p12().bounds();
-    let place = match tipping {
-        0.0 => "far below the declared range".to_owned(),
-        at if at < low => {
-            format!("a factor of {} below the declared range", significant(low / at, 3))
-        }
-        at if at > high => {
-            format!("a factor of {} above the declared range", significant(at / high, 3))
-        }
-        _ => "inside the declared range".to_owned(),
-    };
-    let side = match (from < tipping, to < 1.0) {
-        (true, _) => "below it".to_owned(),
-        (false, true) if to > tipping => format!("from there up to {}", significant(to, 4)),
-        (false, _) => "above it".to_owned(),
-    };
-    format!(
-        "The tipping point is p12 = {}, {place}; the rule is met {side}{others}.",
-        tipping_point(sensitivity)
-    )
+    template!("sentences.md", "tipping").fill(&facts).text()
 }
 
 pub fn tipping_point(sensitivity: &Sensitivity) -> String {
+    tipping_point_in(Notation::of(sensitivity.tipping_point()), sensitivity, 4)
+}
+
+pub fn tipping_point_in(notation: Notation, sensitivity: &Sensitivity, digits: usize) -> String {
     match sensitivity.tipping_point() {
         None => "none".to_owned(),
         Some(at) if at < 1e-300 => format!("< {}", numbers::power_of_ten(-300)),
-        Some(at) => significant(at, 4),
+        Some(at) => notation.print(at, digits),
     }
-}
-
-/// A clause as a sentence.
-pub fn capitalised(clause: &str) -> String {
-    let mut characters = clause.trim_end_matches('.').chars();
-    characters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(characters)
-        .chain(['.'])
-        .collect()
 }

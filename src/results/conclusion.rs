@@ -40,6 +40,15 @@ impl Conclusion {
         }
     }
 
+    /// As a report prints it.
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::SeveralSignals => "several signals",
+            Self::NoSignal => "no signal",
+            one_word => one_word.into(),
+        }
+    }
+
     /// Whether some prior in the ranges makes this a colocalization.
     pub fn claims_sharing(self) -> bool {
         matches!(self, Self::Shared | Self::PriorDependent)

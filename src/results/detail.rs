@@ -54,6 +54,19 @@ impl Detail {
     }
 }
 
+impl Detail {
+    /// The 95% credible set given H4, the likeliest variant first.
+    pub fn credible_set(&self) -> Vec<&SharedVariant> {
+        let mut set: Vec<_> = self.shared.iter().filter(|it| it.is_credible).collect();
+        set.sort_by(|a, b| b.given_h4.total_cmp(&a.given_h4));
+        set
+    }
+
+    pub fn name_of(&self, shared: &SharedVariant) -> String {
+        self.traits[Trait::One].points[shared.points[Trait::One]].variant.name()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum MatchedBy {
     Position,

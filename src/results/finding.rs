@@ -63,6 +63,13 @@ impl Finding {
         })
     }
 
+    /// Whether one of its comparisons is a pair of signals that is shared under some prior.
+    pub(crate) fn is_also_shared_in(&self, comparison: &Comparison) -> bool {
+        self.conclusion.claims_sharing()
+            && comparison.sides.iter().any(|side| side.signal.is_some())
+            && Conclusion::of(comparison).claims_sharing()
+    }
+
     /// Whether a comparison is one of those that this finding stands for.
     pub fn includes(&self, comparison: &Comparison) -> bool {
         let own = &self.comparison;

@@ -17,7 +17,7 @@ mod shared_signal;
 mod signals;
 mod tally;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -65,15 +65,13 @@ pub struct Results {
     /// with the source that it was used for.
     pub procedures: BTreeSet<(SourceId, Procedure)>,
     pub tally: Tally,
-    /// How many findings have each conclusion. Findings are made only for a report.
-    pub conclusions: BTreeMap<Conclusion, u64>,
     /// The first [`MOST_LISTED`] findings by conclusion and then by interest, in spec order.
     pub findings: Vec<Finding>,
     /// Every finding in spec order, kept whenever `all` is.
     pub all_findings: Option<Vec<Finding>>,
     /// The [`MOST_LISTED`] with the highest [`Comparison::interest`], in spec order.
     pub listed: Vec<Comparison>,
-    /// The analysis's `details` with the highest interest, in spec order. All are listed too.
+    /// The comparisons whose variants were kept for the report, in spec order.
     pub details: Vec<Detail>,
     /// Every comparison in spec order, kept only for a narrative or a workbook.
     pub all: Option<Vec<Comparison>>,

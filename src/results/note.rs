@@ -14,7 +14,7 @@ use crate::sensitivity::Verdict;
 pub type Notes = smallvec::SmallVec<[Note; 1]>;
 
 /// Something that a reader must know to take a verdict rightly.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each one's text, from `Display`, explains it")]
 pub enum Note {

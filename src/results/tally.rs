@@ -1,10 +1,12 @@
-//! Counts over all comparisons, however many there are.
+//! Counts over all comparisons and findings, however many there are.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Comparison;
+use super::{Comparison, Conclusion, Finding};
 use crate::ids::LocusId;
-use crate::sensitivity::{Ranged, Verdict};
+use crate::sensitivity::{Ranged, Sensitivity, Verdict};
 
 /// Places along each pair's p12 range, evenly spaced in logs from end to end.
 pub const SWEEP_STEPS: usize = 9;
@@ -50,57 +52,72 @@ pub struct Tally {
     pub verdicts: Counts,
     /// Those of `verdicts` that have no joint signal, and so are never colocalizations.
     pub no_joint_signal: Counts,
-    /// At each step of the range, how many pass the rule and have a joint signal.
+    /// How many findings have each conclusion. Findings are made only for a report.
+    pub conclusions: BTreeMap<Conclusion, u64>,
+    /// At each step of the range, how many findings that claim a shared variant meet the rule.
     pub passing: [u64; SWEEP_STEPS],
     /// At each step, Σ (1 − H4) over those that pass.
     expected_false: [f64; SWEEP_STEPS],
     /// The verdicts under each earlier choice that the scan was given.
     pub earlier: Vec<Counts>,
-    /// One for each locus with a comparison, in order.
+    /// One for each locus with a finding, in order.
     pub loci: Vec<LocusTally>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocusTally {
     pub locus: LocusId,
-    pub verdicts: Counts,
-    /// H4, and the verdict, of the comparison with the highest H4. Without a joint signal
+    pub findings: u64,
+    /// H4, and the verdict, of the finding with the highest H4. Without a joint signal
     /// it counts as failing, so that noise is never drawn as a finding.
     pub best: Option<(Ranged, Verdict)>,
 }
 
 impl Tally {
-    /// Counts a run of comparisons at one locus.
-    pub fn of(comparisons: &[Comparison]) -> Self {
+    /// Counts a run of comparisons at one locus, and the findings that they make.
+    pub fn of(comparisons: &[Comparison], findings: &[Finding]) -> Self {
         let Some(first) = comparisons.first() else { return Self::default() };
         let mut tally =
             Self { earlier: vec![Counts::default(); first.earlier.len()], ..Self::default() };
-        let mut best = None;
         for comparison in comparisons {
-            tally.verdicts.count(comparison.sensitivity().map(|sensitivity| sensitivity.verdict()));
-            tally
-                .earlier
-                .iter_mut()
-                .zip(&comparison.earlier)
-                .for_each(|(counts, verdict)| counts.count(*verdict));
-            let Some(sensitivity) = comparison.sensitivity() else { continue };
-            let verdict = sensitivity.verdict_as_finding();
-            best = higher(best, Some((sensitivity.h4(), verdict)));
-            if !sensitivity.has_joint_signal() {
-                tally.no_joint_signal.count(Some(sensitivity.verdict()));
-            } else if verdict != Verdict::Fails {
-                for step in 0..SWEEP_STEPS {
-                    let (posterior, passes) = sensitivity.at_ln_p12(
-                        sensitivity.ln_p12_along_range(step as f64 / (SWEEP_STEPS - 1) as f64),
-                    );
-                    tally.passing[step] += u64::from(passes);
-                    tally.expected_false[step] +=
-                        if passes { posterior.probabilities()[..4].iter().sum() } else { 0.0 };
-                }
+            let sensitivity = comparison.sensitivity();
+            let verdict = sensitivity.map(Sensitivity::verdict);
+            tally.verdicts.count(verdict);
+            if sensitivity.is_some_and(|it| !it.has_joint_signal()) {
+                tally.no_joint_signal.count(verdict);
+            }
+            for (counts, verdict) in tally.earlier.iter_mut().zip(&comparison.earlier) {
+                counts.count(*verdict);
             }
         }
-        tally.loci.push(LocusTally { locus: first.locus, verdicts: tally.verdicts, best });
+        let mut best = None;
+        for finding in findings {
+            *tally.conclusions.entry(finding.conclusion).or_default() += 1;
+            let Some(sensitivity) = finding.comparison.sensitivity() else { continue };
+            best = higher(best, Some((sensitivity.h4(), sensitivity.verdict_as_finding())));
+            if finding.conclusion.claims_sharing() {
+                tally.count_along_the_range(sensitivity);
+            }
+        }
+        if !findings.is_empty() {
+            tally.loci.push(LocusTally {
+                locus: first.locus,
+                findings: findings.len() as u64,
+                best,
+            });
+        }
         tally
+    }
+
+    fn count_along_the_range(&mut self, sensitivity: &Sensitivity) {
+        for step in 0..SWEEP_STEPS {
+            let ln_p12 = sensitivity.ln_p12_along_range(step as f64 / (SWEEP_STEPS - 1) as f64);
+            let (posterior, passes) = sensitivity.at_ln_p12(ln_p12);
+            if passes {
+                self.passing[step] += 1;
+                self.expected_false[step] += posterior.probabilities()[..4].iter().sum::<f64>();
+            }
+        }
     }
 
     /// Adds the tally of the run that comes next.
@@ -113,15 +130,18 @@ impl Tally {
         }
         self.earlier.resize(next.earlier.len().max(self.earlier.len()), Counts::default());
         self.earlier.iter_mut().zip(&next.earlier).for_each(|(sum, counts)| sum.add(counts));
+        for (conclusion, count) in next.conclusions {
+            *self.conclusions.entry(conclusion).or_default() += count;
+        }
         for locus in next.loci {
             // The rows of a published table may return to an earlier locus.
-            let known = self.loci.binary_search_by_key(&locus.locus, |it| it.locus).ok();
-            match known.map(|place| &mut self.loci[place]) {
-                Some(last) => {
-                    last.verdicts.add(&locus.verdicts);
-                    last.best = higher(last.best, locus.best);
+            match self.loci.binary_search_by_key(&locus.locus, |it| it.locus) {
+                Ok(place) => {
+                    let known = &mut self.loci[place];
+                    known.findings += locus.findings;
+                    known.best = higher(known.best, locus.best);
                 }
-                None => self.loci.push(locus),
+                Err(place) => self.loci.insert(place, locus),
             }
         }
     }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::results::{Comparison, Detail, Finding};
+use super::selection::Candidate;
+use crate::results::{Comparison, Finding};
 
 /// Consecutive comparisons of one pair at one locus. A shard is a list of these.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -10,6 +11,6 @@ pub struct ComparisonBatch {
     pub comparisons: Vec<Comparison>,
     /// What the comparisons add up to, where findings were asked for.
     pub findings: Vec<Finding>,
-    /// For the comparisons, by index, that may turn out to be among the most interesting.
-    pub details: Vec<(usize, Detail)>,
+    /// The variants of those comparisons that may turn out to get a section.
+    pub details: Vec<Candidate>,
 }

@@ -13,7 +13,7 @@ use super::batch::ComparisonBatch;
 use super::in_order::in_order;
 use super::options::RunOptions;
 use super::published::run_published;
-use super::shortlist::Shortlist;
+use super::selection::Selection;
 use super::sources_read::SourcesRead;
 use crate::compare::{self, PairAtLocus};
 use crate::diagnostic::Result;
@@ -77,7 +77,7 @@ pub fn run_past_errors<T: Send>(
     };
     let store = Store::new(options.scratch.clone());
     let reader = Reader::open(plan, &store, loci.clone(), &pairs)?;
-    let detailed = Shortlist::new(options.details);
+    let detailed = Selection::new(plan.analysis);
     let driver = Driver {
         plan,
         reader: &reader,
@@ -125,7 +125,7 @@ struct Driver<'a, T> {
     prepare: Prepare<'a, T>,
     /// This run's part of the list of all pairs at the first locus, then at the second, and so on.
     part: Range<usize>,
-    detailed: Shortlist,
+    detailed: Selection<'a>,
     steps_done: AtomicU64,
 }
 
@@ -191,14 +191,15 @@ impl<T: Send> Driver<'_, T> {
         let comparisons =
             compare::judge(self.reader, pair, &profile_pairs, grid, self.options.earlier)?;
         let first_row = rows.start * pair.column_count();
-        let detail = |index: usize| {
-            (index, compare::detail(pair, profile_pairs[index], &comparisons[index]))
-        };
-        let details =
-            self.detailed.admit(&comparisons, first_row).into_par_iter().map(detail).collect();
         let mut findings = Vec::new();
         if self.options.makes_findings {
             findings = compare::findings(pair, &profile_pairs, &comparisons, &self.plan.genes);
+        }
+        let mut details = Vec::new();
+        if self.options.makes_details {
+            let detail = |at: usize| compare::detail(pair, profile_pairs[at], &comparisons[at]);
+            let locus = &self.plan.loci[pair.locus];
+            details = self.detailed.admit(locus, first_row, &comparisons, &findings, detail);
         }
         self.report_progress(rows, pair.row_count());
         (self.prepare)(pair, ComparisonBatch { first_row, comparisons, findings, details })

@@ -1,14 +1,15 @@
 //! Batches become results. A whole build and a merge of shards go through this same fold.
 
-use std::collections::BTreeMap;
-
 use super::batch::ComparisonBatch;
+use super::selection::{Candidate, Selected};
 use super::shortlist::{Rank, Shortlist, keep_best};
-use crate::results::{Comparison, Conclusion, Detail, Finding, MOST_LISTED, Results, Tally};
+use crate::results::{Comparison, Conclusion, Finding, MOST_LISTED, Results, Tally};
 
 /// The part of the fold that can be done for many batches at once.
 pub struct Digester {
-    listed: Shortlist,
+    comparisons: Shortlist,
+    findings: Shortlist,
+    has_report: bool,
     keeps_all: bool,
 }
 
@@ -17,10 +18,9 @@ pub struct Digester {
 pub struct Digest {
     tally: Tally,
     listed: Vec<(Rank, Comparison)>,
-    details: Vec<(Rank, Detail)>,
+    findings: Vec<(Rank, Finding)>,
+    details: Vec<Candidate>,
     all: Vec<Comparison>,
-    conclusions: BTreeMap<Conclusion, u64>,
-    findings: Vec<Finding>,
     all_findings: Vec<Finding>,
 }
 
@@ -29,45 +29,49 @@ pub struct Fold {
     details: usize,
     keeps_all: bool,
     so_far: Digest,
+    selected: Selected,
 }
 
 impl Digester {
     pub fn digest(&self, batch: ComparisonBatch) -> Digest {
-        let rank = |index: usize| Rank::new(&batch.comparisons[index], batch.first_row + index);
-        let listed = self.listed.admit(&batch.comparisons, batch.first_row);
-        let mut conclusions = BTreeMap::new();
-        for finding in &batch.findings {
-            *conclusions.entry(finding.conclusion).or_default() += 1;
+        let ComparisonBatch { first_row, comparisons, findings, details } = batch;
+        let mut digest =
+            Digest { tally: Tally::of(&comparisons, &findings), details, ..Digest::default() };
+        if self.has_report {
+            // Comparisons are listed by their evidence alone, so all are given one conclusion.
+            digest.listed = best_so_far(&self.comparisons, &comparisons, first_row, |it, row| {
+                Rank::new(Conclusion::Shared, it, row)
+            });
+            digest.findings = best_so_far(&self.findings, &findings, first_row, |it, row| {
+                Rank::new(it.conclusion, &it.comparison, row)
+            });
         }
-        Digest {
-            conclusions,
-            all_findings: if self.keeps_all { batch.findings.clone() } else { Vec::new() },
-            findings: batch.findings,
-            tally: Tally::of(&batch.comparisons),
-            listed: listed
-                .into_iter()
-                .map(|index| (rank(index), batch.comparisons[index].clone()))
-                .collect(),
-            details: batch
-                .details
-                .into_iter()
-                .map(|(index, detail)| (rank(index), detail))
-                .collect(),
-            all: if self.keeps_all { batch.comparisons } else { Vec::new() },
+        if self.keeps_all {
+            (digest.all, digest.all_findings) = (comparisons, findings);
         }
+        digest
     }
 }
 
+fn best_so_far<T: Clone>(
+    shortlist: &Shortlist,
+    items: &[T],
+    first_row: usize,
+    rank: impl Fn(&T, usize) -> Rank,
+) -> Vec<(Rank, T)> {
+    let ranks = items.iter().zip(first_row..).map(|(item, row)| rank(item, row)).collect();
+    let admitted = shortlist.admit(ranks).into_iter();
+    admitted.map(|rank| (rank, items[rank.row() - first_row].clone())).collect()
+}
+
 impl Fold {
-    /// With no `details` there is no report, and nothing is listed either.
-    pub fn new(details: usize, keeps_all: bool) -> (Digester, Self) {
-        let so_far = Digest::default();
+    /// `details` is how many findings get a section, and `None` when there is no report.
+    pub fn new(details: Option<usize>, keeps_all: bool) -> (Digester, Self) {
+        let [comparisons, findings] = [MOST_LISTED; 2].map(Shortlist::new);
+        let (so_far, selected) = Default::default();
         (
-            Digester {
-                listed: Shortlist::new(if details > 0 { MOST_LISTED } else { 0 }),
-                keeps_all,
-            },
-            Self { details, keeps_all, so_far },
+            Digester { comparisons, findings, has_report: details.is_some(), keeps_all },
+            Self { details: details.unwrap_or(0), keeps_all, so_far, selected },
         )
     }
 
@@ -76,19 +80,13 @@ impl Fold {
         so_far.tally.add(next.tally);
         so_far.all.extend(next.all);
         so_far.all_findings.extend(next.all_findings);
-        for (conclusion, count) in next.conclusions {
-            *so_far.conclusions.entry(conclusion).or_default() += count;
-        }
-        so_far.findings.extend(next.findings);
-        if so_far.findings.len() > 4 * MOST_LISTED {
-            keep_first_findings(&mut so_far.findings);
-        }
         so_far.listed.extend(next.listed);
-        so_far.details.extend(next.details);
-        if so_far.listed.len() > 2 * MOST_LISTED {
+        so_far.findings.extend(next.findings);
+        if so_far.listed.len() + so_far.findings.len() > 4 * MOST_LISTED {
             keep_best(&mut so_far.listed, MOST_LISTED);
+            keep_best(&mut so_far.findings, MOST_LISTED);
         }
-        keep_best(&mut so_far.details, self.details);
+        self.selected.add(next.details, self.details);
     }
 
     /// How many comparisons have been added.
@@ -98,30 +96,17 @@ impl Fold {
 
     /// Fills in what depends on the comparisons.
     pub fn finish(self, results: Results) -> Results {
-        let Digest { tally, mut listed, details, all, conclusions, mut findings, all_findings } =
-            self.so_far;
-        keep_first_findings(&mut findings);
+        let Digest { tally, mut listed, mut findings, all, all_findings, .. } = self.so_far;
         keep_best(&mut listed, MOST_LISTED);
+        keep_best(&mut findings, MOST_LISTED);
         Results {
             tally,
-            conclusions,
-            findings,
+            findings: findings.into_iter().map(|(_, finding)| finding).collect(),
             all_findings: self.keeps_all.then_some(all_findings),
             listed: listed.into_iter().map(|(_, comparison)| comparison).collect(),
-            details: details.into_iter().map(|(_, detail)| detail).collect(),
+            details: self.selected.into_details(),
             all: self.keeps_all.then_some(all),
             ..results
         }
     }
-}
-
-/// Keeps the [`MOST_LISTED`] that a report shows first, in their order.
-fn keep_first_findings(findings: &mut Vec<Finding>) {
-    let mut ranks: Vec<_> =
-        findings.iter().map(|it| (it.conclusion, it.comparison.interest())).zip(0..).collect();
-    ranks.sort_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    let mut is_kept = vec![false; findings.len()];
-    ranks.iter().take(MOST_LISTED).for_each(|&(_, place): &(_, usize)| is_kept[place] = true);
-    let mut is_kept = is_kept.into_iter();
-    findings.retain(|_| is_kept.next() == Some(true));
 }

@@ -7,8 +7,8 @@ use crate::compare::Assumptions;
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 pub struct RunOptions<'a> {
-    /// How many comparisons need their details.
-    pub details: usize,
+    /// Whether the best findings keep their variants, for a report.
+    pub makes_details: bool,
     pub makes_findings: bool,
     /// For each earlier choice, what it would be for each of today's pairs.
     pub earlier: &'a [Vec<Assumptions>],
@@ -21,7 +21,7 @@ pub struct RunOptions<'a> {
 impl Default for RunOptions<'_> {
     fn default() -> Self {
         Self {
-            details: 0,
+            makes_details: false,
             makes_findings: false,
             earlier: &[],
             shard: None,

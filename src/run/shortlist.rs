@@ -1,23 +1,31 @@
-//! Keeps the most interesting comparisons. The final list is the same in whatever order they come.
+//! Keeps the best of many comparisons. The final list is the same in whatever order they come.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
 
 use crate::ids::{LocusId, PairId};
-use crate::results::Comparison;
+use crate::results::{Comparison, Conclusion};
 
-/// Greater is more interesting; of two equals, the earlier in spec order.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Greater is better: by conclusion, then by the evidence for sharing, then the earlier in the spec.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Rank {
+    conclusion: Conclusion,
     interest: f64,
     /// The locus, the pair and the row.
-    pub order: (LocusId, PairId, usize),
+    order: (LocusId, PairId, usize),
 }
 
 impl Rank {
-    pub fn new(comparison: &Comparison, row: usize) -> Self {
-        Self { interest: comparison.interest(), order: (comparison.locus, comparison.pair, row) }
+    pub fn new(conclusion: Conclusion, comparison: &Comparison, row: usize) -> Self {
+        let order = (comparison.locus, comparison.pair, row);
+        Self { conclusion, interest: comparison.interest(), order }
+    }
+
+    pub fn row(self) -> usize {
+        self.order.2
     }
 }
 
@@ -25,7 +33,9 @@ impl Eq for Rank {}
 
 impl Ord for Rank {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.interest.total_cmp(&other.interest).then_with(|| other.order.cmp(&self.order))
+        (other.conclusion.cmp(&self.conclusion))
+            .then(self.interest.total_cmp(&other.interest))
+            .then_with(|| other.order.cmp(&self.order))
     }
 }
 
@@ -46,17 +56,9 @@ impl Shortlist {
         Self { capacity, best: Mutex::default() }
     }
 
-    /// The indices of the comparisons that are among the best so far.
-    pub fn admit(&self, comparisons: &[Comparison], first_row: usize) -> Vec<usize> {
-        if self.capacity == 0 {
-            return Vec::new();
-        }
-        let ranks: Vec<Rank> = comparisons
-            .iter()
-            .zip(first_row..)
-            .map(|(comparison, row)| Rank::new(comparison, row))
-            .collect();
-        let mut best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Those of `ranks` that are among the best so far.
+    pub fn admit(&self, mut ranks: Vec<Rank>) -> Vec<Rank> {
+        let mut best = self.lock();
         for &rank in &ranks {
             if best.len() < self.capacity {
                 best.push(Reverse(rank));
@@ -64,15 +66,24 @@ impl Shortlist {
                 worst.0 = rank;
             }
         }
-        (0..ranks.len())
-            .filter(|&index| best.peek().is_some_and(|worst| worst.0 <= ranks[index]))
-            .collect()
+        ranks.retain(|rank| best.peek().is_some_and(|worst| worst.0 <= *rank));
+        ranks
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.lock().len() == self.capacity
+    }
+
+    fn lock(&self) -> MutexGuard<'_, BinaryHeap<Reverse<Rank>>> {
+        self.best.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// Drops all but the `capacity` best, and leaves them in spec order.
 pub(super) fn keep_best<T>(ranked: &mut Vec<(Rank, T)>, capacity: usize) {
-    ranked.sort_by_key(|(rank, _)| Reverse(*rank));
-    ranked.truncate(capacity);
+    if ranked.len() > capacity {
+        ranked.select_nth_unstable_by_key(capacity, |(rank, _)| Reverse(*rank));
+        ranked.truncate(capacity);
+    }
     ranked.sort_by_key(|(rank, _)| rank.order);
 }

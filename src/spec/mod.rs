@@ -1,5 +1,6 @@
 //! YAML as typed becomes a checked [`Analysis`]. Nothing later validates it again.
 
+mod details;
 mod loci;
 mod pairs;
 mod paths;
@@ -22,6 +23,7 @@ use std::hash::Hash;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use details::{MOST_DETAILS, Selector};
 pub use loci::{GENOME_WIDE_SIGNIFICANCE, LocusEntry, LocusForm};
 pub use pairs::Pair;
 pub use paths::InputPath;
@@ -39,8 +41,6 @@ use crate::resource::Resource;
 use crate::sensitivity::Choice;
 
 const LARGEST_SPEC: u64 = 4 << 20;
-const DEFAULT_DETAILS: usize = 20;
-const MOST_DETAILS: usize = 500;
 
 /// A spec that has been read and checked.
 ///
@@ -67,8 +67,8 @@ pub struct Analysis {
     pub(crate) choice: Choice,
     pub(crate) narrative: Option<InputPath>,
     pub(crate) genes: Option<InputPath>,
-    /// How many comparisons get a section of the report.
-    pub(crate) details: usize,
+    /// Which findings get a section of the report.
+    pub(crate) details: details::Details,
     pub(crate) theme: presentation::Theme,
     pub(crate) place: Place,
 }
@@ -137,7 +137,7 @@ impl Analysis {
         let narrative = narrative.transpose();
         let genes =
             raw.genes.map(|file| paths::existing(folder, &file, &root.at("genes"))).transpose();
-        let details = details(raw.details, &root.at("details"));
+        let details = details::resolve(raw.details, &root.at("details"));
         let theme = presentation::resolve(raw.theme.unwrap_or_default(), &root.at("theme"));
         let others = [
             outcome(&sources),
@@ -218,16 +218,6 @@ impl Analysis {
 
 fn outcome<T>(result: &Result<T>) -> Result<()> {
     result.as_ref().map(drop).map_err(Clone::clone)
-}
-
-fn details(typed: Option<usize>, place: &Place) -> Result<usize> {
-    Some(typed.unwrap_or(DEFAULT_DETAILS)).filter(|it| (1..=MOST_DETAILS).contains(it)).ok_or_else(
-        || {
-            place
-                .error(format!("`details` must be from 1 to {MOST_DETAILS}"))
-                .remedy("every comparison is in results.tsv, whatever this says")
-        },
-    )
 }
 
 /// The source with this name, or all that one `{name}` path gave.

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Role;
+use super::details::RawDetails;
 use super::presentation::RawTheme;
 use super::published::RawPublished;
 use super::shapes::{Count, ListOrMap, Number, OneOrMany};
@@ -40,8 +41,8 @@ pub struct RawSpec {
     pub narrative: Option<String>,
     /// A GTF or GFF3 file on the build of the loci, for gene symbols and the gene track.
     pub genes: Option<String>,
-    /// How many comparisons get a section with figures.
-    pub details: Option<usize>,
+    /// How many findings get a section with figures, or a list of names that get one as well.
+    pub details: Option<RawDetails>,
     /// The look of the HTML page.
     pub theme: Option<RawTheme>,
 }

@@ -32,6 +32,17 @@ pub struct SourceSpec {
 }
 
 impl SourceSpec {
+    /// What `{name}` stands for in its path.
+    pub fn member(&self) -> Option<&str> {
+        self.name.strip_prefix(&self.key)?.strip_prefix('/')
+    }
+
+    /// The label that all of the files of a `{name}` path have in common.
+    pub fn family_label(&self) -> &str {
+        let stem = self.member().and_then(|member| self.label.strip_suffix(member));
+        stem.and_then(|it| it.strip_suffix(": ").or(it.strip_suffix('/'))).unwrap_or(&self.label)
+    }
+
     /// A trait that a table of published posteriors names.
     pub fn without_data(name: String, key: String, label: String, place: Place) -> Self {
         Self {

@@ -2,7 +2,7 @@ use crate::common::{Project, repository};
 
 #[test]
 fn each_bundled_example_is_whole_and_builds() {
-    for name in ["worked-example", "simulated", "two-signals", "cohort", "amended"] {
+    for name in ["worked-example", "simulated", "tissues", "two-signals", "cohort", "amended"] {
         let project = Project::empty();
         project.succeed(&format!("example {name} copy"));
         for (file, bytes) in project.files("copy") {

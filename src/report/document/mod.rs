@@ -14,7 +14,7 @@ use serde::ser::{SerializeStruct, Serializer};
 
 pub use drawing::{Drawing, Panel};
 pub use markdown::guard_line_start;
-pub use numbering::{Misnumbered, number, walk};
+pub use numbering::{Misnumbered, cited_ids, number, walk};
 pub use table::{Align, Cell, Table};
 pub(crate) use text::text;
 pub use text::{Span, Style, Text, is_printable};

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Block, Text};
+use super::{Block, Span, Text};
 
 /// Each holds the id of a figure or a table.
 pub enum Misnumbered {
@@ -81,6 +81,26 @@ fn make_ids_unique(blocks: &mut [Block]) -> Result<(), Misnumbered> {
 
 pub fn walk(blocks: &mut [Block], mut visit: impl FnMut(&mut Block, usize)) {
     blocks.iter_mut().for_each(|block| block.walk(0, &mut visit));
+}
+
+/// The ids of the figures, tables and sections that these blocks refer or link to.
+pub fn cited_ids(blocks: &mut [Block]) -> Vec<String> {
+    fn gather(text: &Text, ids: &mut Vec<String>) {
+        for span in &text.0 {
+            match span {
+                Span::Reference { id, .. } => ids.push(id.clone()),
+                Span::Styled(_, text) => gather(text, ids),
+                Span::Link { to, text } => {
+                    ids.extend(to.strip_prefix('#').map(str::to_owned));
+                    gather(text, ids);
+                }
+                _ => {}
+            }
+        }
+    }
+    let mut ids = Vec::new();
+    walk(blocks, |block, _| texts(block).into_iter().for_each(|text| gather(text, &mut ids)));
+    ids
 }
 
 fn texts(block: &mut Block) -> Vec<&mut Text> {

@@ -1,58 +1,49 @@
 //! What could make a reader take a result wrongly, raised only where it applies.
 
-use crate::report::document::{Text, text};
-use crate::report::sentences::capitalised;
-use crate::report::subject::Subject;
+use std::mem::discriminant;
+
+use serde::Serialize;
+
+use super::outline::Outline;
+use crate::report::document::Block;
+use crate::report::wording::template;
 use crate::results::{Note, Outcome};
 
-pub fn of(subject: &Subject<'_>) -> Vec<Text> {
-    let mut cautions = Vec::new();
-    if let Outcome::Withheld(cause) = &subject.comparison.outcome {
-        cautions.push(text![
-            Text::strong("No posterior is given."),
-            format!(" To get an answer, {}.", cause.remedy())
-        ]);
-    }
-    cautions.extend(subject.notes().iter().filter_map(|note| explain(subject, note)));
-    cautions.extend(subject.without_signal().map(|who| {
-        let why = format!(
-            " On its own data, {who} here, so it is p12 that turns weak evidence into a sizeable \
-             H4."
-        );
-        text![Text::strong("H4 rests on the prior."), why]
-    }));
-    if subject.rank() < 2 {
-        cautions.push(text![
-            Text::strong("A shared variant is not a mechanism."),
-            " It does not show that either trait affects the other, and H4 is conditional on the \
-             model, the candidate variants and the priors.",
-        ]);
-    }
-    cautions
+#[derive(Serialize)]
+struct CautionFacts {
+    /// What would make an answer possible, where it is withheld.
+    remedy: Option<String>,
+    is_on_noise: bool,
+    notes: Vec<NoteFacts>,
 }
 
-fn explain(subject: &Subject<'_>, note: &Note) -> Option<Text> {
-    let why = match note {
-        // These are told elsewhere.
-        Note::BuildsDiffer | Note::BorrowedFrequencies { .. } | Note::RestsOnPrior { .. } => {
-            return None;
+#[derive(Serialize)]
+struct NoteFacts {
+    clause: String,
+    /// The name of the kind of note, unless an earlier section has explained that kind.
+    kind: Option<&'static str>,
+}
+
+/// Those of the section at this place in the outline.
+pub fn of(outline: &Outline<'_>, place: usize) -> Vec<Block> {
+    let (subject, _) = &outline.sections[place];
+    let mut notes: Vec<NoteFacts> = Vec::new();
+    for note in subject.notes() {
+        if *note == Note::NoJointSignal || outline.common_notes.contains(&note) {
+            continue;
         }
-        Note::NoJointSignal if subject.passes_on_noise() => {
-            " H3 + H4 stays under 50% throughout the range. Noise alone can meet such a rule, so \
-             this is not a colocalization."
-        }
-        Note::NoJointSignal => {
-            " H3 + H4 stays under 50% throughout the range, so this is no evidence for distinct \
-             variants either."
-        }
-        Note::NarrowRange => " The verdict has been tested against few priors.",
-        Note::HighOddsModestH4 => {
-            " The odds compare H4 with H3 alone, and H0, H1 or H2 keeps much of the probability."
-        }
-        Note::EvidenceLost { .. } => {
-            " The result describes only the variants that both sources have."
-        }
-        _ => "",
+        let mut earlier = outline.sections[..place].iter().flat_map(|(it, _)| it.notes());
+        let is_explained = earlier.any(|it| discriminant(it) == discriminant(note))
+            || notes.iter().any(|it| it.kind == Some(note.into()));
+        notes.push(NoteFacts {
+            clause: subject.with_names(note),
+            kind: (!is_explained).then(|| note.into()),
+        });
+    }
+    let remedy = match &subject.comparison.outcome {
+        Outcome::Withheld(cause) => Some(subject.with_names(&cause.remedy())),
+        Outcome::Answered(_) => None,
     };
-    Some(text![Text::strong(capitalised(&note.to_string())), why])
+    let facts = CautionFacts { remedy, is_on_noise: subject.passes_on_noise(), notes };
+    template!("sections/cautions.md").fill(&facts).blocks()
 }

@@ -7,18 +7,22 @@ use crate::per_trait::{PerTrait, Trait};
 use crate::prior::{Prior, Priors};
 use crate::report::Request;
 use crate::report::document::{Block, Table};
-use crate::report::numbers::{count, percent, significant, span, typed};
+use crate::report::numbers::{Notation, count, percent, significant, typed};
 use crate::report::wording::template;
+use crate::results::Conclusion;
 use crate::spec::Pair;
 
 /// A row names at most this many of the pairs or sources that it applies to.
 const MOST_NAMED: usize = 3;
 
 #[derive(Serialize)]
-struct PriorFacts {
-    traits: PerTrait<String>,
+struct PriorFacts<'a> {
+    /// Each side's label, if it is the same in every pair.
+    traits: PerTrait<Option<&'a str>>,
     groups: Vec<PriorGroup>,
     rule: String,
+    /// Those that any finding has, which alone are explained.
+    conclusions: Vec<Conclusion>,
 }
 
 /// One set of priors, and what is unusual about it.
@@ -35,28 +39,20 @@ struct PriorGroup {
 
 pub fn section(request: &Request<'_>) -> Vec<Block> {
     let facts = PriorFacts {
-        traits: Trait::BOTH.map(|side| side_name(request, side)),
+        traits: Trait::BOTH.map(|side| request.side_label(side)),
         groups: groups(request).into_iter().map(|(scope, it)| describe(scope, it)).collect(),
         rule: request.analysis.choice.rule().to_string(),
+        conclusions: request.results.tally.conclusions.keys().copied().collect(),
     };
-    let rows = declared(request).into_iter().map(|(name, prior)| {
-        let range = prior.range().map_or("none".to_owned(), span);
-        [name, typed(prior.value()), range, prior.justification().to_owned()]
+    let declared = declared(request);
+    let notation = Notation::of(declared.iter().flat_map(|(_, prior)| prior.bounds()));
+    let rows = declared.into_iter().map(|(name, prior)| {
+        let range = prior.range().map_or("none".to_owned(), |range| notation.span(range));
+        [name, notation.typed(prior.value()), range, prior.justification().to_owned()]
     });
     let table = Table::new("priors", "").column("Prior").numbers("Value").numbers("Range");
     let table = table.column("Justification").rows(rows);
     template!("sections/priors.md").fill(&facts).place("table", [table]).blocks()
-}
-
-/// The label of the source on this side, if it is the same in every pair.
-fn side_name(request: &Request<'_>, side: Trait) -> String {
-    let pairs = &request.analysis.pairs;
-    match pairs.first().map(|pair| pair.sources[side]) {
-        Some(source) if pairs.iter().all(|pair| pair.sources[side] == source) => {
-            request.analysis.sources[source].label.clone()
-        }
-        _ => ["the first trait of a pair", "the second trait of a pair"][side].to_owned(),
-    }
 }
 
 /// Every declared prior by name, each `effect_sd` included.
@@ -68,7 +64,7 @@ pub fn declared<'a>(request: &Request<'a>) -> Vec<(String, &'a Prior)> {
     }
     let families = request.analysis.sources.chunk_by(|a, b| a.key == b.key);
     all.extend(families.filter_map(|family| {
-        Some((format!("effect_sd of {}", family[0].key), family[0].effect_sd.as_ref()?))
+        Some((format!("effect_sd of {}", family[0].family_label()), family[0].effect_sd.as_ref()?))
     }));
     all
 }

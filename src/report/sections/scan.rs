@@ -1,83 +1,76 @@
-//! Many comparisons together: along the genome, and how the discoveries move across the range.
+//! Many findings together: along the genome, and how the discoveries move across the range.
 
+use serde::Serialize;
+
+use super::outline::Outline;
 use crate::report::Request;
-use crate::report::document::{Block, Table, Text, text};
+use crate::report::document::{Block, Table};
 use crate::report::figures::scan;
-use crate::report::numbers::{count, counted, percent, significant};
+use crate::report::numbers::{Notation, count, percent};
+use crate::report::wording::template;
 use crate::results::SWEEP_STEPS;
 
-/// Fewer comparisons or loci than this are better seen in the summary's figure.
+/// Fewer discoveries or loci than this are better seen in the summary.
 const FEWEST_DRAWN: usize = 5;
 
-pub fn blocks(request: &Request<'_>) -> Vec<Block> {
-    let tally = &request.results.tally;
-    if tally.verdicts.total() - tally.verdicts.withheld < 2 {
-        return Vec::new();
-    }
-    let mut blocks = discoveries(request);
-    if tally.loci.len() >= FEWEST_DRAWN {
-        let drawing = scan::genome(request.results, request.analysis.choice.rule().h4_threshold());
-        let caption = "For each locus, the comparison with the highest H4 at the declared priors, \
-                       marked by its verdict. Its bar spans H4 over the declared ranges. A locus \
-                       whose comparisons are all withheld has no mark.";
-        let alt =
-            format!("The highest H4 and its range at each of {} loci.", count(tally.loci.len()));
-        blocks.insert(0, Block::figure("genome", drawing, caption, &alt));
-    }
-    blocks
+/// The findings that meet the rule at one step of the range.
+#[derive(Serialize)]
+struct Discoveries {
+    count: u64,
+    rate: Option<String>,
 }
 
-fn discoveries(request: &Request<'_>) -> Vec<Block> {
+fn at(request: &Request<'_>, step: usize) -> Discoveries {
     let tally = &request.results.tally;
-    let most = tally.passing.into_iter().max().unwrap_or(0);
-    if most == 0 {
-        return vec![Block::paragraph(
-            "With p1 and p2 at their values, no comparison with a joint signal meets the rule at \
-             any of nine steps along the p12 range, so there is no false discovery rate to give.",
-        )];
+    Discoveries { count: tally.passing[step], rate: tally.false_discovery_rate(step).map(percent) }
+}
+
+fn most_discoveries(request: &Request<'_>) -> u64 {
+    request.results.tally.passing.into_iter().max().unwrap_or(0)
+}
+
+/// The false discovery rate at both ends of the range, where several findings meet the rule.
+pub fn false_discoveries(request: &Request<'_>) -> Vec<Block> {
+    if most_discoveries(request) < 2 {
+        return Vec::new();
     }
+    let facts = serde_json::json!({ "low": at(request, 0), "high": at(request, SWEEP_STEPS - 1) });
+    template!("sections/scan.md", "rate").fill(&facts).blocks()
+}
+
+pub fn section(request: &Request<'_>, outline: &Outline<'_>) -> Vec<Block> {
+    let tally = &request.results.tally;
     let range = request.shared_priors().map(|priors| priors.p12().bounds());
-    let place = |step: usize| {
-        let share = step as f64 / (SWEEP_STEPS - 1) as f64;
-        range.map_or(format!("{}%", 100.0 * share), |[low, high]| {
-            significant(low * (high / low).powf(share), 3)
-        })
-    };
-    let rate = |step: usize| tally.false_discovery_rate(step).map_or("–".to_owned(), percent);
-    let at = |step: usize| match tally.false_discovery_rate(step) {
-        Some(rate) => format!(
-            "{} (expected false discovery rate {})",
-            counted(tally.passing[step], "comparison"),
-            percent(rate)
-        ),
-        None => "none".to_owned(),
-    };
-    let prose = text![
-        format!("The rule is met by {} at the low end of the p12 range, and by ", at(0)),
-        format!("{} at the high end (", at(SWEEP_STEPS - 1)),
-        Text::reference("tbl-discoveries"),
-        "). The rate is the mean of 1 − H4 over those that meet the rule, so it is only as right \
-         as the prior at which it is computed.",
-    ];
-    let caption = "Discoveries across the declared range of p12, in even steps on the log scale, \
-                   with all other priors at their values. Comparisons with no joint signal are \
-                   not counted.";
-    let table = Table::new("discoveries", caption)
-        .numbers(if range.is_some() { "p12" } else { "Place in each pair's p12 range" })
-        .numbers("Meet the rule")
-        .numbers("Expected false discovery rate")
-        .rows(
-            (0..SWEEP_STEPS)
-                .step_by(2)
-                .map(|step| [place(step), count(tally.passing[step]), rate(step)]),
-        );
-    let mut blocks = vec![Block::paragraph(prose), table];
-    if most >= FEWEST_DRAWN as u64 {
-        let caption = "(a) How many comparisons meet the rule across the declared range of p12, \
-                       and (b) the share of them that is expected to be false.";
-        let alt =
-            format!("Across the range, discoveries go from {} to {}.", at(0), at(SWEEP_STEPS - 1));
-        blocks.push(Block::figure("discoveries", scan::sweep(tally, range), caption, &alt));
+    let (mut genome, mut table, mut sweep) = (None, None, None);
+    if tally.loci.len() >= FEWEST_DRAWN && tally.loci.iter().any(|it| it.best.is_some()) {
+        let drawing = scan::genome(request.results, request.analysis.choice.rule().h4_threshold());
+        genome = Some(Block::figure("genome", drawing, "", ""));
     }
-    blocks
+    if most_discoveries(request) >= FEWEST_DRAWN as u64 {
+        table = Some(discoveries(request, range));
+        sweep = Some(Block::figure("discoveries", scan::sweep(tally, range), "", ""));
+    } else if genome.is_none() {
+        return Vec::new();
+    }
+    let facts = serde_json::json!({ "loci": tally.loci.len(), "findings": outline.total });
+    let draft = template!("sections/scan.md").fill(&facts);
+    draft.place("genome", genome).place("table", table).place("sweep", sweep).blocks()
+}
+
+/// `range` is that of p12, unless pairs differ in theirs.
+fn discoveries(request: &Request<'_>, range: Option<[f64; 2]>) -> Block {
+    let row = |step: usize| {
+        let share = step as f64 / (SWEEP_STEPS - 1) as f64;
+        let place = match range {
+            Some([low, high]) => Notation::of([low, high]).print(low * (high / low).powf(share), 3),
+            None => format!("{}%", 100.0 * share),
+        };
+        let found = at(request, step);
+        [place, count(found.count), found.rate.unwrap_or_else(|| "–".to_owned())]
+    };
+    Table::new("discoveries", "")
+        .numbers(if range.is_some() { "p12" } else { "Place in each pair's p12 range" })
+        .numbers("Findings that meet the rule")
+        .numbers("Expected false discovery rate")
+        .rows((0..SWEEP_STEPS).step_by(2).map(row))
 }

@@ -1,129 +1,122 @@
-//! The answer: what holds, what depends on the prior, and why.
+//! The answer: the findings in plain sentences, then their counts, then all of them in a table.
 
-use super::{history, results, scan};
+use serde::Serialize;
 
-use crate::diagnostic::listed;
-use crate::report::document::{Block, Text, Tile, text};
+use super::outline::Outline;
+use super::{findings_slider, findings_table, history, one_signal, scan, tissues};
+use crate::report::document::{Block, Text};
 use crate::report::figures::overview;
-use crate::report::numbers::{self, count, counted};
-use crate::report::subject::{self, Subject};
-use crate::report::{Request, sentences};
+use crate::report::subject::Subject;
+use crate::report::wording::template;
+use crate::report::{Format, Request, numbers, sentences, short_names};
+use crate::results::Conclusion;
 
-/// A study of more comparisons than this is a scan, whose summary opens with counts and not with rows.
-pub const MOST_SUMMARISED: usize = 30;
-const ROWS_OF_A_SCAN: usize = 10;
-const MOST_SENTENCES: usize = 3;
+/// The first screen has room for about this many sentences.
+const MOST_STATED: usize = 5;
+/// Where nothing is shared, this many of the other findings are stated.
+const MOST_STATED_WITHOUT_SHARING: usize = 3;
+/// The summary's figure names at most this many findings.
+const MOST_NAMED: usize = 30;
 
-pub fn is_a_scan(request: &Request<'_>) -> bool {
-    request.results.listed.len() > MOST_SUMMARISED
+#[derive(Serialize)]
+struct SummaryFacts {
+    total: u64,
+    claims: u64,
+    /// How many of the claims no sentence covers.
+    unstated: u64,
+    counts: Vec<(Conclusion, u64)>,
+    rule: String,
+    /// The range of p12, unless pairs differ.
+    p12: Option<String>,
+    common_notes: Vec<String>,
+    files: Vec<&'static str>,
 }
 
-pub fn section(request: &Request<'_>) -> Block {
-    let subjects =
-        strongest(request, if is_a_scan(request) { ROWS_OF_A_SCAN } else { MOST_SUMMARISED });
-    let mut blocks = match subjects.as_slice() {
-        [only] => vec![Block::Lead { text: sentences::with_badge(only) }],
-        _ => vec![Block::Lead { text: headline(request) }, Block::Tiles { tiles: tiles(request) }],
+pub fn section(request: &Request<'_>, outline: &Outline<'_>) -> Vec<Block> {
+    let (statements, stated) = statements(outline);
+    let first = outline.findings.iter().find(|it| it.conclusion() != Conclusion::Withheld);
+    let notes =
+        first.iter().flat_map(|it| outline.common_notes.iter().map(|note| it.with_names(note)));
+    let facts = SummaryFacts {
+        total: outline.total,
+        claims: outline.claims,
+        unstated: outline.claims.saturating_sub(stated as u64),
+        counts: request.results.tally.conclusions.clone().into_iter().collect(),
+        rule: request.analysis.choice.rule().to_string(),
+        p12: request.shared_priors().map(|it| numbers::span(it.p12().bounds())),
+        common_notes: notes.collect(),
+        files: files(request),
     };
-    blocks.extend(history::in_summary(request));
-    let results: Vec<_> = subjects.iter().filter(|subject| subject.rank() < 2).collect();
-    if is_a_scan(request) {
-        blocks.extend(scan::blocks(request));
-    } else if subjects.len() > 1 && (1..=MOST_SENTENCES).contains(&results.len()) {
-        blocks.push(Block::bullets(results.into_iter().map(sentences::with_badge)));
+    template!("sections/summary.md")
+        .fill(&facts)
+        .place("statements", statements.into_iter().map(|text| Block::Lead { text }))
+        .place("history", history::in_summary(request))
+        .place("discoveries", scan::false_discoveries(request))
+        .place("genes", tissues::roll_up(outline))
+        .place("findings", findings_table::findings(outline))
+        .place("slider", findings_slider::block(request, &outline.findings))
+        .place("overview", overview(request, &outline.findings))
+        .blocks()
+}
+
+/// The sentences of the first screen, and how many of the findings they cover.
+fn statements(outline: &Outline<'_>) -> (Vec<Text>, usize) {
+    let findings = &outline.findings;
+    if outline.claims == 0 {
+        let with_signal =
+            findings.iter().filter(|it| it.conclusion() != Conclusion::NoSignal).count();
+        let count = with_signal.clamp(1, MOST_STATED_WITHOUT_SHARING);
+        return (findings.iter().take(count).map(sentences::statement).collect(), 0);
     }
-    blocks.extend((!subjects.is_empty()).then(|| results::table(request, "results", &subjects)));
-    blocks.extend(overview(request, "results", &subjects).filter(|_| !is_a_scan(request)));
-    Block::section("summary", "Summary", blocks)
+    let genes = tissues::genes(outline);
+    let mut groups = one_signal::groups(outline);
+    let (mut statements, mut covered) = (Vec::new(), Vec::<&Subject<'_>>::new());
+    for finding in findings.iter().filter(|it| it.conclusion().claims_sharing()) {
+        let is_it = |other: &Subject<'_>| other.comparison.is_same_row(finding.comparison);
+        if statements.len() >= MOST_STATED {
+            break;
+        }
+        if covered.iter().any(|it| is_it(it)) {
+            continue;
+        }
+        if let Some(gene) = genes.iter().find(|gene| is_it(gene.best())) {
+            statements.push(gene.statement(outline));
+            covered.extend(gene.claims());
+            continue;
+        }
+        if let Some(place) = groups.iter().position(|group| group.links.iter().any(is_it)) {
+            statements.push(groups.remove(place).statement());
+        }
+        statements.push(sentences::statement(finding));
+        covered.push(finding);
+    }
+    (statements, covered.len())
 }
 
-/// The listed comparisons of a scan.
-pub fn longer_table(request: &Request<'_>) -> Option<Block> {
-    let subjects = is_a_scan(request).then(|| strongest(request, usize::MAX))?;
-    let mut blocks = Vec::from_iter(overview(request, "comparisons", &subjects));
-    blocks.push(results::table(request, "comparisons", &subjects));
-    Some(Block::section("comparisons", "Table of comparisons", blocks))
-}
-
-fn overview(request: &Request<'_>, table: &str, subjects: &[Subject<'_>]) -> Option<Block> {
-    if subjects.len() < 2 || subjects.iter().all(|subject| subject.sensitivity().is_none()) {
+fn overview(request: &Request<'_>, findings: &[Subject<'_>]) -> Option<Block> {
+    let is_drawable = findings.iter().any(|it| it.sensitivity().is_some());
+    if !is_drawable || request.results.tally.verdicts.total() < 2 {
         return None;
     }
     let threshold = request.analysis.choice.rule().h4_threshold();
-    let drawing = match subjects.len() {
-        ..=MOST_SUMMARISED => overview::named(subjects, &subject::short_names(subjects), threshold),
-        _ => overview::ranked(subjects, threshold),
+    let drawing = if findings.len() <= MOST_NAMED {
+        overview::named(findings, &short_names::of_findings(findings), threshold)
+    } else {
+        overview::ranked(findings, threshold)
     };
-    let caption = text![
-        "H4 for each comparison of ",
-        Text::reference(&format!("tbl-{table}")),
-        ". A mark is at the declared priors. Its bar runs from the least to the most H4 over the \
-         declared ranges; it is not a confidence interval."
-    ];
-    let alt = format!("H4 and its range for {}, as bars.", counted(subjects.len(), "comparison"));
-    Some(Block::figure("overview", drawing, caption, &alt))
+    Some(Block::figure("overview", drawing, "", ""))
 }
 
-/// Chosen with no regard to any prior, then ordered by verdict.
-fn strongest<'a>(request: &Request<'a>, most: usize) -> Vec<Subject<'a>> {
-    let mut chosen: Vec<_> = request.results.listed.iter().collect();
-    chosen.sort_by(|a, b| b.interest().total_cmp(&a.interest()));
-    let mut subjects: Vec<_> =
-        chosen.into_iter().take(most).map(|comparison| request.subject(comparison)).collect();
-    subject::sort(&mut subjects);
-    subjects
-}
-
-fn headline(request: &Request<'_>) -> Text {
-    let [holds, sensitive, fails, on_noise, withheld] = request.counts();
-    let clause = |number: u64, singular: &str, plural: &str| match number {
-        0 => format!("none {singular}"),
-        1 => format!("1 {singular}"),
-        _ => format!("{} {plural}", count(number)),
-    };
-    let range = request
-        .shared_priors()
-        .map(|it| format!(" (p12 from {})", numbers::span(it.p12().bounds())));
-    let others = [
-        (fails, "fails throughout", "fail throughout"),
-        (on_noise, "meets it with no joint signal", "meet it with no joint signal"),
-        (withheld, "is withheld", "are withheld"),
+/// The tables that are written beside the page.
+fn files(request: &Request<'_>) -> Vec<&'static str> {
+    let has_variants = !request.results.details.is_empty();
+    let all = [
+        ("findings.tsv", true),
+        ("results.tsv", request.wants(Format::Tsv)),
+        ("variants.tsv", has_variants),
+        ("sensitivity.tsv", has_variants),
+        ("results.xlsx", request.wants(Format::Xlsx)),
+        ("results.json", request.wants(Format::Json)),
     ];
-    let mut rest = vec![clause(sensitive, "depends on the prior", "depend on the prior")];
-    rest.extend(
-        others
-            .iter()
-            .filter(|it| it.0 > 0)
-            .map(|&(number, singular, plural)| clause(number, singular, plural)),
-    );
-    text![
-        format!("Of {}, ", counted(request.results.tally.verdicts.total(), "comparison")),
-        Text::strong(format!(
-            "{} the rule {}",
-            clause(holds, "meets", "meet"),
-            request.analysis.choice.rule()
-        )),
-        format!(
-            " for every prior in the declared ranges{}; {}.",
-            range.unwrap_or_default(),
-            listed(&rest)
-        ),
-    ]
-}
-
-fn tiles(request: &Request<'_>) -> Vec<Tile> {
-    let kinds = [
-        ("holds", "holds", "for every prior"),
-        ("prior-sensitive", "prior-sensitive", "for some priors only"),
-        ("fails", "fails", "for every prior"),
-        ("fails", "no joint signal", "met, but not counted"),
-        ("withheld", "withheld", "no posterior is given"),
-    ];
-    let shown = kinds
-        .into_iter()
-        .zip(request.counts())
-        .filter(|((_, name, _), number)| *number > 0 || *name != "no joint signal");
-    shown
-        .map(|((tone, name, meaning), number)| Tile { tone, count: count(number), name, meaning })
-        .collect()
+    all.into_iter().filter(|(_, is_written)| *is_written).map(|(name, _)| name).collect()
 }

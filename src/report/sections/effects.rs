@@ -1,0 +1,112 @@
+//! Each trait's effect at the shared variant, and their ratio.
+
+use serde::Serialize;
+
+use crate::per_trait::{PerTrait, Trait};
+use crate::report::document::{Block, Table};
+use crate::report::numbers::{Notation, significant};
+use crate::report::subject::Subject;
+use crate::report::wording::template;
+use crate::results::{Effect, SharedSignal};
+
+/// Below this F statistic, z², an effect is too weak to divide by.
+const LEAST_F: f64 = 10.0;
+
+#[derive(Serialize)]
+struct EffectFacts<'a> {
+    variant: String,
+    allele: &'a str,
+    traits: PerTrait<String>,
+    is_fine_mapped: bool,
+    has_odds_ratio: bool,
+    has_ratio: bool,
+    explains_ratio: bool,
+    /// The traits whose effects are too weak to divide by.
+    weak: Vec<String>,
+    least_f: f64,
+}
+
+pub fn has_ratio(subject: &Subject<'_>) -> bool {
+    subject.shared().and_then(SharedSignal::ratio).is_some()
+}
+
+/// `explains_ratio` is for the first section that has one.
+pub fn blocks(subject: &Subject<'_>, explains_ratio: bool) -> Vec<Block> {
+    let Some(shared) = subject.shared() else { return Vec::new() };
+    let Some(allele) = shared.effect_allele.as_deref() else { return Vec::new() };
+    let traits = Trait::BOTH.map(|side| subject.short_name(side));
+    let is_odds = subject.names.map(|name| name.is_case_control);
+    let (mut rows, mut weak) = (Vec::new(), Vec::new());
+    for side in Trait::BOTH {
+        if let Some(effect) = shared.effects[side] {
+            rows.push((side, format!("each {allele} allele"), effect));
+        }
+    }
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    if let (Some(_), [Some(first), Some(second)]) = (shared.ratio(), shared.effects) {
+        let effects = [first, second];
+        for outcome in outcomes(subject) {
+            let exposure = outcome.other();
+            let unit = if is_odds[exposure] { "log odds of " } else { "" };
+            let per = format!("each unit of {unit}{}", traits[exposure]);
+            rows.push((outcome, per, effects[outcome].over(effects[exposure])));
+            if effects[exposure].z().powi(2) < LEAST_F {
+                weak.push(traits[exposure].clone());
+            }
+        }
+    }
+    let notation =
+        Notation::of(rows.iter().flat_map(|(side, _, it)| on_its_scale(*it, is_odds[*side])));
+    let rows = rows.into_iter().map(|(side, per, effect)| {
+        let [value, low, high] = on_its_scale(effect, is_odds[side])
+            .map(|it| notation.print(it, digits(effect, is_odds[side])));
+        let measure = if is_odds[side] { "Odds ratio of" } else { "Change in" };
+        [format!("{measure} {}", traits[side]), per, value, format!("{low} to {high}")]
+    });
+    let table = Table::new(&subject.id("effects"), "").column("Measure").column("For");
+    let table = table.numbers("Estimate").numbers("95% confidence interval").rows(rows);
+    let facts = EffectFacts {
+        variant: shared.variant.name(),
+        allele,
+        is_fine_mapped: subject.names.iter().any(|it| it.signal.is_some()),
+        has_odds_ratio: is_odds.contains(&true),
+        has_ratio: has_ratio(subject),
+        explains_ratio,
+        traits,
+        weak,
+        least_f: LEAST_F,
+    };
+    template!("sections/effects.md").fill(&facts).place("table", [table]).blocks()
+}
+
+/// `findings.tsv` divides the first trait's effect by the second's. Where the second trait could
+/// be the outcome, as a disease beside a protein is, the reverse ratio is given as well.
+fn outcomes(subject: &Subject<'_>) -> Vec<Trait> {
+    let [first, second] = subject.names;
+    let is_second_exposure = second.gene.is_some() || first.is_case_control;
+    if is_second_exposure && !second.is_case_control {
+        vec![Trait::One]
+    } else {
+        Trait::BOTH.to_vec()
+    }
+}
+
+/// The estimate and the ends of its 95% interval, as odds ratios for a case-control trait.
+fn on_its_scale(effect: Effect, is_odds: bool) -> [f64; 3] {
+    let [low, high] = effect.interval();
+    [effect.beta, low, high].map(|it| if is_odds { it.exp() } else { it })
+}
+
+/// An odds ratio near 1 needs more digits to differ from the ends of its interval.
+fn digits(effect: Effect, is_odds: bool) -> usize {
+    if is_odds && effect.se < 0.02 { 4 } else { 3 }
+}
+
+/// `1.12 (95% CI 1.08 to 1.16)`, as an odds ratio for a case-control trait.
+pub fn estimate(effect: Effect, is_odds: bool) -> String {
+    let [value, low, high] =
+        on_its_scale(effect, is_odds).map(|it| significant(it, digits(effect, is_odds)));
+    format!("{value} (95% CI {low} to {high})")
+}

@@ -1,0 +1,202 @@
+//! Three or more traits whose pairwise findings run through one signal. No joint posterior is claimed.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::outline::Outline;
+use super::variants;
+use crate::ids::LocusId;
+use crate::per_trait::Trait;
+use crate::report::document::{Block, Style, Text, text};
+use crate::report::numbers::{percent, with_range};
+use crate::report::subject::Subject;
+use crate::report::wording::template;
+use crate::report::{Request, sentences};
+use crate::results::{Conclusion, Direction};
+
+/// A figure stacks the traits of at most this many links.
+const MOST_STACKED: usize = 5;
+
+/// Comparisons that claim a shared variant, joined by the signals that they have in common.
+pub struct SignalGroup<'a> {
+    /// The best first.
+    pub links: Vec<Subject<'a>>,
+    /// Pairs of its traits that were found to have distinct variants all the same.
+    conflicts: Vec<String>,
+}
+
+/// A trait, by its source and its feature.
+type TraitKey<'a> = (&'a str, &'a str);
+
+fn trait_key<'a>(subject: &Subject<'a>, side: Trait) -> TraitKey<'a> {
+    (&subject.traits[side].name, &subject.comparison.sides[side].feature)
+}
+
+/// The names of the variants that may be the shared one. Published posteriors have none.
+fn credible_set(subject: &Subject<'_>) -> Vec<String> {
+    match (subject.shared(), subject.detail) {
+        (Some(shared), _) => shared.credible_set.iter().map(ToString::to_string).collect(),
+        (None, Some(detail)) => detail.credible_set().iter().map(|it| detail.name_of(it)).collect(),
+        (None, None) => Vec::new(),
+    }
+}
+
+/// Two links are joined when they have one signal of one trait in common, and one variant could
+/// explain both. A trait that was not fine-mapped may hide two signals, which the second test finds.
+fn are_joined(a: &(Subject<'_>, Vec<String>), b: &(Subject<'_>, Vec<String>)) -> bool {
+    let ((a, variants_a), (b, variants_b)) = (a, b);
+    let has_signal_of_b = |side: Trait| {
+        Trait::BOTH.into_iter().any(|other| {
+            trait_key(a, side) == trait_key(b, other)
+                && a.names[side].signal == b.names[other].signal
+        })
+    };
+    a.comparison.locus == b.comparison.locus
+        && Trait::BOTH.into_iter().any(has_signal_of_b)
+        && variants_a.iter().any(|variant| variants_b.binary_search(variant).is_ok())
+}
+
+pub fn groups<'a>(outline: &Outline<'a>) -> Vec<SignalGroup<'a>> {
+    groups_among(outline, |_| true)
+}
+
+fn groups_among<'a>(
+    outline: &Outline<'a>,
+    is_wanted: impl Fn(LocusId) -> bool,
+) -> Vec<SignalGroup<'a>> {
+    let claims = outline.findings.iter().filter(|it| it.conclusion().claims_sharing());
+    let mut clusters: Vec<Vec<(Subject<'a>, Vec<String>)>> = Vec::new();
+    for subject in
+        claims.chain(&outline.further_signals).filter(|it| is_wanted(it.comparison.locus))
+    {
+        let mut link = (*subject, credible_set(subject));
+        link.1.sort();
+        // Joining each to a cluster's best link keeps a chain from drifting along the locus.
+        match clusters.iter_mut().find(|cluster| are_joined(&cluster[0], &link)) {
+            Some(cluster) => cluster.push(link),
+            None => clusters.push(vec![link]),
+        }
+    }
+    let groups = clusters.into_iter().filter(|it| it.len() > 1).map(|cluster| {
+        SignalGroup::new(cluster.into_iter().map(|(subject, _)| subject).collect(), outline)
+    });
+    groups.filter(|group| group.traits().len() > 2).collect()
+}
+
+#[derive(Serialize)]
+struct GroupFacts {
+    traits: Vec<String>,
+    locus: String,
+    is_certain: bool,
+    variant: Option<String>,
+    /// The trait with the most links, and those that move with it and against it.
+    hub: String,
+    same: Vec<String>,
+    opposite: Vec<String>,
+    weakest: [String; 2],
+    h4: Option<String>,
+    conflicts: Vec<String>,
+}
+
+impl<'a> SignalGroup<'a> {
+    fn new(links: Vec<Subject<'a>>, outline: &Outline<'a>) -> Self {
+        let mut group = Self { links, conflicts: Vec::new() };
+        let traits = group.traits();
+        let is_conflict = |it: &&Subject<'_>| {
+            it.comparison.locus == group.links[0].comparison.locus
+                && it.conclusion() == Conclusion::Distinct
+                && Trait::BOTH.into_iter().all(|side| traits.contains_key(&trait_key(it, side)))
+        };
+        group.conflicts = outline.findings.iter().filter(is_conflict).map(Subject::title).collect();
+        group
+    }
+
+    /// Each trait, with its links and its side in them.
+    fn traits(&self) -> IndexMap<TraitKey<'a>, Vec<(Subject<'a>, Trait)>> {
+        let mut traits: IndexMap<_, Vec<_>> = IndexMap::new();
+        for link in &self.links {
+            for side in Trait::BOTH {
+                traits.entry(trait_key(link, side)).or_default().push((*link, side));
+            }
+        }
+        traits
+    }
+
+    fn facts(&self) -> GroupFacts {
+        let traits = self.traits();
+        let hub =
+            traits.values().rev().max_by_key(|links| links.len()).expect("a group has traits");
+        let moving = |direction: Direction| {
+            let has_it = |link: &Subject<'_>| {
+                sentences::likeliest_variant(link).is_some_and(|it| it.1 == direction)
+            };
+            hub.iter()
+                .filter(|(link, _)| has_it(link))
+                .map(|(link, side)| sentences::affected(link, side.other()))
+                .collect()
+        };
+        let h4 = |link: &Subject<'_>| link.sensitivity().map(|it| it.h4());
+        let least = |link: &Subject<'_>| h4(link).map_or(0.0, |it| it.min);
+        let weakest = self
+            .links
+            .iter()
+            .min_by(|a, b| least(a).total_cmp(&least(b)))
+            .expect("a group has links");
+        GroupFacts {
+            traits: traits.values().map(|links| links[0].0.short_name(links[0].1)).collect(),
+            locus: weakest.locus_name(),
+            is_certain: self.conclusion() == Conclusion::Shared,
+            variant: sentences::likeliest_variant(&self.links[0]).map(|(name, _)| name),
+            hub: sentences::affected(&hub[0].0, hub[0].1),
+            same: moving(Direction::Same),
+            opposite: moving(Direction::Opposite),
+            weakest: Trait::BOTH.map(|side| weakest.short_name(side)),
+            h4: h4(weakest).map(|it| with_range(it, percent)),
+            conflicts: self.conflicts.clone(),
+        }
+    }
+
+    /// That of its weakest link.
+    fn conclusion(&self) -> Conclusion {
+        self.links.iter().map(Subject::conclusion).max().unwrap_or(Conclusion::Inconclusive)
+    }
+
+    pub fn statement(&self) -> Text {
+        let conclusion = self.conclusion();
+        let badge = Text::styled(Style::Badge(conclusion.into()), conclusion.in_words());
+        text![
+            badge,
+            " ",
+            template!("sections/one-signal.md", "statement").fill(&self.facts()).text()
+        ]
+    }
+}
+
+/// A section for each group at a locus, with its traits stacked in one figure.
+pub fn sections(request: &Request<'_>, outline: &Outline<'_>, locus: LocusId) -> Vec<Block> {
+    let section = |(group, number): (SignalGroup<'_>, usize)| {
+        let id = format!("one-signal-{}-{number}", locus.0 + 1);
+        let drawn: Vec<_> = group
+            .links
+            .iter()
+            .copied()
+            .filter(|it| it.detail.is_some())
+            .take(MOST_STACKED)
+            .collect();
+        let facts = serde_json::json!({
+            "id": id,
+            "traits": group.traits().len(),
+            "variant": sentences::likeliest_variant(&group.links[0]).map(|(name, _)| name),
+            "links": group.links.len(),
+            "drawn": drawn.len(),
+        });
+        let figure =
+            if drawn.len() > 1 { variants::figure(request, &drawn, &id, true) } else { Vec::new() };
+        let draft = template!("sections/one-signal.md").fill(&facts);
+        draft
+            .place("statement", [Block::paragraph(group.statement())])
+            .place("figure", figure)
+            .blocks()
+    };
+    groups_among(outline, |it| it == locus).into_iter().zip(1..).flat_map(section).collect()
+}

@@ -1,0 +1,232 @@
+//! One trait against the same genes in several tissues: a sentence and a row for each gene, and a grid.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+
+use super::findings_table::h4_cells;
+use super::outline::Outline;
+use crate::per_trait::Trait;
+use crate::report::document::{Block, Cell, Style, Table, Text, text};
+use crate::report::numbers::{count, extremes, percent, with_range};
+use crate::report::sentences;
+use crate::report::subject::Subject;
+use crate::report::wording::template;
+use crate::results::{Conclusion, Direction};
+
+/// More columns than this do not fit a page.
+const GENES_A_GRID: usize = 6;
+const MOST_GRIDS: usize = 6;
+const MOST_ROLLED_UP: usize = 50;
+
+/// The findings of one gene with one other trait at one locus, in two or more tissues.
+pub struct GeneAcrossTissues<'o, 'a> {
+    /// The side that the gene is on.
+    side: Trait,
+    /// The best first.
+    findings: Vec<&'o Subject<'a>>,
+}
+
+/// The gene with the best finding first.
+pub fn genes<'o, 'a>(outline: &'o Outline<'a>) -> Vec<GeneAcrossTissues<'o, 'a>> {
+    let mut genes: IndexMap<_, GeneAcrossTissues<'_, '_>> = IndexMap::new();
+    for finding in &outline.findings {
+        let has = |side: &Trait| {
+            finding.names[*side].id.is_some() && finding.names[*side].tissue.is_some()
+        };
+        let Some(side) = [Trait::Two, Trait::One].into_iter().find(has) else { continue };
+        let key = (grid_key(finding, side), finding.names[side].id);
+        genes
+            .entry(key)
+            .or_insert(GeneAcrossTissues { side, findings: Vec::new() })
+            .findings
+            .push(finding);
+    }
+    genes.into_values().filter(|gene| gene.findings.len() > 1).collect()
+}
+
+/// What the genes of one grid have in common: the locus, their source and the other trait.
+fn grid_key<'a>(finding: &Subject<'a>, side: Trait) -> impl Eq + std::hash::Hash + use<'a> {
+    let other = side.other();
+    let (comparison, traits) = (finding.comparison, finding.traits);
+    (
+        comparison.locus,
+        side,
+        &traits[side].key,
+        &traits[other].name,
+        &comparison.sides[other].feature,
+    )
+}
+
+#[derive(Serialize)]
+struct GeneFacts<'a> {
+    other: String,
+    gene: &'a str,
+    label: &'a str,
+    locus: String,
+    shared: usize,
+    prior_dependent: usize,
+    /// How many tissues were tested, if every finding is listed.
+    tissues: Option<usize>,
+    are_all_claims_listed: bool,
+    best: &'a str,
+    h4: Option<String>,
+    variant: Option<String>,
+    /// The tissues in which the direction is the reverse of that in the best.
+    reversed: Vec<&'a str>,
+    caveats: Vec<String>,
+}
+
+impl<'o, 'a> GeneAcrossTissues<'o, 'a> {
+    pub fn best(&self) -> &'o Subject<'a> {
+        self.findings[0]
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = &'o Subject<'a>> {
+        self.findings.iter().copied().filter(|it| it.conclusion().claims_sharing())
+    }
+
+    fn name(&self) -> &'a str {
+        self.best().names[self.side].gene.unwrap_or_default()
+    }
+
+    fn tissue(&self, finding: &Subject<'a>) -> &'a str {
+        finding.names[self.side].tissue.unwrap_or_default()
+    }
+
+    fn count(&self, conclusion: Conclusion) -> usize {
+        self.findings.iter().filter(|it| it.conclusion() == conclusion).count()
+    }
+
+    fn claims_with(&self, direction: Direction) -> impl Iterator<Item = &'o Subject<'a>> {
+        self.claims().filter(move |it| it.shared().is_some_and(|it| it.direction == direction))
+    }
+
+    /// One sentence for all of its tissues. Its best finding must claim a shared variant.
+    pub fn statement(&self, outline: &Outline<'_>) -> Text {
+        let best = self.best();
+        let reversed = match best.shared().map(|it| it.direction) {
+            Some(Direction::Same) => self.claims_with(Direction::Opposite).collect(),
+            Some(Direction::Opposite) => self.claims_with(Direction::Same).collect(),
+            _ => Vec::new(),
+        };
+        let facts = GeneFacts {
+            other: best.stated_name(self.side.other()),
+            gene: self.name(),
+            label: best.names[self.side].label,
+            locus: best.locus_name(),
+            shared: self.count(Conclusion::Shared),
+            prior_dependent: self.count(Conclusion::PriorDependent),
+            tissues: outline.is_complete().then_some(self.findings.len()),
+            are_all_claims_listed: outline.claims <= outline.findings.len() as u64,
+            best: self.tissue(best),
+            h4: best.sensitivity().map(|it| with_range(it.h4(), percent)),
+            variant: sentences::variant_clause(best),
+            reversed: reversed.into_iter().map(|it| self.tissue(it)).collect(),
+            caveats: sentences::caveats(best),
+        };
+        text![best.badge(), " ", template!("sections/tissues.md", "statement").fill(&facts).text()]
+    }
+}
+
+/// A row for each gene: in how many tissues it has each conclusion, and its best tissue.
+pub fn roll_up(outline: &Outline<'_>) -> Vec<Block> {
+    let genes = genes(outline);
+    let Some(first) = genes.first() else { return Vec::new() };
+    let grids_differ =
+        genes.iter().any(|it| grid_key(it.best(), it.side) != grid_key(first.best(), first.side));
+    let rows = genes.iter().take(MOST_ROLLED_UP).map(|gene| {
+        let best = gene.best();
+        let mut name = Text::from(gene.name());
+        if grids_differ {
+            let other = best.names[gene.side.other()].short();
+            let label = best.names[gene.side].label;
+            name.push(Text::styled(
+                Style::Aside,
+                format!("{label}, with {other} at {}", best.locus.name),
+            ));
+        }
+        let counted = [Conclusion::Shared, Conclusion::PriorDependent, Conclusion::Distinct]
+            .map(|it| gene.count(it));
+        let rest = gene.findings.len() - counted.iter().sum::<usize>();
+        let [same, opposite] =
+            [Direction::Same, Direction::Opposite].map(|it| gene.claims_with(it).count());
+        let directions = match (same, opposite) {
+            (0, 0) => "–".to_owned(),
+            (_, 0) => format!("{same} same"),
+            (0, _) => format!("{opposite} opposite"),
+            _ => format!("{same} same, {opposite} opposite"),
+        };
+        let mut row: Vec<Cell> = vec![name.into()];
+        row.extend(counted.into_iter().chain([rest]).map(|it| Cell::keyed(count(it), it as f64)));
+        row.extend([directions.into(), outline.link(best, gene.tissue(best)).into()]);
+        row.extend(h4_cells(best));
+        row
+    });
+    let table =
+        Table::new("by-gene", "").column("Gene").numbers("Shared").numbers("Prior-dependent");
+    let table =
+        table.numbers("Distinct").numbers("Other").column("Direction").column("Best tissue");
+    let table = table.numbers("H4").numbers("Range of H4").sortable().rows(rows);
+    let facts = serde_json::json!({
+        "genes": genes.len(),
+        "shown": genes.len().min(MOST_ROLLED_UP),
+        "is_complete": outline.is_complete(),
+    });
+    template!("sections/tissues.md", "roll-up").fill(&facts).place("table", [table]).blocks()
+}
+
+/// The grids of genes by tissues, those with the best findings first.
+pub fn section(outline: &Outline<'_>) -> Vec<Block> {
+    let genes = genes(outline);
+    let mut by_locus: IndexMap<_, Vec<&GeneAcrossTissues<'_, '_>>> = IndexMap::new();
+    for gene in &genes {
+        by_locus.entry(grid_key(gene.best(), gene.side)).or_default().push(gene);
+    }
+    let mut grids: Vec<_> =
+        by_locus.values().flat_map(|genes| genes.chunks(GENES_A_GRID)).collect();
+    if grids.is_empty() {
+        return Vec::new();
+    }
+    grids.sort_by_key(|genes| genes[0].best().conclusion());
+    let with_signal =
+        grids.iter().filter(|it| it[0].best().conclusion() != Conclusion::NoSignal).count();
+    grids.truncate(with_signal.clamp(1, MOST_GRIDS));
+    let facts = serde_json::json!({
+        "left_out": genes.len() - grids.iter().map(|it| it.len()).sum::<usize>(),
+        "is_complete": outline.is_complete(),
+    });
+    let tables = grids.iter().zip(1..).flat_map(|(genes, number)| grid(outline, genes, number));
+    template!("sections/tissues.md").fill(&facts).place("grids", tables).blocks()
+}
+
+fn grid(outline: &Outline<'_>, genes: &[&GeneAcrossTissues<'_, '_>], number: usize) -> Vec<Block> {
+    let mut tissues: IndexSet<&str> =
+        genes.iter().flat_map(|gene| gene.findings.iter().map(|it| gene.tissue(it))).collect();
+    tissues.sort_by_key(|tissue| tissue.to_lowercase());
+    let cell = |gene: &GeneAcrossTissues<'_, '_>, tissue: &str| {
+        let Some(finding) = gene.findings.iter().find(|it| gene.tissue(it) == tissue) else {
+            return Text::from("–");
+        };
+        let Some(h4) = finding.sensitivity().map(|it| it.h4()) else { return finding.badge() };
+        let value = outline.link(finding, percent(h4.value));
+        text![finding.badge(), " ", value, Text::styled(Style::Aside, extremes(h4, percent))]
+    };
+    let rows = tissues.iter().map(|&tissue| {
+        [Text::from(tissue)].into_iter().chain(genes.iter().map(move |gene| cell(gene, tissue)))
+    });
+    let mut table = Table::new(&format!("by-tissue-{number}"), "").column("Tissue");
+    table.is_grid = true;
+    for gene in genes {
+        table = table.column(gene.name());
+    }
+    let (best, side) = (genes[0].best(), genes[0].side);
+    let facts = serde_json::json!({
+        "other": best.stated_name(side.other()),
+        "label": best.names[side].label,
+        "locus": best.locus_name(),
+    });
+    template!("sections/tissues.md", "grid")
+        .fill(&facts)
+        .place("table", [table.rows(rows)])
+        .blocks()
+}

@@ -1,0 +1,120 @@
+//! `details`: which findings get a section of the report.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::yaml::Place;
+use crate::diagnostic::Diagnostic;
+
+const DEFAULT_DETAILS: usize = 20;
+pub const MOST_DETAILS: usize = 500;
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    /// How many findings get a section without being named.
+    pub count: usize,
+    pub named: Vec<(Selector, Place)>,
+}
+
+/// The comparisons that fit every key given.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Selector {
+    /// A name typed alone, which may be a locus's, a source's, a tissue's or a feature's.
+    #[serde(skip)]
+    pub name: Option<String>,
+    /// The name of a locus.
+    pub locus: Option<String>,
+    /// The key or the label of either source.
+    pub source: Option<String>,
+    /// The id of either feature, with or without its version, or its gene symbol.
+    pub feature: Option<String>,
+    /// A value of a tissue column, or what `{name}` stands for in a path.
+    pub tissue: Option<String>,
+    /// The number of a fine-mapped signal of the pair's first source.
+    pub signal1: Option<u16>,
+    /// The number of a fine-mapped signal of the pair's second source.
+    pub signal2: Option<u16>,
+}
+
+/// A number, a name or a selector, or a list of these.
+#[derive(JsonSchema)]
+#[schemars(untagged, rename = "Details")]
+pub enum RawDetails {
+    Count(u64),
+    Name(String),
+    Selector(Selector),
+    List(Vec<RawDetails>),
+}
+
+pub(super) fn resolve(typed: Option<RawDetails>, place: &Place) -> Result<Details, Diagnostic> {
+    let mut details = Details { count: DEFAULT_DETAILS, named: Vec::new() };
+    if let Some(typed) = typed {
+        details.add(typed, place);
+    }
+    if details.count > MOST_DETAILS || (details.count == 0 && details.named.is_empty()) {
+        return Err(place
+            .error(format!("`details` must be from 1 to {MOST_DETAILS}"))
+            .remedy("every comparison is in results.tsv, whatever this says"));
+    }
+    Ok(details)
+}
+
+impl Details {
+    fn add(&mut self, typed: RawDetails, place: &Place) {
+        match typed {
+            RawDetails::Count(count) => self.count = count.try_into().unwrap_or(usize::MAX),
+            RawDetails::Name(name) => {
+                let selector = Selector { name: Some(name), ..Selector::default() };
+                self.named.push((selector, place.clone()));
+            }
+            RawDetails::Selector(selector) => self.named.push((selector, place.clone())),
+            RawDetails::List(entries) => {
+                for (index, entry) in entries.into_iter().enumerate() {
+                    self.add(entry, &place.at(index));
+                }
+            }
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for RawDetails {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        parser.deserialize_any(DetailsVisitor)
+    }
+}
+
+/// `#[serde(untagged)]` would lose the line of a mistake.
+struct DetailsVisitor;
+
+impl<'de> Visitor<'de> for DetailsVisitor {
+    type Value = RawDetails;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a whole number such as 20, or a list of names such as [SORT1, PSRC1]")
+    }
+
+    fn visit_u64<E: de::Error>(self, count: u64) -> Result<RawDetails, E> {
+        Ok(RawDetails::Count(count))
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<RawDetails, E> {
+        Ok(RawDetails::Name(name.to_owned()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<RawDetails, A::Error> {
+        Selector::deserialize(MapAccessDeserializer::new(entries)).map(RawDetails::Selector)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<RawDetails, A::Error> {
+        let mut list = Vec::new();
+        while let Some(item) = items.next_element()? {
+            list.push(item);
+        }
+        Ok(RawDetails::List(list))
+    }
+}
