@@ -56,6 +56,7 @@ pub use genome::{Alleles, Chromosome, Reference, Region, Variant};
 pub use ids::{LocusId, PairId};
 pub use per_trait::{PerTrait, Trait};
 pub use pipeline::{BuildOptions, Built, build, build_shard, merge};
+pub use pipeline::{BundleOptions, Bundled, bundle};
 pub use pipeline::{CalibrateOptions, calibrate};
 pub use pipeline::{Checked, Draft, check, init};
 pub use pipeline::{Computed, compute};

@@ -1,6 +1,7 @@
 //! Arguments, progress and printing. The work is all in the library.
 
 mod build;
+mod bundle;
 mod calibrate;
 mod check;
 mod choices;
@@ -54,6 +55,8 @@ enum Command {
     Log(trail::Arguments),
     /// Recompute a report, and name whatever differs
     Verify(verify::Arguments),
+    /// Write a report with all that a reviewer needs to reproduce it
+    Bundle(bundle::Arguments),
     /// Estimate the priors from all of the comparisons
     Calibrate(calibrate::Arguments),
     /// List the files that a build reads, for a workflow manager
@@ -124,6 +127,7 @@ impl Command {
             Self::Amend(arguments) => trail::amend(arguments),
             Self::Log(arguments) => trail::log(arguments),
             Self::Verify(arguments) => verify::run(arguments),
+            Self::Bundle(arguments) => bundle::run(arguments),
             Self::Calibrate(arguments) => calibrate::run(arguments),
             Self::Inputs(arguments) => inputs::run(&arguments),
             Self::Schema => print(Analysis::json_schema()),

@@ -6,8 +6,6 @@ use crate::source::Extent;
 pub struct CheckedTrait {
     pub tested: TestedTrait,
     pub results: CohortResults,
-    /// For each of `results.loci`, each individual's residual.
-    pub(super) residuals: Vec<Vec<f64>>,
     /// For each locus, the variants that the model check took.
     pub(super) extents: Vec<Extent>,
 }

@@ -1,6 +1,9 @@
 //! Sources that share genotypes and kinship, and so can share the work.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::genomic::Genomic;
 use super::limits::{self, check_size};
@@ -21,7 +24,7 @@ pub struct Cohort {
     pub genotypes: Genotypes,
     pub members: Vec<CohortTrait>,
     pub relatedness: Relatedness,
-    pub catalogue: VariantCatalogue,
+    pub catalogue: Arc<VariantCatalogue>,
     pub liftover: Option<InputPath>,
 }
 
@@ -33,13 +36,15 @@ pub struct CohortTrait {
     pub phenotype: Phenotype,
     pub effect_sd: f64,
     /// One for each variant of the cohort's catalogue, if it is used and varies.
-    pub tests: BTreeMap<ChromosomeGroup, Vec<Option<Test>>>,
+    pub tests: Arc<Tests>,
     /// Without the model checks and partitions, which come later.
     pub results: CohortResults,
 }
 
+pub type Tests = BTreeMap<ChromosomeGroup, Vec<Option<Test>>>;
+
 /// One variant's result for one trait.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Test {
     pub association: Association,
     /// Of the effect allele, among the analysed individuals.
@@ -65,7 +70,7 @@ impl Cohort {
             genotypes,
             members,
             relatedness: Relatedness::Ignored,
-            catalogue: VariantCatalogue::new(),
+            catalogue: Arc::default(),
             liftover: first.liftover.clone(),
         };
         let chain = Chain::of(first)?;
@@ -127,7 +132,10 @@ impl Cohort {
                         ListedVariant::new(marker.variant, chain, is_used)
                     };
                     let listed = block.into_iter().zip(flags).map(list);
-                    self.catalogue.entry(group.clone()).or_default().extend(listed);
+                    Arc::make_mut(&mut self.catalogue)
+                        .entry(group.clone())
+                        .or_default()
+                        .extend(listed);
                 }
                 Ok(())
             },
@@ -208,7 +216,7 @@ impl CohortTrait {
             families: phenotypes.families,
             phenotype,
             effect_sd: source.effect_sd_value(),
-            tests: BTreeMap::new(),
+            tests: Arc::default(),
             results,
         })
     }

@@ -70,7 +70,8 @@ impl Cohort {
         loci: &[Extent],
         locus: LocusId,
     ) -> Option<(ChromosomeGroup, CheckWindow)> {
-        let mut tested: Vec<_> = (self.rows(member, &loci[locus]))
+        let own = self.tested(member);
+        let mut tested: Vec<_> = (own.rows(&loci[locus]))
             .filter_map(|row| Some((row.test?.association.ln_bayes_factor(member.effect_sd), row)))
             .collect();
         let (_, lead) = *tested.iter().min_by(|a, b| b.0.total_cmp(&a.0))?;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use faer::Mat;
+use serde::{Deserialize, Serialize};
 
 use crate::bayes::cohort::impute;
 use crate::diagnostic::Result;
@@ -41,6 +42,7 @@ impl Scope {
 /// The variants of the scanned chromosomes, by the file's own chromosomes and in its order.
 pub type VariantCatalogue = BTreeMap<ChromosomeGroup, Vec<ListedVariant>>;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ListedVariant {
     /// After any liftover.
     pub variant: Variant,

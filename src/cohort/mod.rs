@@ -7,6 +7,7 @@ mod all;
 mod checked;
 mod genomic;
 mod genotyped;
+mod individuals;
 mod limits;
 mod loci;
 mod markers;

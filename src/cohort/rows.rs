@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::genotyped::{Cohort, CohortTrait, Test};
-use super::markers::{ChromosomeGroup, ListedVariant};
+use serde::{Deserialize, Serialize};
+
+use super::genotyped::{Cohort, CohortTrait, Test, Tests};
+use super::markers::{ChromosomeGroup, ListedVariant, VariantCatalogue};
 use crate::bayes::EffectModel;
 use crate::bayes::cohort::Association;
 use crate::genome::Variant;
-use crate::results::{Method, SourceSummary};
+use crate::results::{CohortResults, Method, SourceSummary};
 use crate::source::{Chain, Dropped, Extent, Feature, LocusData, Statistics, Unusable};
+use crate::spec::InputPath;
 
 #[derive(Clone, Copy)]
 pub(super) struct VariantRow<'a> {
@@ -19,12 +22,64 @@ pub(super) struct VariantRow<'a> {
     pub place: usize,
 }
 
+/// One trait of a cohort, once its variants have been tested. No individual's data are in it.
+#[derive(Clone)]
+pub struct TestedTrait {
+    catalogue: Arc<VariantCatalogue>,
+    liftover: Option<InputPath>,
+    own: TraitStatistics,
+}
+
+/// What a cohort's association tests gave, in the form that a bundle stores.
+#[derive(Serialize, Deserialize)]
+pub(super) struct CohortStatistics {
+    catalogue: Arc<VariantCatalogue>,
+    traits: Vec<(TraitStatistics, CohortResults)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct TraitStatistics {
+    tests: Arc<Tests>,
+    method: Method,
+    individuals: usize,
+    /// Of the genotype file.
+    format: String,
+}
+
 impl Cohort {
-    pub(super) fn rows<'a>(
-        &'a self,
-        member: &'a CohortTrait,
-        extent: &'a Extent,
-    ) -> impl Iterator<Item = VariantRow<'a>> {
+    pub(super) fn tested(&self, member: &CohortTrait) -> TestedTrait {
+        let is_mixed = member.results.heritability.is_some();
+        let own = TraitStatistics {
+            tests: member.tests.clone(),
+            method: Method::Regression { effect_sd: member.effect_sd, is_mixed },
+            individuals: member.samples.len(),
+            format: self.genotypes.format().to_owned(),
+        };
+        TestedTrait { catalogue: self.catalogue.clone(), liftover: self.liftover.clone(), own }
+    }
+
+    pub(super) fn statistics(&self) -> CohortStatistics {
+        let traits = self.members.iter().map(|it| (self.tested(it).own, it.results.clone()));
+        CohortStatistics { catalogue: self.catalogue.clone(), traits: traits.collect() }
+    }
+}
+
+impl CohortStatistics {
+    pub fn into_traits(
+        self,
+        liftover: Option<&InputPath>,
+    ) -> impl Iterator<Item = (TestedTrait, CohortResults)> {
+        self.traits.into_iter().map(move |(own, results)| {
+            (
+                TestedTrait { catalogue: self.catalogue.clone(), liftover: liftover.cloned(), own },
+                results,
+            )
+        })
+    }
+}
+
+impl TestedTrait {
+    pub(super) fn rows<'a>(&'a self, extent: &'a Extent) -> impl Iterator<Item = VariantRow<'a>> {
         let may_hold = move |group: &ChromosomeGroup| match extent.rows() {
             Extent::Nothing => false,
             Extent::Region(region) if self.liftover.is_none() => {
@@ -33,7 +88,7 @@ impl Cohort {
             _ => true,
         };
         let holds = holds(extent);
-        (member.tests.iter())
+        (self.own.tests.iter())
             .filter(move |(group, _)| may_hold(group))
             .flat_map(|(group, tests)| {
                 self.catalogue[group].iter().zip(tests).enumerate().map(move |row| (group, row))
@@ -46,39 +101,23 @@ impl Cohort {
                 place,
             })
     }
-}
-
-/// One trait of a cohort, once its variants have been tested.
-#[derive(Clone)]
-pub struct TestedTrait {
-    pub(super) cohort: Arc<Cohort>,
-    pub(super) member: usize,
-}
-
-impl TestedTrait {
-    pub(super) fn member(&self) -> &CohortTrait {
-        &self.cohort.members[self.member]
-    }
 
     /// Every variant that it was tested on, by chromosome and then in the file's order.
     pub fn tests(&self) -> impl Iterator<Item = (&Variant, &Test)> {
-        let rows = self.cohort.rows(self.member(), &Extent::Everything);
+        let rows = self.rows(&Extent::Everything);
         rows.filter_map(|row| Some((row.variant, row.test?)))
     }
 
     pub(super) fn data_in(&self, extent: &Extent) -> LocusData {
-        let (cohort, member) = (&self.cohort, self.member());
         let region = extent.region();
-        let rows: Vec<VariantRow> = cohort.rows(member, extent).collect();
+        let rows: Vec<VariantRow> = self.rows(extent).collect();
         if rows.is_empty() {
             return LocusData { region: region.cloned(), ..LocusData::default() };
         }
         let (variants, tests, dropped) = distinct_variants(rows);
         let associations: Vec<Association> = tests.iter().map(|test| test.association).collect();
         let z = Some(associations.iter().map(|own| own.beta() / own.se()).collect());
-        let is_mixed = member.results.heritability.is_some();
-        let method = Method::Regression { effect_sd: member.effect_sd, is_mixed };
-        let statistics = Statistics::Modelled(Arc::new(associations), method);
+        let statistics = Statistics::Modelled(Arc::new(associations), self.own.method);
         let feature = Feature {
             z,
             frequency: Some(tests.iter().map(|test| test.frequency).collect()),
@@ -91,18 +130,17 @@ impl TestedTrait {
             features: vec![feature],
             region: region.cloned(),
             is_signed: true,
-            n: Some(member.samples.len() as f64),
+            n: Some(self.own.individuals as f64),
             ..LocusData::default()
         }
     }
 
     pub(super) fn summary(&self) -> SourceSummary {
-        let cohort = &self.cohort;
-        let unmapped = cohort.catalogue.values().flatten().filter(|it| it.variant.site().is_none());
+        let unmapped = self.catalogue.values().flatten().filter(|it| it.variant.site().is_none());
         SourceSummary {
-            format: format!("{} genotypes", cohort.genotypes.format()),
+            format: format!("{} genotypes", self.own.format),
             remarks: Vec::from_iter(
-                cohort.liftover.as_ref().map(|chain| Chain::remark(chain, unmapped.count() as u64)),
+                self.liftover.as_ref().map(|chain| Chain::remark(chain, unmapped.count() as u64)),
             ),
             ..SourceSummary::default()
         }

@@ -1,5 +1,7 @@
 //! Tests every variant of the scanned chromosomes against every trait of a cohort.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::genotyped::{Cohort, Test};
@@ -76,7 +78,10 @@ impl Cohort {
                     let mut results = tiles.iter().flat_map(|tile| &tile[place]).copied();
                     let results =
                         flags.clone().map(|is_used| is_used.then(|| results.next()?).flatten());
-                    self.members[member].tests.entry(group.clone()).or_default().extend(results);
+                    Arc::make_mut(&mut self.members[member].tests)
+                        .entry(group.clone())
+                        .or_default()
+                        .extend(results);
                 }
             }
             Ok(())

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::individuals::{in_words, step};
 use super::markers::ListedVariant;
 use super::rows::{TestedTrait, holds};
 use crate::diagnostic::Result;
 use crate::genome::Variant;
+use crate::ids::SourceId;
 use crate::results::SourceSummary;
 use crate::source::genotypes::Genotypes;
 use crate::source::{Chain, Description, Extent, LocusData, Reading, Source, Store};
@@ -32,19 +34,9 @@ impl<'a> CohortSource<'a> {
         };
         Self { spec, cohort, description, tested }
     }
-}
 
-impl Source for CohortSource<'_> {
-    fn description(&self) -> &Description {
-        &self.description
-    }
-
-    /// This reads the genotype files, and so needs no model to be fitted.
-    fn variants_in(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {
+    fn look_up(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {
         let mut found = vec![Vec::new(); extents.len()];
-        if extents.iter().all(|extent| matches!(extent, Extent::Nothing)) {
-            return Ok(found);
-        }
         let tests: Vec<_> = extents.iter().map(holds).collect();
         let chain = Chain::of(self.spec)?;
         let list = |variant: &Variant| ListedVariant::new(variant.clone(), chain.as_ref(), true);
@@ -58,6 +50,22 @@ impl Source for CohortSource<'_> {
             found.extend(listed.iter().filter(|own| holds(own)).map(|own| own.variant.clone()));
         }
         Ok(found)
+    }
+}
+
+impl Source for CohortSource<'_> {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// This reads the genotype files, and so needs no model to be fitted.
+    fn variants_in(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {
+        if extents.iter().all(|extent| matches!(extent, Extent::Nothing)) {
+            return Ok(vec![Vec::new(); extents.len()]);
+        }
+        // The source's place in the spec makes no difference to its variants.
+        let declared = [(SourceId(0), self.spec, self.cohort)];
+        step("the look-up of variants", &declared, || in_words(extents), || self.look_up(extents))
     }
 
     fn significant(&self, p: f64) -> Result<Vec<(f64, Variant)>> {

@@ -5,12 +5,12 @@ use crate::bayes::cohort::SampleOverlap;
 use crate::ids::LocusId;
 use crate::per_trait::{PerTrait, Trait};
 use crate::results::{Note, Withholding};
-use crate::source::phenotypes::SampleIndex;
 
 /// The notes for a pair at a locus, and any reason to give no verdict.
 pub(super) fn remarks(
     traits: PerTrait<Option<&CheckedTrait>>,
     locus: LocusId,
+    overlap: Option<SampleOverlap>,
 ) -> (Vec<Note>, Option<Withholding>) {
     let mut notes = Vec::new();
     let mut ignores_families = false;
@@ -28,7 +28,7 @@ pub(super) fn remarks(
                           can make false signals";
         notes.push(Note::Remark(caveat.to_owned()));
     }
-    let Some(overlap) = overlap(traits, locus) else { return (notes, None) };
+    let Some(overlap) = overlap else { return (notes, None) };
     let SampleOverlap { individuals: [first, second], shared, residual_correlation } = overlap;
     let facts = format!(
         "the traits share {shared} of their {first} and {second} individuals, with residual \
@@ -47,23 +47,4 @@ pub(super) fn remarks(
     let remedy = "take each trait from different individuals, for example by splitting the \
                       families in two, or add the covariate that the traits have in common";
     (notes, Some(Withholding::Model { cause, remedy: remedy.to_owned() }))
-}
-
-/// Individuals are recognised by id, even across two sets of genotypes.
-fn overlap(traits: PerTrait<Option<&CheckedTrait>>, locus: LocusId) -> Option<SampleOverlap> {
-    let side = |side: Trait| {
-        let CheckedTrait { tested, results, residuals, .. } = traits[side]?;
-        let at = results.loci.binary_search_by_key(&locus, |own| own.locus).ok()?;
-        Some((tested.cohort.genotypes.samples(), &tested.member().samples, &residuals[at]))
-    };
-    let (first_ids, first_samples, first_residuals) = side(Trait::One)?;
-    let (second_ids, second_samples, second_residuals) = side(Trait::Two)?;
-    let index = SampleIndex::new(second_ids);
-    let both = |(&sample, &residual): (&usize, &f64)| {
-        let own = &first_ids[sample];
-        let theirs = index.find(own.family.as_deref(), &own.id).ok()??;
-        Some((residual, second_residuals[second_samples.binary_search(&theirs).ok()?]))
-    };
-    let shared: Vec<_> = first_samples.iter().zip(first_residuals).filter_map(both).collect();
-    SampleOverlap::new([first_samples.len(), second_samples.len()], &shared)
 }

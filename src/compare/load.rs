@@ -12,7 +12,7 @@ use crate::diagnostic::Result;
 use crate::evidence::{Matching, Profile, profiles};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
-use crate::plan::{Aligned, Plan, Reader};
+use crate::plan::{Aligned, Part, Plan, Reader};
 use crate::results::{MatchedBy, Method};
 use crate::source::{Dropped, LocusData};
 
@@ -55,6 +55,12 @@ pub fn load(
         let sources = plan.analysis.pairs[pair].sources;
         let data =
             Trait::BOTH.map(|side| looked_up[side].as_ref().unwrap_or(&in_region[&sources[side]]));
+        // Margins are looked up only where a signal seems shared, which another prior may change.
+        if plan.analysis.folder().recording().is_some() && looked_up.iter().any(Option::is_some) {
+            for part in [Part::Before, Part::After] {
+                reader.fetch_margin(pair, locus, part, data)?;
+            }
+        }
         let mut places = [0; 2];
         for side in Trait::BOTH {
             let source = sources[side];

@@ -36,7 +36,7 @@ pub(super) fn origin(analysis: &Analysis, outputs: Outputs<'_>, ledger: &Ledger)
     })
 }
 
-fn narratives(analysis: &Analysis) -> impl Iterator<Item = &InputPath> {
+pub(super) fn narratives(analysis: &Analysis) -> impl Iterator<Item = &InputPath> {
     analysis.narrative.iter().chain(analysis.loci.iter().flat_map(|entry| &entry.narrative))
 }
 

@@ -1,10 +1,12 @@
 //! A spec becomes an analysis. A table of published posteriors is read here too, since its rows
 //! are the analysis's sources, pairs and loci.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Result;
 use crate::published::with_rows;
+use crate::resource::{Recording, Resource, StandIns};
 use crate::spec::Analysis;
 
 impl Analysis {
@@ -18,6 +20,15 @@ impl Analysis {
     /// of `path`, which also names it in messages and places its ledger and its report.
     pub fn from_yaml(text: &str, path: impl AsRef<Path>) -> Result<Self> {
         let (analysis, priors) = Self::parse(text.to_owned(), path.as_ref())?;
+        priors.and_then(|()| with_rows(analysis))
+    }
+
+    /// The same analysis, which now records what it asks of its files. Any `supplied` originals
+    /// are read in place of their extracts.
+    pub(crate) fn recording(&self, supplied: BTreeMap<String, PathBuf>) -> Result<Self> {
+        let stand_ins = StandIns::beside(&self.path, supplied)?;
+        let folder = Resource::beside_spec(&self.path, stand_ins, Some(Recording::default()));
+        let (analysis, priors) = Self::parse_in(self.text.clone(), &self.path, &folder)?;
         priors.and_then(|()| with_rows(analysis))
     }
 }

@@ -1,6 +1,7 @@
 //! What the commands do, as library calls.
 
 mod build;
+mod bundle;
 mod calibrate;
 mod check;
 mod compute;
@@ -13,6 +14,7 @@ mod verify;
 mod writer;
 
 pub use build::{BuildOptions, Built, build};
+pub use bundle::{BundleOptions, Bundled, bundle};
 pub use calibrate::{CalibrateOptions, calibrate};
 pub use check::{Checked, check};
 pub use compute::{Computed, compute};

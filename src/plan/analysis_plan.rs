@@ -3,12 +3,13 @@ use std::sync::Arc;
 use super::inputs::InputFile;
 use super::sources::Sources;
 use crate::cohort::Cohorts;
-use crate::diagnostic::{Diagnostic, ErrorKind};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::genome::{Region, Variant};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::PerTrait;
 use crate::resource::HeldVersions;
 use crate::results::{Annotation, Locus};
-use crate::source::Description;
+use crate::source::{Description, Extent};
 use crate::spec::{Analysis, LocusEntry};
 
 /// An analysis with its sources opened, its loci placed and its cohorts fitted.
@@ -27,6 +28,24 @@ pub struct Plan<'a> {
 impl Plan<'_> {
     pub fn description(&self, source: SourceId) -> &Description {
         self.sources[source].description()
+    }
+
+    /// Where the loci lie. One without a region reaches as far as the data do.
+    pub fn regions_of_loci(&self) -> Result<Vec<Region>> {
+        let mut regions = Vec::from_iter(self.loci.iter().filter_map(|it| it.region.clone()));
+        if regions.len() == self.loci.len() || self.analysis.published.is_some() {
+            return Ok(regions);
+        }
+        for source in self.analysis.paired_sources() {
+            let variants = self.sources[source].variants_in(&[Extent::Everything])?.concat();
+            let mut sites = variants.iter().filter_map(Variant::site);
+            if let Some((chromosome, position)) = sites.next() {
+                let mut span = Region::around(chromosome.clone(), position, 0);
+                sites.for_each(|(_, position)| span.extend_to(position));
+                regions.push(span);
+            }
+        }
+        Ok(regions)
     }
 
     pub(super) fn descriptions(&self, pair: PairId) -> PerTrait<&Description> {

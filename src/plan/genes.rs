@@ -8,12 +8,18 @@ use crate::diagnostic::Result;
 use crate::genome::Build;
 use crate::ids::SourceId;
 use crate::per_trait::Trait;
-use crate::results::Annotation;
+use crate::resource::{Coverage, Purpose};
+use crate::results::{Annotation, Locus};
 use crate::source::genes;
 use crate::spec::{Analysis, LocusForm};
 
-pub(super) fn read(analysis: &Analysis) -> Result<Arc<Annotation>> {
-    let annotation = analysis.genes.as_ref().map(|path| genes::read(&path.full));
+pub(super) fn read(analysis: &Analysis, loci: &[Locus]) -> Result<Arc<Annotation>> {
+    if let Some(path) = &analysis.genes {
+        let regions = || Coverage::of_regions(loci.iter().filter_map(|it| it.region.clone()));
+        path.full.ask(&Purpose::Genes, regions)?;
+    }
+    let annotation =
+        analysis.genes.as_ref().map(|path| genes::read(&path.full.for_purpose(&Purpose::Genes)?));
     Ok(Arc::new(annotation.transpose()?.unwrap_or_default()))
 }
 

@@ -12,6 +12,7 @@ use crate::source::phenotypes::KinshipMatrix;
 use crate::spec::{Analysis, CohortModel, CohortSpec, Data, InputPath, LocusForm, SourceSpec};
 
 /// A data file that the spec names, by itself or as part of a set.
+#[derive(Clone)]
 pub struct InputFile {
     pub path: InputPath,
     /// False for a source that is in no pair, and for a chromosome without a locus.

@@ -17,6 +17,7 @@ use crate::spec::{Analysis, Data, LocusForm};
 /// Reads the headers, and as much of the data as the loci and the cohorts' models depend on.
 pub fn plan(analysis: &Analysis) -> Result<Plan<'_>> {
     let versions = analysis.folder().hold_versions();
+    analysis.folder().check_extracts()?;
     let used = analysis.used_sources();
     let mut sources = sources::open(analysis, &used)?;
     let scan_cohorts = |scope: &Scope| Cohorts::scan(analysis, used.iter().copied(), scope);
@@ -41,7 +42,7 @@ pub fn plan(analysis: &Analysis) -> Result<Plan<'_>> {
         }
     }
     let inputs = inputs::data_files(analysis, &loci);
-    let genes = genes::read(analysis)?;
+    let genes = genes::read(analysis, &loci)?;
     let mut plan = Plan { analysis, loci, cohorts, genes, inputs, versions, sources };
     plan.check_build_of_genes(false)?;
     for group in plan.cohorts.groups.clone() {

@@ -1,5 +1,6 @@
 //! The view model, figures and templates: results become the bytes of a report.
 
+mod bundle_readme;
 mod document;
 mod figures;
 mod files;
@@ -22,6 +23,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::prior::Priors;
 use crate::results::{Comparison, Input, Results};
 use crate::spec::Analysis;
+pub use bundle_readme::bundle_readme;
 use document::Text;
 use files::companions;
 pub use files::workbook::check_room as check_workbook_room;

@@ -8,7 +8,12 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
+use super::extracts::{Coverage, Extract, Original, Purpose};
 use super::open_file::OpenFile;
+use super::recording::Recording;
+use super::stand_ins::StandIns;
 use super::version::FileVersion;
 use super::versions::{HeldVersions, Versions};
 use crate::checksum::{OutputChecksum, sha256_of};
@@ -18,14 +23,39 @@ use crate::diagnostic::{Diagnostic, Result};
 #[derive(Clone)]
 pub struct Resource {
     path: PathBuf,
-    /// Shared with every resource that is derived from this one.
-    versions: Arc<Versions>,
+    shared: Arc<Shared>,
+}
+
+/// What the resources of one analysis have in common.
+#[derive(Default)]
+struct Shared {
+    versions: Versions,
+    stand_ins: Option<StandIns>,
+    recording: Option<Recording>,
 }
 
 impl Resource {
+    /// The folder of a spec, from which the resources of its analysis are derived.
+    pub fn beside_spec(
+        spec: &Path,
+        stand_ins: Option<StandIns>,
+        recording: Option<Recording>,
+    ) -> Self {
+        let shared = Arc::new(Shared { stand_ins, recording, ..Shared::default() });
+        Self { path: spec.parent().unwrap_or(Path::new("")).to_owned(), shared }
+    }
+
+    pub fn stand_ins(&self) -> Option<&StandIns> {
+        self.shared.stand_ins.as_ref()
+    }
+
+    pub fn recording(&self) -> Option<&Recording> {
+        self.shared.recording.as_ref()
+    }
+
     /// Holds this resource, and all that are related to it, to the versions that are opened first.
     pub fn hold_versions(&self) -> Arc<HeldVersions> {
-        self.versions.hold()
+        self.shared.versions.hold()
     }
 
     pub fn join(&self, path: impl AsRef<Path>) -> Self {
@@ -46,17 +76,103 @@ impl Resource {
 
     /// Another file of the same analysis.
     pub fn related(&self, path: PathBuf) -> Self {
-        Self { path, versions: self.versions.clone() }
+        Self { path, shared: self.shared.clone() }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.original().is_some() || self.path.exists()
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.original().is_some() || self.path.is_file()
+    }
+
+    /// The entry of a file that extracts stand in for.
+    pub fn original(&self) -> Option<&Original> {
+        Some(self.stand_ins()?.original(&self.path)?.1)
+    }
+
+    /// The file that has all of the bytes, unless only parts of them are here.
+    pub fn whole(&self) -> Option<Self> {
+        let Some(stand_ins) = self.stand_ins() else { return Some(self.clone()) };
+        match stand_ins.original(&self.path) {
+            Some((typed, _)) => stand_ins.whole(typed).map(|path| self.related(path)),
+            None => Some(self.clone()),
+        }
+    }
+
+    /// The extract that is read for a purpose, or `None` where the whole file is.
+    pub fn extract_for(&self, purpose: &Purpose) -> Result<Option<&Extract>> {
+        let Some(original) = self.original().filter(|_| self.whole().is_none()) else {
+            return Ok(None);
+        };
+        let lacking = || self.lacking("it to be read in another way, or for other features");
+        original.extract_for(purpose).map(Some).ok_or_else(lacking)
+    }
+
+    /// The file to open for a purpose. What is wanted of it must be stated with [`Self::ask`].
+    pub fn for_purpose(&self, purpose: &Purpose) -> Result<Self> {
+        Ok(match self.extract_for(purpose)?.zip(self.stand_ins()) {
+            Some((extract, stand_ins)) => self.related(stand_ins.folder.join(&extract.file)),
+            None => self.whole().unwrap_or_else(|| self.clone()),
+        })
+    }
+
+    /// Refuses rows that an extract does not cover, which would otherwise seem not to exist.
+    pub fn ask(&self, purpose: &Purpose, wanted: impl Fn() -> Coverage) -> Result<()> {
+        if let Some(recording) = self.recording() {
+            recording.add_request(&self.path, purpose, wanted());
+        }
+        match self.extract_for(purpose)?.and_then(|extract| extract.covers.lacks(&wanted())) {
+            Some(lacked) => Err(self.lacking(&lacked)),
+            None => Ok(()),
+        }
+    }
+
+    fn lacking(&self, needed: &str) -> Diagnostic {
+        let Some(stand_ins) = self.stand_ins() else { return Diagnostic::new(needed) };
+        let typed = stand_ins.original(&self.path).map_or("", |(typed, _)| typed);
+        let cause =
+            format!("the extract of {typed} does not cover this spec, which needs {needed}");
+        Diagnostic::new(cause).in_file(&stand_ins.folder).remedy(stand_ins.list.kind.remedy())
+    }
+
+    /// Refuses any extract that is not as it was written.
+    pub fn check_extracts(&self) -> Result<()> {
+        let Some(StandIns { folder, list, .. }) = self.stand_ins() else { return Ok(()) };
+        let check = |(name, recorded): (&str, &str)| {
+            let file = self.related(folder.join(name));
+            let error = match file.sha256() {
+                Ok((found, _)) if found == recorded => return Ok(()),
+                Ok(_) => {
+                    Diagnostic::new("this extract has changed since it was made").in_file(&file)
+                }
+                Err(error) => error,
+            };
+            Err(error.remedy("restore it from an untouched copy, or make the extracts again"))
+        };
+        let outcomes: Vec<_> = Vec::from_iter(list.files()).into_par_iter().map(check).collect();
+        Diagnostic::gather(outcomes).map(drop)
     }
 
     pub fn open(&self) -> io::Result<OpenFile> {
+        if self.original().is_some() {
+            let whole = self.whole().ok_or_else(|| {
+                io::Error::other("the extracts beside the spec do not hold all of it")
+            })?;
+            return whole.open_on_disk();
+        }
+        self.open_on_disk()
+    }
+
+    fn open_on_disk(&self) -> io::Result<OpenFile> {
         // Opening a named pipe would wait for ever.
         if !self.path.metadata()?.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
         }
         let file = File::open(&self.path)?;
         let metadata = file.metadata()?;
-        if let Some(held) = self.versions.held() {
+        if let Some(held) = self.shared.versions.held() {
             let version = FileVersion::of(&metadata);
             if !held.admit(&self.path, version) {
                 return Err(io::Error::other("it changed while it was being read"));
@@ -77,8 +193,11 @@ impl Resource {
         Ok(bytes)
     }
 
-    /// The checksum and the length.
+    /// The checksum and the length. Extracts give those of their original.
     pub fn sha256(&self) -> Result<(String, u64)> {
+        if let Some(Original { sha256: Some(sha256), bytes, .. }) = self.original() {
+            return Ok((sha256.clone(), *bytes));
+        }
         self.open().and_then(sha256_of).map_err(|error| Diagnostic::io("read", self, &error))
     }
 
@@ -91,7 +210,7 @@ impl Resource {
 
 impl From<PathBuf> for Resource {
     fn from(path: PathBuf) -> Self {
-        Self { path, versions: Arc::default() }
+        Self { path, shared: Arc::default() }
     }
 }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::assemble::assemble;
 use super::data::LocusData;
 use super::description::Description;
+use super::extract::TableExtracts;
 use super::format::{Layout, Route};
 use super::interface::{Reading, Source};
 use super::join::Joined;
@@ -17,8 +18,9 @@ use super::store::{Held, Store};
 use super::table::{Hints, TableFile};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome, Variant};
+use crate::resource::RowCounts;
 use crate::results::SourceSummary;
-use crate::spec::{Role, SourceSpec, Table};
+use crate::spec::{InputPath, Role, SourceSpec, Table};
 
 pub struct FileSource<'a> {
     spec: &'a SourceSpec,
@@ -46,13 +48,10 @@ impl<T> Pass<T> {
 impl<'a> FileSource<'a> {
     /// Reads each file's header.
     pub fn open(spec: &'a SourceSpec, table: &'a Table) -> Result<Self> {
-        let hints = Hints {
-            columns: &table.columns,
-            sheet: table.sheet.as_deref(),
-            build: spec.build.as_ref(),
-        };
+        let (hints, purpose) = (Hints::of(spec, table), TableExtracts { spec, table }.purpose());
+        let open = |path: &InputPath| TableFile::open(&path.full.for_purpose(&purpose)?, hints);
         let files: Vec<Result<TableFile>> =
-            table.files.par_iter().map(|(_, path)| TableFile::open(&path.full, hints)).collect();
+            table.files.par_iter().map(|(_, path)| open(path)).collect();
         let files = files.into_iter().collect::<Result<Vec<_>>>()?;
         let all = Needs { frequency: true, sample_size: true };
         let quantities = |file: &TableFile| ReadPlan::statistics(&file.layout, all).quantities;
@@ -87,6 +86,10 @@ impl<'a> FileSource<'a> {
 
     pub fn layout(&self) -> &Layout {
         &self.files[0].layout
+    }
+
+    fn extracts(&self) -> TableExtracts<'a> {
+        TableExtracts { spec: self.spec, table: self.table }
     }
 
     /// The build of the file, before any liftover. The spec outranks the file.
@@ -195,6 +198,7 @@ impl Source for FileSource<'_> {
     }
 
     fn variants_in(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {
+        self.extracts().ask_for(extents)?;
         let mut found = Vec::new();
         for batches in self.find(extents, &ReadPlan::sites_only())? {
             found.push(batches.into_iter().flat_map(|batch| batch.variants).collect());
@@ -203,6 +207,7 @@ impl Source for FileSource<'_> {
     }
 
     fn significant(&self, p: f64) -> Result<Vec<(f64, Variant)>> {
+        self.extracts().ask_for_significant(p)?;
         let mut found = Vec::new();
         for batch in self.find(&[Extent::Everything], &ReadPlan::significant(p))?.iter().flatten() {
             for rows in &batch.features {
@@ -220,6 +225,7 @@ impl Source for FileSource<'_> {
         lends_frequencies: bool,
         store: &'a Store,
     ) -> Result<Box<dyn Reading + 'a>> {
+        self.extracts().ask_for(&extents)?;
         let needs = requirements::needs(self.spec, self.layout(), lends_frequencies);
         let plan = ReadPlan::statistics(self.layout(), needs);
         let is_indexed = self.chain.is_none() && self.files.iter().all(TableFile::is_indexed);
@@ -338,6 +344,8 @@ impl Reading for FileReading<'_> {
             .as_ref()
             .filter(|_| self.source.files.len() == 1 || self.source.chain.is_some())
         {
+            let here = RowCounts { unplaced: pass.unplaced, unlifted: pass.unlifted };
+            let pass = self.source.extracts().counts_of_originals().unwrap_or(here);
             remarks.extend((pass.unplaced > 0).then(|| {
                 format!(
                     "Rows with no chromosome or position, which belong to no region: {}.",

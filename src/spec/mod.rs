@@ -18,7 +18,7 @@ mod source_keys;
 mod walks;
 mod yaml;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -37,7 +37,7 @@ pub use yaml::Place;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::ids::{PairId, SourceId};
 use crate::per_trait::PerTrait;
-use crate::resource::Resource;
+use crate::resource::{Resource, StandIns};
 use crate::sensitivity::Choice;
 
 const LARGEST_SPEC: u64 = 4 << 20;
@@ -98,8 +98,17 @@ impl Analysis {
         Self::parse(text, path)
     }
 
-    /// Goes on past a problem, so that all of them are reported at once.
     pub(crate) fn parse(text: String, path: &Path) -> Result<(Self, Result<()>)> {
+        let stand_ins = StandIns::beside(path, BTreeMap::new())?;
+        Self::parse_in(text, path, &Resource::beside_spec(path, stand_ins, None))
+    }
+
+    /// Goes on past a problem, so that all of them are reported at once.
+    pub(crate) fn parse_in(
+        text: String,
+        path: &Path,
+        folder: &Resource,
+    ) -> Result<(Self, Result<()>)> {
         if text.len() as u64 > LARGEST_SPEC {
             let error = Diagnostic::new(format!(
                 "the spec is larger than the limit of {} MiB",
@@ -111,7 +120,6 @@ impl Analysis {
         }
         let root = Place::root(path, &text);
         let raw: raw::RawSpec = root.parse()?;
-        let folder = &Resource::from(path.parent().unwrap_or(Path::new("")));
         raw.check_kind_of_data(&root)?;
         let published =
             raw.published.map(|it| published::resolve(it, folder, root.at("published")));

@@ -64,12 +64,15 @@ pub(super) fn expand(folder: &Resource, pattern: &str) -> Vec<Match> {
                 .then(|| Match { shown: pattern.to_owned(), ..Match::default() }),
         );
     }
-    let mut partial = vec![(String::new(), Captures::default())];
-    for component in pattern.split_inclusive('/') {
-        partial = partial
-            .iter()
-            .flat_map(|(path, captures)| descend(folder, path, component, captures))
-            .collect();
+    let mut partial = among_extracts(folder, pattern);
+    if partial.is_empty() {
+        partial.push((String::new(), Captures::default()));
+        for component in pattern.split_inclusive('/') {
+            partial = partial
+                .iter()
+                .flat_map(|(path, captures)| descend(folder, path, component, captures))
+                .collect();
+        }
     }
     let is_data = |shown: &str| {
         folder.join(shown).is_file() && ![".tbi", ".csi"].iter().any(|index| shown.ends_with(index))
@@ -91,6 +94,18 @@ pub(super) fn expand(folder: &Resource, pattern: &str) -> Vec<Match> {
 struct Captures {
     name: Option<String>,
     chromosome: Option<String>,
+}
+
+/// The matches among the files that extracts stand in for.
+fn among_extracts(folder: &Resource, pattern: &str) -> Vec<(String, Captures)> {
+    let fit = |typed: &String| {
+        let (mut captures, mut texts) = (Captures::default(), typed.split_inclusive('/'));
+        for component in pattern.split_inclusive('/') {
+            captures = capture(component, texts.next()?, captures)?;
+        }
+        texts.next().is_none().then(|| (typed.clone(), captures))
+    };
+    folder.stand_ins().iter().flat_map(|it| it.list.originals.keys()).filter_map(fit).collect()
 }
 
 fn descend(

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::fingerprint;
+use crate::resource::Purpose;
 use crate::results::Input;
 use crate::spec::{Analysis, InputPath, Place};
 
@@ -74,7 +75,10 @@ pub fn read_inside(root: &Path, path: &InputPath, largest: u64) -> Result<Vec<u8
         let error = Diagnostic::io("read", Path::new(&path.shown), &error);
         error.remedy("check the path and its permissions; an image's is relative to the narrative")
     };
-    let real = path.full.canonicalize().map_err(unreadable)?;
+    if let Some(recording) = path.full.recording() {
+        recording.add_document(&path.shown);
+    }
+    let real = path.full.for_purpose(&Purpose::Whole)?.canonicalize().map_err(unreadable)?;
     if !real.starts_with(root.canonicalize().map_err(unreadable)?) {
         return Err(Diagnostic::new(format!("`{}` is outside the folder of the spec", path.shown))
             .remedy(

@@ -87,7 +87,7 @@ impl<'a> Line<'a> {
         })
     }
 
-    fn chromosome(&self) -> Option<Chromosome> {
+    pub fn chromosome(&self) -> Option<Chromosome> {
         let name = str::from_utf8(self.sequence).ok()?;
         // RefSeq calls human chromosome 7 `NC_000007.14`.
         let refseq = name.strip_prefix("NC_0000").and_then(|rest| rest.get(..2));

@@ -1,5 +1,6 @@
 //! Genes from a GTF or GFF3 file, as GENCODE, Ensembl and RefSeq publish them.
 
+mod extract;
 mod line;
 mod records;
 
@@ -14,6 +15,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Build, Chromosome};
 use crate::resource::Resource;
 use crate::results::{Annotation, Gene};
+pub use extract::write_extract;
 use records::Records;
 
 const GIVE_A_GENE_FILE: &str =

@@ -1,6 +1,7 @@
 //! Rows of any table become variants with statistics, sorted into the loci that want them.
 
 mod batch;
+mod filter;
 mod identity;
 mod plan;
 mod plausibility;
@@ -13,6 +14,7 @@ mod task;
 mod values;
 
 pub use batch::{Batch, FeatureRows, SharedLists};
+pub use filter::RowFilter;
 pub use plan::{Needs, Quantity, ReadPlan};
 pub use plausibility::check_plausibility;
 pub use reader::{RowReader, RowsRead, Seat};

@@ -12,6 +12,7 @@ use super::selection::Regions;
 use super::spellings::NamingColumns;
 use super::task::Task;
 use crate::genome::{Chromosome, Variant};
+use crate::resource::RowCounts;
 use crate::source::data::Unusable;
 use crate::source::format::Route;
 use crate::source::text::is_missing;
@@ -247,6 +248,20 @@ impl<'a> RowReader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether [`Self::keep`] would keep this row, count it or refuse it. Nothing is kept.
+    pub(super) fn would_keep(&mut self, record: &impl Record) -> bool {
+        if self.task.plan.ln_p_threshold.is_none() {
+            return self.task.wanted_feature(record).is_some();
+        }
+        self.builder_of.clear();
+        self.builders.clear();
+        self.keep(record).is_err() || !self.builders.is_empty()
+    }
+
+    pub(super) fn counts(&self) -> RowCounts {
+        RowCounts { unplaced: self.rows_read.unplaced, unlifted: self.rows_read.unlifted }
     }
 
     pub fn finish(mut self) -> RowsRead {

@@ -8,7 +8,7 @@ use super::MOST_COLUMNS;
 use super::vcf::Vcf;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Layout, is_column_name, normalised};
-use crate::source::rows::{BadValue, RowReader, RowsRead, Task, TextRecord};
+use crate::source::rows::{BadValue, RowFilter, RowReader, RowsRead, Task, TextRecord};
 use crate::source::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment, lines};
 use crate::spec::Role;
 
@@ -125,6 +125,34 @@ impl Delimited {
             self.head.check_width(fields.iter()).map_err(|error| error.at_line(last_line))?;
         }
         Ok(reader.finish())
+    }
+
+    /// Lets a filter judge some lines of a chunk.
+    pub fn show_to<'a>(
+        &self,
+        filter: &mut RowFilter<'_>,
+        chunk: &Chunk,
+        rows: impl Iterator<Item = &'a [u8]>,
+    ) {
+        let (mut fields, decimal_mark) =
+            (Fields::new(self.head.separator, &chunk.bytes), self.head.decimal_mark);
+        let to_locate = if self.vcf.is_some() { 3 } else { filter.fields_to_locate() };
+        for line in rows {
+            fields.split(line, to_locate);
+            if !filter.locate(&TextRecord { field: |column| fields.get(column), decimal_mark }) {
+                continue;
+            }
+            fields.split(line, usize::MAX);
+            let field = |column| fields.get(column);
+            let Some(vcf) = &self.vcf else {
+                filter.examine(&TextRecord { field, decimal_mark });
+                continue;
+            };
+            let _ = vcf.for_each_record(field, |values| {
+                filter.examine(&TextRecord { field: |column: usize| values[column], decimal_mark });
+                Ok(())
+            });
+        }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ mod columnar;
 mod delimited;
 mod guard;
 mod index;
+mod text_extract;
 mod vcf;
 mod whole;
 mod workbook;
@@ -18,14 +19,15 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use self::columnar::Columnar;
 use self::delimited::Delimited;
 use self::index::Index;
+use self::text_extract::TextExtract;
 pub use self::whole::WholeTable;
 use super::format::{Layout, Route, is_column_name};
 use super::rows::{RowsRead, Task, check_plausibility};
 use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
-use crate::resource::Resource;
-use crate::spec::Role;
+use crate::resource::{Extract, Resource, RowCounts};
+use crate::spec::{Role, SourceSpec, Table};
 
 /// A worksheet may have 16,384.
 const MOST_COLUMNS: usize = 20_000;
@@ -39,6 +41,12 @@ pub struct Hints<'a> {
     pub columns: &'a IndexMap<Role, String>,
     pub sheet: Option<&'a str>,
     pub build: Option<&'a Build>,
+}
+
+impl<'a> Hints<'a> {
+    pub fn of(spec: &'a SourceSpec, table: &'a Table) -> Self {
+        Self { columns: &table.columns, sheet: table.sheet.as_deref(), build: spec.build.as_ref() }
+    }
 }
 
 pub struct TableFile {
@@ -125,6 +133,44 @@ impl TableFile {
             }
         };
         result.map_err(|error| error.in_file(&self.path))
+    }
+
+    /// How the name of this file's extract ends.
+    pub fn extract_extension(&self) -> &'static str {
+        match &self.body {
+            Body::Text(..) => "gz",
+            Body::Sheet(..) => "tsv.gz",
+            Body::Columns(Columnar::Parquet(_)) => "parquet",
+            Body::Columns(Columnar::Arrow(_)) => "arrows",
+        }
+    }
+
+    /// Writes the header, the `first_rows`, and the rows that any task selects. The last task
+    /// selects the most.
+    pub fn extract(&self, tasks: &[Task<'_>], first_rows: usize, to: &Path) -> Result<RowCounts> {
+        let (table, index) = match &self.body {
+            Body::Columns(table) => {
+                return columnar::write_extract(table, &self.path, tasks, first_rows, to);
+            }
+            Body::Text(table, index) => (table, index.as_ref()),
+            Body::Sheet(table, _) => (table, None),
+        };
+        let from_the_top = || match &self.body {
+            Body::Sheet(_, text) => Ok(sheet_chunks(text, &self.path)),
+            _ => Chunks::open(&self.path),
+        };
+        Extract::fill(to, true, |out| {
+            let mut extract = TextExtract { table, tasks, out };
+            let top = extract.copy_top(from_the_top()?, first_rows)?;
+            let Some(&task) = tasks.last() else { return Ok(RowCounts::default()) };
+            match index.zip(task.selection.bounds().filter(|_| task.chain.is_none())) {
+                Some((index, regions)) => {
+                    let rows = Chunks::new(index.open(&self.path, regions, task)?, &self.path);
+                    extract.copy_indexed(rows, &top).map(|()| RowCounts::default())
+                }
+                None => extract.copy_streamed(from_the_top()?, &top),
+            }
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod arrow;
 mod bytes;
 mod column;
+mod extract;
 mod parquet;
 mod row_groups;
 mod rows;
@@ -11,6 +12,7 @@ use arrow_array::RecordBatch;
 
 use self::arrow::Arrow;
 use self::column::{Column, Row};
+pub(super) use self::extract::write_extract;
 use self::parquet::Parquet;
 use super::{MOST_COLUMNS, magic};
 use crate::diagnostic::Result;

@@ -1,6 +1,7 @@
 //! Parquet, a row group at a time.
 
 use std::fmt::Display;
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_schema::{DataType, Field, Schema};
@@ -8,6 +9,7 @@ use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
+use parquet::file::metadata::RowGroupMetaData;
 
 use super::bytes::ParquetBytes;
 use super::row_groups::RowGroupFilter;
@@ -57,12 +59,36 @@ impl Parquet {
         task: Task<'a>,
     ) -> Stretches<'a> {
         let filter = RowGroupFilter::new(task, &self.metadata);
+        self.groups(path, columns, move |group, _| {
+            filter.as_ref().is_none_or(|it| it.may_hold_rows(group))
+        })
+    }
+
+    /// The row groups that hold any of these rows, which are in order.
+    pub(super) fn stretches_with<'a>(
+        &'a self,
+        path: &'a Resource,
+        columns: Vec<usize>,
+        rows: &'a [usize],
+    ) -> Stretches<'a> {
+        self.groups(path, columns, |_, own| {
+            rows.get(rows.partition_point(|&row| row < own.start))
+                .is_some_and(|row| own.contains(row))
+        })
+    }
+
+    fn groups<'a>(
+        &'a self,
+        path: &'a Resource,
+        columns: Vec<usize>,
+        is_wanted: impl Fn(&RowGroupMetaData, Range<usize>) -> bool + Send + 'a,
+    ) -> Stretches<'a> {
         let mut rows_so_far = 0_usize;
         let groups = self.metadata.metadata().row_groups().iter().enumerate();
         Box::new(groups.filter_map(move |(number, group)| {
             let rows_before = rows_so_far;
             rows_so_far = rows_so_far.saturating_add(group.num_rows() as usize);
-            if filter.as_ref().is_some_and(|filter| !filter.may_hold_rows(group)) {
+            if !is_wanted(group, rows_before..rows_so_far) {
                 return None;
             }
             let batches = self.batches(path, Some(number), &columns, ROWS_AT_A_TIME);

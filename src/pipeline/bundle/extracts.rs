@@ -1,0 +1,120 @@
+//! Cuts each data file to what a recorded build asked of it.
+//!
+//! A file is copied only if it is of a kind that is named here. Genotypes, phenotypes and kinships
+//! are not, so they get an entry with their checksum and nothing else.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::contents;
+use super::used::Used;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::genome::Region;
+use crate::plan::MARGIN;
+use crate::resource::{
+    Coverage, Derived, Extract, ExtractKind, ExtractList, Original, Purpose, Recording,
+    unwritable_extract,
+};
+use crate::results::Gene;
+use crate::source::{Feature, TableExtracts, genes};
+use crate::spec::{Analysis, Data, InputPath};
+
+/// An extract, after the file that it came from.
+type Cut = (InputPath, Extract);
+
+/// Writes the extracts into `folder`, and returns their list.
+pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result<ExtractList> {
+    std::fs::create_dir_all(folder).map_err(|error| Diagnostic::io("write to", folder, &error))?;
+    let mut list = ExtractList::new(ExtractKind::Bundle);
+    list.originals.extend(used.files.iter().map(|it| (it.path.shown.clone(), Original::default())));
+    for input in &used.checksums {
+        list.originals.insert(input.path.clone(), original((input.sha256.clone(), input.bytes)));
+    }
+    let Some(recording) = analysis.folder().recording() else { return Ok(list) };
+
+    let mut cuts = tables(analysis, recording, folder)?;
+    if let Some(path) = &analysis.genes {
+        cuts.push((path.clone(), genes_of_loci(path, used, folder)?));
+    }
+    let chains =
+        analysis.used_sources().into_iter().filter_map(|id| analysis.sources[id].liftover.as_ref());
+    for path in BTreeSet::from_iter(chains.chain(analysis.published.iter().map(|it| &it.file))) {
+        cuts.push((path.clone(), copy_whole(path, folder)?));
+    }
+    for (path, extract) in cuts {
+        let entry = list.originals.entry(path.shown).or_default();
+        // Only the header is read of a chromosome without a locus, so a build does not hash it.
+        if entry.sha256.is_none() {
+            *entry = original(path.full.sha256()?);
+        }
+        entry.validator = path.full.original().and_then(|it| it.validator.clone());
+        entry.extracts.push(extract);
+    }
+    for (key, result) in recording.take_results() {
+        let file = format!("{}-derived.cbor.gz", &key[..16]);
+        contents::write(&folder.join(&file), &result.bytes)?;
+        let sha256 = crate::checksum::sha256(&result.bytes);
+        list.derived.insert(key, Derived { step: result.step, file, sha256 });
+    }
+    Ok(list)
+}
+
+pub fn original((sha256, bytes): (String, u64)) -> Original {
+    Original { sha256: Some(sha256), bytes, ..Original::default() }
+}
+
+pub fn copy_whole(path: &InputPath, folder: &Path) -> Result<Extract> {
+    let mut file = path.full.open().map_err(|error| Diagnostic::io("read", &path.full, &error))?;
+    Extract::write(folder, &path.shown, Purpose::Whole, Coverage::of_everything(), None, |out| {
+        io::copy(&mut file, out).map(drop).map_err(unwritable_extract)
+    })
+}
+
+fn tables(analysis: &Analysis, recording: &Recording, folder: &Path) -> Result<Vec<Cut>> {
+    // Sources that read one file in the same way share its extract.
+    let mut distinct = BTreeMap::new();
+    for spec in analysis.used_sources().into_iter().map(|id| &analysis.sources[id]) {
+        let Data::Table(table) = &spec.data else { continue };
+        let extracts = TableExtracts { spec, table };
+        for (nth, (_, path)) in table.files.iter().enumerate() {
+            distinct.entry((path, extracts.purpose())).or_insert((extracts, nth));
+        }
+    }
+    let cut =
+        |((path, purpose), (extracts, nth)): ((&InputPath, Purpose), (TableExtracts, usize))| {
+            let (from, covers) =
+                (path.full.for_purpose(&purpose)?, recording.asked_of(&path.full, &purpose));
+            let extract = extracts.write(nth, &from, covers, folder)?;
+            Ok((path.clone(), extracts.trim(nth, extract, folder)?))
+        };
+    distinct.into_par_iter().map(cut).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// The genes in and near the loci, and those that the features are named after.
+fn genes_of_loci(path: &InputPath, used: &Used, folder: &Path) -> Result<Extract> {
+    let widened = |region: &Region| {
+        let (start, end) =
+            (region.start().saturating_sub(MARGIN), region.end().saturating_add(MARGIN));
+        Region::new(region.chromosome().clone(), start, end)
+    };
+    let covers = Coverage::of_regions(used.regions.iter().filter_map(widened));
+    let mut kept: Vec<&Gene> =
+        covers.regions().iter().flat_map(|it| used.genes.overlapping(it)).collect();
+    for feature in &used.features {
+        // A feature's name may have a tissue or a fitted region after its id.
+        let parts =
+            [feature.split(Feature::TISSUE_MARK).next(), feature.split(' ').next(), Some(feature)];
+        kept.extend(parts.into_iter().filter_map(|name| used.genes.gene(name?)));
+    }
+    // A gene file without any gene would be refused.
+    if kept.is_empty() {
+        kept.extend(used.genes.genes().first());
+    }
+    let from = path.full.for_purpose(&Purpose::Genes)?;
+    Extract::write(folder, &path.shown, Purpose::Genes, covers.clone(), Some("gz"), |out| {
+        genes::write_extract(&from, kept.into_iter(), out)
+    })
+}

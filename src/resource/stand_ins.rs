@@ -1,0 +1,52 @@
+//! The extracts beside a spec, by the paths of the files that they stand in for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::extracts::{ExtractList, Original, Purpose};
+use super::versions::locked;
+use crate::diagnostic::Result;
+
+#[derive(Debug)]
+pub struct StandIns {
+    pub folder: PathBuf,
+    pub list: ExtractList,
+    /// Each original's path as the spec has it, by the path at which it would be opened.
+    typed: BTreeMap<PathBuf, String>,
+    /// Originals that somebody has supplied, to be read in place of their extracts.
+    supplied: BTreeMap<String, PathBuf>,
+    /// The steps whose stored results have been used.
+    taken_on_trust: Mutex<BTreeSet<String>>,
+}
+
+impl StandIns {
+    /// The extracts of a spec, if it has any.
+    pub fn beside(spec: &Path, supplied: BTreeMap<String, PathBuf>) -> Result<Option<Self>> {
+        let folder = ExtractList::folder_of(spec);
+        let Some(list) = ExtractList::read(&folder)? else { return Ok(None) };
+        let root = spec.parent().unwrap_or(Path::new(""));
+        let typed = list.originals.keys().map(|typed| (root.join(typed), typed.clone())).collect();
+        Ok(Some(Self { folder, list, typed, supplied, taken_on_trust: Mutex::default() }))
+    }
+
+    /// The entry of the file at this path, with the path as the spec has it.
+    pub(super) fn original(&self, path: &Path) -> Option<(&str, &Original)> {
+        let typed = self.typed.get(path)?;
+        Some((typed, &self.list.originals[typed]))
+    }
+
+    /// Where all of an original is to be found, if anywhere.
+    pub(super) fn whole(&self, typed: &str) -> Option<PathBuf> {
+        let copy = self.list.originals[typed].extract_for(&Purpose::Whole);
+        self.supplied.get(typed).cloned().or(copy.map(|it| self.folder.join(&it.file)))
+    }
+
+    pub(super) fn take_on_trust(&self, step: &str) {
+        locked(&self.taken_on_trust).insert(step.to_owned());
+    }
+
+    pub fn steps_taken_on_trust(&self) -> Vec<String> {
+        locked(&self.taken_on_trust).iter().cloned().collect()
+    }
+}
