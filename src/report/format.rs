@@ -21,6 +21,8 @@ pub enum Format {
     Xlsx,
     /// report.pdf, printed by Chrome, Chromium or Edge
     Pdf,
+    /// report.docx, for Word
+    Docx,
 }
 
 /// A file type in which figures are exported.

@@ -92,8 +92,9 @@ pub fn check(analysis: &Analysis, formats: &[Format]) -> Result<()> {
 }
 
 pub fn render(request: &Request<'_>) -> Result<Rendered> {
-    let has_page =
-        [Format::Html, Format::Md, Format::Pdf].into_iter().any(|format| request.wants(format));
+    let has_page = [Format::Html, Format::Md, Format::Pdf, Format::Docx]
+        .into_iter()
+        .any(|format| request.wants(format));
     let has_document = has_page || !request.figures.is_empty();
     if !has_document && !request.wants(Format::Xlsx) {
         return Ok(Rendered::default());
@@ -161,6 +162,9 @@ fn document_files(
     );
     let (html, markdown) = (html?, markdown?);
     let mut files = files::figures::files(request, &mut blocks)?;
+    if request.wants(Format::Docx) {
+        files.push(("report.docx".to_owned(), files::word::bytes(request, &mut blocks)?));
+    }
     if let Some(html) = html.as_ref().filter(|_| request.wants(Format::Pdf) && request.prints_pdf) {
         files.push(("report.pdf".to_owned(), files::pdf::print(html, request.scratch)?));
     }

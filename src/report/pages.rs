@@ -17,13 +17,17 @@ const TEMPLATES: [(&str, &str); 2] = [
 
 pub struct Pages(Context);
 
+/// The authors and the date.
+pub fn byline(analysis: &Analysis) -> Text {
+    let parts = [analysis.authors.join(", "), analysis.date.clone().unwrap_or_default()];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ").into()
+}
+
 impl Pages {
     pub fn new(analysis: &Analysis, blocks: &[Block]) -> Self {
-        let byline = [analysis.authors.join(", "), analysis.date.clone().unwrap_or_default()];
-        let byline: Vec<String> = byline.into_iter().filter(|part| !part.is_empty()).collect();
         let mut context = Context::new();
         context.insert("title", &Text::from(&analysis.title));
-        context.insert("byline", &Text::from(byline.join(" · ")));
+        context.insert("byline", &byline(analysis));
         context.insert("theme", &analysis.theme);
         context.insert("version", env!("CARGO_PKG_VERSION"));
         context.insert("blocks", blocks);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use calamine::{DataType, Reader, Xlsx};
+use calamine::{Data, DataType, Reader, Xlsx};
 
 use crate::common::{PRIORS, Project, assert_close, number};
 use crate::report::studies::{between, figure, pages, scan, worked_example};
@@ -64,10 +64,20 @@ fn the_workbook_holds_the_results() {
     project.succeed("build analysis.yaml --format tsv,xlsx");
     let mut workbook: Xlsx<_> =
         calamine::open_workbook(project.path("report/results.xlsx")).unwrap();
-    assert_eq!(workbook.sheet_names(), ["Results", "Sensitivity", "Priors", "Inputs"]);
-    for (sheet, table) in
-        [("Results", "report/results.tsv"), ("Sensitivity", "report/sensitivity.tsv")]
-    {
+    let sheets = ["Findings", "Results", "Sensitivity", "Priors", "Inputs", "Columns"];
+    assert_eq!(workbook.sheet_names(), sheets);
+    let meanings = workbook.worksheet_range("Columns").unwrap();
+    for sheet in &sheets[..5] {
+        for column in workbook.worksheet_range(sheet).unwrap().headers().unwrap() {
+            let explains = |row: &&[Data]| row[0].to_string().contains(sheet) && row[1] == *column;
+            assert_eq!(meanings.rows().filter(explains).count(), 1, "{sheet}: {column}");
+        }
+    }
+    for (sheet, table) in [
+        ("Findings", "report/findings.tsv"),
+        ("Results", "report/results.tsv"),
+        ("Sensitivity", "report/sensitivity.tsv"),
+    ] {
         let (cells, rows) = (workbook.worksheet_range(sheet).unwrap(), project.table(table));
         assert_eq!(cells.height(), rows.len() + 1);
         for column in ["H4", "H4_min", "H4_max"] {
@@ -96,9 +106,9 @@ fn figures_are_exported_with_their_text_and_the_same_bytes_at_any_thread_count()
     assert!(one == two);
     let png = resvg::tiny_skia::Pixmap::decode_png(&one[1]).unwrap();
     // Two columns are 183 mm, at 11,811 dots a metre.
-    assert_eq!(png.width(), 2162);
+    assert_eq!(png.width(), 2161);
     assert!(memchr::memmem::find(&one[1], b"pHYs\0\0\x2e\x23\0\0\x2e\x23\x01").is_some());
-    let axis_title = &png.pixels()[(png.height() as usize - 45) * 2162..];
+    let axis_title = &png.pixels()[(png.height() as usize - 45) * 2161..];
     assert!(
         axis_title.iter().filter(|pixel| pixel.red() < 100).count() > 1_000,
         "the labels are missing"

@@ -10,3 +10,4 @@ mod snapshots;
 mod studies;
 mod text;
 mod watch;
+mod word;

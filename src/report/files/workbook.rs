@@ -6,7 +6,7 @@ use super::companions::{self, Sink};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::Text;
 use crate::report::numbers::count;
-use crate::report::tables::{COLUMNS, Cell, Row};
+use crate::report::tables::{COLUMNS, Cell, FINDING_COLUMNS, Row, with_finding_cells};
 use crate::report::{Request, sections};
 use crate::results::Input;
 
@@ -14,6 +14,9 @@ use crate::results::Input;
 const MOST_COMPARISONS: usize = 250_000;
 /// Excel's own limit, in UTF-16 units, is twice this.
 const LONGEST_CELL: usize = 16_000;
+
+/// What each column of each sheet means.
+const MEANINGS: &str = include_str!("../../../templates/workbook-columns.tsv");
 
 /// Called as comparisons arrive, so that a scan which cannot fit stops early.
 pub fn check_room(comparisons: u64) -> Result<()> {
@@ -39,6 +42,15 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
     let properties =
         DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?);
     workbook.set_properties(&properties.set_title(Text::from(&request.analysis.title).plain()));
+    workbook.push_worksheet(sheet("Findings", |sink| {
+        sink(&mut FINDING_COLUMNS.into_iter().map(Cell::Text));
+        for finding in request.results.all_findings.iter().flatten() {
+            let loci = &request.results.loci;
+            with_finding_cells(request.analysis, loci, finding, |cells| {
+                sink(&mut cells.into_iter())
+            });
+        }
+    })?);
     workbook.push_worksheet(sheet("Results", |sink| {
         sink(&mut COLUMNS.into_iter().map(Cell::Text));
         let mut row = Row::new(request.analysis, &request.results.loci);
@@ -78,6 +90,13 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
             );
         }
     })?);
+    let mut meanings = sheet("Columns", |sink| {
+        for line in MEANINGS.lines() {
+            sink(&mut line.split('\t').map(Cell::Text));
+        }
+    })?;
+    meanings.set_column_format(2, &Format::new().set_text_wrap())?;
+    workbook.push_worksheet(meanings);
     workbook.save_to_buffer()
 }
 
