@@ -14,7 +14,7 @@ use crate::source::genotypes::{Dosages, Genotypes, Marker};
 
 pub const BLOCK: usize = 2_048;
 /// Of the minor allele, over all genotyped individuals.
-const LEAST_FREQUENCY: f64 = 0.01;
+pub const LEAST_FREQUENCY: f64 = 0.01;
 
 /// A chromosome, or the markers that have none.
 pub type ChromosomeGroup = Option<Chromosome>;

@@ -21,5 +21,5 @@ mod verdict;
 pub use all::Cohorts;
 pub use checked::CheckedTrait;
 pub use genotyped::Test;
-pub use markers::Scope;
+pub use markers::{LEAST_FREQUENCY, Scope};
 pub use source::CohortSource;

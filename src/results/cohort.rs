@@ -94,30 +94,6 @@ impl LocusCheck {
             (false, false) => None,
         }
     }
-
-    /// What the check means for the verdict.
-    pub fn conclusion(&self) -> String {
-        const SEVERAL: &str = "Several variants together predict held-out individuals clearly \
-                               better than the best one alone, so the locus may hold more than \
-                               one causal variant, or an untyped one. Without fine-mapping, the \
-                               verdict speaks only of the strongest signal and can miss a weaker \
-                               one that is shared.";
-        const DOMINANCE: &str = "Heterozygotes do not lie midway between the homozygotes, so the \
-                                 additive Bayes factors behind the verdict understate this \
-                                 trait's evidence and may favour the wrong variant.";
-        const ADEQUATE: &str = "Neither dominance nor further variants do clearly better than one \
-                                additive variant, so the check gives no reason to doubt the \
-                                verdict's model.";
-        const SILENT: &str = "The lead variant has too little evidence under any basis to tell \
-                              the models apart, so the check neither supports nor weakens the \
-                              verdict.";
-        match (self.check.suggests_several_variants(), self.check.suggests_dominance()) {
-            (true, true) => format!("{SEVERAL} {DOMINANCE}"),
-            (true, false) => SEVERAL.to_owned(),
-            (false, true) => DOMINANCE.to_owned(),
-            (false, false) => if self.check.has_signal() { ADEQUATE } else { SILENT }.to_owned(),
-        }
-    }
 }
 
 /// What became of the individuals. Each genotyped one is counted under its first reason.

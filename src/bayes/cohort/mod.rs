@@ -20,7 +20,7 @@ mod tests;
 pub use association::{Association, NullModel, impute};
 pub use check::{
     Basis, BasisFit, CrossValidation, Folds, LocusGenotypes, ModelCheck, PenaltyPath, Prediction,
-    Whitener,
+    SMALLEST_SHOWN_GROUP, Whitener,
 };
 pub use kinship::{Kinship, KinshipSum, PackedKinship};
 pub use overlap::SampleOverlap;

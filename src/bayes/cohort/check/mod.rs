@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use bases::{Basis, BasisFit};
 pub use cross_validation::{CrossValidation, PenaltyPath};
 pub use folds::Folds;
-pub use prediction::Prediction;
+pub use prediction::{Prediction, SMALLEST_SHOWN_GROUP};
 pub use whitener::Whitener;
 
 use super::band::add_lower_product;

@@ -13,7 +13,7 @@ use crate::bayes::cohort::phenotype::mean;
 const Z_95: f64 = 1.959963984540054;
 const BINS: usize = 24;
 /// A report is shared, and the phenotypes of a smaller group would be somebody's own.
-const SMALLEST_SHOWN_GROUP: usize = 5;
+pub const SMALLEST_SHOWN_GROUP: usize = 5;
 
 /// The trait, less its covariates' effects, by copies of the lead variant's effect allele.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,51 +1,59 @@
-//! Whether one additive variant is an adequate story for each trait of a comparison.
+//! Whether one additive variant is an adequate model for each trait of a comparison.
 
-use crate::bayes::cohort::{Basis, BasisFit, PenaltyPath};
-use crate::ids::SourceId;
+use serde_json::json;
+
+use crate::bayes::cohort::{Basis, BasisFit, PenaltyPath, SMALLEST_SHOWN_GROUP};
 use crate::per_trait::Trait;
 use crate::report::Request;
-use crate::report::document::{Block, Table, Text, text};
+use crate::report::document::{Block, Table};
 use crate::report::figures::model_check as figure;
-use crate::report::numbers::{count, counted, percent, significant};
+use crate::report::numbers::{counted, percent, significant};
 use crate::report::subject::Subject;
-use crate::results::{Detail, LocusCheck};
+use crate::report::wording::template;
+use crate::results::LocusCheck;
 
 pub fn model_check(request: &Request<'_>, subject: &Subject<'_>) -> Vec<Block> {
-    let (pairs, locus) = (&request.analysis.pairs, subject.comparison.locus);
-    let side = |(side, source): (Trait, SourceId)| {
-        let cohort = request.results.cohorts.iter().find(|own| own.source == source)?;
-        let (found, name) = (cohort.at_locus(locus)?, &subject.traits[side].label);
-        let id = format!("model-check-{}-{}", source.0 + 1, locus.0 + 1);
-        let mut blocks = vec![Block::paragraph(text![
-            Text::strong(format!("Model check of {name}.")),
-            format!(" {} See ", found.conclusion()),
-            Text::reference(&format!("tbl-{id}")),
-            " and ",
-            Text::reference(&format!("fig-{id}")),
-            ".",
-        ])];
-        // Several comparisons may rest on one check, which is drawn for the first.
-        let rests_on_it = |Detail { comparison: own, .. }: &&Detail| {
-            own.locus == locus && pairs[own.pair].sources.contains(&source)
-        };
-        if request
-            .results
-            .details
-            .iter()
-            .find(rests_on_it)?
-            .comparison
-            .is_same_row(subject.comparison)
-        {
-            let is_mixed = cohort.heritability.is_some();
-            blocks.extend([table(&id, name, found, is_mixed), picture(&id, name, found)]);
-        }
-        Some(blocks)
-    };
-    let sources = pairs[subject.comparison.pair].sources;
-    Trait::BOTH.into_iter().zip(sources).filter_map(side).flatten().collect()
+    Trait::BOTH.into_iter().filter_map(|side| of_trait(request, subject, side)).flatten().collect()
 }
 
-fn table(id: &str, name: &str, found: &LocusCheck, is_mixed: bool) -> Block {
+fn of_trait(request: &Request<'_>, subject: &Subject<'_>, side: Trait) -> Option<Vec<Block>> {
+    let (pairs, locus) = (&request.analysis.pairs, subject.comparison.locus);
+    let source = pairs[subject.comparison.pair].sources[side];
+    let cohort = request.results.cohorts.iter().find(|own| own.source == source)?;
+    let (found, label) = (cohort.at_locus(locus)?, &subject.traits[side].label);
+    let id = format!("model-check-{}-{}", source.0 + 1, locus.0 + 1);
+    let conclusion = template!("sections/model-check.md", "conclusion").plain(&json!({
+        "has_signal": found.check.has_signal(),
+        "suggests_dominance": found.check.suggests_dominance(),
+        "suggests_several_variants": found.check.suggests_several_variants(),
+    }));
+    let facts = json!({
+        "id": id,
+        "label": label,
+        "conclusion": conclusion,
+        "lead": found.lead,
+        "folds": found.folds,
+        "families": found.families,
+        "checked": found.checked,
+        "variants": found.variants,
+        "is_mixed": cohort.heritability.is_some(),
+        "coverage": percent(found.check.prediction.coverage),
+        "smallest_group": SMALLEST_SHOWN_GROUP,
+    });
+    // Several comparisons may rest on one check, which is drawn for the first.
+    let rests_on_it = |Subject { comparison: own, .. }: &Subject<'_>| {
+        own.locus == locus && pairs[own.pair].sources.contains(&source)
+    };
+    let first = request.detailed().into_iter().find(rests_on_it)?;
+    let is_first = first.comparison.is_same_row(subject.comparison);
+    let draft = template!("sections/model-check.md", "check")
+        .fill(&facts)
+        .place("table", is_first.then(|| table(&id, found)))
+        .place("figure", is_first.then(|| Block::figure(&id, figure::draw(label, found), "", "")));
+    Some(draft.blocks())
+}
+
+fn table(id: &str, found: &LocusCheck) -> Block {
     let cross_validation = &found.check.cross_validation;
     let row = |model: String, evidence: String, error: f64| {
         let gain = format!("{:.1}%", 100.0 * (1.0 - error / cross_validation.null.mean));
@@ -68,7 +76,7 @@ fn table(id: &str, name: &str, found: &LocusCheck, is_mixed: bool) -> Block {
         let penalty = significant(best.penalty, 2);
         (format!("{kind} on {}, penalty {penalty}", counted(kept, "variant")), best.held_out.mean)
     };
-    let rivals = [
+    let others = [
         (
             "Best single variant of each training set".to_owned(),
             cross_validation.single_variant.mean,
@@ -76,33 +84,8 @@ fn table(id: &str, name: &str, found: &LocusCheck, is_mixed: bool) -> Block {
         penalised("Ridge", &cross_validation.ridge),
         penalised("Lasso", &cross_validation.lasso),
     ];
-    let rivals = rivals.into_iter().map(|(model, error)| row(model, "–".to_owned(), error));
-    let mut caption = format!(
-        "Models of {name}, whose lead variant is {}. The error is the mean squared error over {} \
-         folds made of {} whole families or lone individuals{}.",
-        found.lead,
-        found.folds,
-        count(found.families),
-        if is_mixed { ", once kinship is allowed for" } else { "" },
-    );
-    if found.checked < found.variants {
-        let (checked, all) = (count(found.checked), count(found.variants));
-        caption +=
-            &format!(" Of the locus's {all} variants, the {checked} nearest the lead were used.");
-    }
-    let table = Table::new(id, caption).column("Model").numbers("ln Bayes factor");
+    let others = others.into_iter().map(|(model, error)| row(model, "–".to_owned(), error));
+    let table = Table::new(id, "").column("Model").numbers("ln Bayes factor");
     let table = table.numbers("Held-out error").numbers("Less than with no variant");
-    table.rows(found.check.bases.iter().map(basis).chain(rivals))
-}
-
-fn picture(id: &str, name: &str, found: &LocusCheck) -> Block {
-    let caption = format!(
-        "Model check of {name}. (a) The trait, less its covariates' effects, by genotype at the \
-         lead variant. The additive model's 95% predictive interval holds {} of individuals. A \
-         group of fewer than five is not drawn. (b) Held-out error by penalty, with the chosen \
-         penalties marked. (c, d) Each variant's effect as the penalty eases; the strongest is \
-         bold.",
-        percent(found.check.prediction.coverage)
-    );
-    Block::figure(id, figure::draw(name, found), caption, &found.conclusion())
+    table.rows(found.check.bases.iter().map(basis).chain(others))
 }

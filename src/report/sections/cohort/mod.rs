@@ -7,34 +7,57 @@ mod variance;
 pub use check::model_check;
 pub use methods::methods;
 
-use crate::diagnostic::listed;
+use serde::Serialize;
+
+use crate::cohort::LEAST_FREQUENCY;
 use crate::report::Request;
-use crate::report::document::{Block, Table, Text, text};
-use crate::report::numbers::{count, counted};
-use crate::results::{CohortResults, KinshipOrigin};
+use crate::report::document::{Block, Table};
+use crate::report::numbers::count;
+use crate::report::wording::template;
+use crate::results::{CohortResults, KinshipOrigin, MOST_LISTED};
 
 const FEWEST_KINSHIP_MARKERS: usize = 1_000;
+/// A caution names at most this many covariates or categories.
+const MOST_NAMED: usize = 10;
+
+#[derive(Serialize)]
+struct CohortFacts<'a> {
+    cohorts: Vec<CohortCautions<'a>>,
+    loci: usize,
+    least_frequency: f64,
+    most_listed: usize,
+    most_named: usize,
+}
+
+#[derive(Serialize)]
+struct CohortCautions<'a> {
+    label: &'a str,
+    missing_codes: usize,
+    redundant_covariates: &'a [String],
+    singleton_levels: &'a [String],
+    few_kinship_markers: Option<usize>,
+}
 
 pub fn section(request: &Request<'_>) -> Option<Block> {
     let cohorts = &request.results.cohorts;
     if cohorts.is_empty() {
         return None;
     }
-    let mut blocks = vec![Block::paragraph(text![
-        Text::reference("tbl-individuals"),
-        " and ",
-        Text::reference("tbl-markers"),
-        " account for the individuals and markers of each source that was analysed from \
-         genotypes. Each variant's statistics are in the folder ",
-        Text::code("associations/"),
-        ", beside this report.",
-    ])];
-    blocks.extend([individuals(request), markers(request)]);
-    blocks.extend(cohorts.iter().flat_map(|cohort| remarks(request, cohort)).map(Block::caution));
-    blocks.extend(variance::heritability(request));
-    blocks.extend(variance::loci(request));
-    blocks.extend(cohorts.iter().flat_map(|cohort| variance::partitions(request, cohort)));
-    Some(Block::section("cohorts", "Cohorts and heritability", blocks))
+    let facts = CohortFacts {
+        cohorts: cohorts.iter().map(|cohort| cautions(request, cohort)).collect(),
+        loci: cohorts.iter().map(|cohort| cohort.loci.len()).sum(),
+        least_frequency: LEAST_FREQUENCY,
+        most_listed: MOST_LISTED,
+        most_named: MOST_NAMED,
+    };
+    let draft = template!("sections/cohort.md", "section")
+        .fill(&facts)
+        .place("individuals", [individuals(request)])
+        .place("markers", [markers(request)])
+        .place("heritability", variance::heritability(request))
+        .place("loci", variance::loci(request))
+        .place("partitions", cohorts.iter().flat_map(|own| variance::partitions(request, own)));
+    draft.blocks().pop()
 }
 
 fn label<'a>(request: &Request<'a>, cohort: &CohortResults) -> &'a str {
@@ -54,8 +77,6 @@ fn counts<const N: usize>(
 }
 
 fn individuals(request: &Request<'_>) -> Block {
-    let caption = "Individuals, joined by id. Each genotyped individual who was not analysed is \
-                   counted under the first reason that applies.";
     let titles = [
         "Genotyped",
         "Not in the table",
@@ -66,7 +87,7 @@ fn individuals(request: &Request<'_>) -> Block {
     ];
     counts(
         request,
-        Table::new("individuals", caption),
+        Table::new("individuals", ""),
         titles,
         |CohortResults { samples: n, .. }| {
             [
@@ -83,40 +104,23 @@ fn individuals(request: &Request<'_>) -> Block {
 }
 
 fn markers(request: &Request<'_>) -> Block {
-    let caption = "Markers, over all genotyped individuals. A rare marker has a minor allele \
-                   frequency under 1%. An unplaced marker has no position: it may count towards \
-                   kinship, but lies in no region. Missing calls are those of the used markers.";
     let titles = ["Markers", "Monomorphic", "Rare", "Used", "Unplaced", "Missing calls"];
-    counts(
-        request,
-        Table::new("markers", caption),
-        titles,
-        |CohortResults { markers: n, .. }| {
-            let [total, monomorphic, rare, used, unplaced] =
-                [n.total, n.monomorphic, n.rare, n.used, n.unplaced].map(|count| count as u64);
-            [total, monomorphic, rare, used, unplaced, n.missing_calls]
-        },
-    )
+    counts(request, Table::new("markers", ""), titles, |CohortResults { markers: n, .. }| {
+        let [total, monomorphic, rare, used, unplaced] =
+            [n.total, n.monomorphic, n.rare, n.used, n.unplaced].map(|count| count as u64);
+        [total, monomorphic, rare, used, unplaced, n.missing_calls]
+    })
 }
 
-fn remarks(request: &Request<'_>, cohort: &CohortResults) -> Vec<String> {
-    let (name, codes) = (label(request, cohort), cohort.samples.missing_codes);
-    let codes = (codes > 0).then(|| {
-        format!("For {name}, a code such as −9 was read as missing in {}.", counted(codes, "cell"))
-    });
-    let redundant = (!cohort.redundant_covariates.is_empty()).then(|| {
-        let names = listed(&cohort.redundant_covariates);
-        format!(
-            "For {name}, these covariates add nothing to the others and were left out: {names}."
-        )
-    });
-    let sparse = match cohort.kinship {
-        KinshipOrigin::Markers { markers } if markers < FEWEST_KINSHIP_MARKERS => Some(format!(
-            "The kinship of {name} rests on only {}, so it may miss relatedness and understate \
-             heritability. Genome-wide genotypes can be given as its kinship.",
-            counted(markers, "marker")
-        )),
-        _ => None,
-    };
-    codes.into_iter().chain(redundant).chain(sparse).collect()
+fn cautions<'a>(request: &Request<'a>, cohort: &'a CohortResults) -> CohortCautions<'a> {
+    CohortCautions {
+        label: label(request, cohort),
+        missing_codes: cohort.samples.missing_codes,
+        redundant_covariates: &cohort.redundant_covariates,
+        singleton_levels: &cohort.singleton_levels,
+        few_kinship_markers: match cohort.kinship {
+            KinshipOrigin::Markers { markers } if markers < FEWEST_KINSHIP_MARKERS => Some(markers),
+            _ => None,
+        },
+    }
 }

@@ -1,11 +1,14 @@
 //! Where a trait's variance lies: in the genome, in each locus and in each chromosome.
 
+use serde_json::json;
+
 use super::label;
 use crate::bayes::cohort::Share;
 use crate::report::Request;
-use crate::report::document::{Block, Table, Text, text};
+use crate::report::document::{Block, Table};
 use crate::report::figures::partition;
-use crate::report::numbers::{count, significant};
+use crate::report::numbers::significant;
+use crate::report::wording::template;
 use crate::results::{CohortResults, LocusCheck, MOST_LISTED, VariancePartition};
 
 fn share(value: f64) -> String {
@@ -29,12 +32,9 @@ pub fn heritability(request: &Request<'_>) -> Option<Block> {
         ])
     };
     let rows: Vec<_> = request.results.cohorts.iter().filter_map(row).collect();
-    let caption = "Heritability h² by REML with the whole kinship: the genetic share of the \
-                   variance that the covariates leave. Whatever else relatives have in common \
-                   counts as genetic. The likelihood-ratio statistic tests h² = 0.";
     let titles =
         ["h²", "Standard error", "Genetic variance", "Residual variance", "Likelihood ratio"];
-    let table = Table::new("heritability", caption).column("Source");
+    let table = Table::new("heritability", "").column("Source");
     (!rows.is_empty()).then(|| titles.into_iter().fold(table, Table::numbers).rows(rows))
 }
 
@@ -42,13 +42,7 @@ pub fn loci(request: &Request<'_>) -> Option<Block> {
     let cohorts = request.results.cohorts.iter();
     let mut all: Vec<(&CohortResults, &LocusCheck)> =
         cohorts.flat_map(|cohort| cohort.loci.iter().map(move |own| (cohort, own))).collect();
-    let mut caption = "The share of each trait's variance that a locus explains, by its lead \
-                       variant alone and by all its variants as one variance component (± its \
-                       standard error). The lead was chosen for its size, so its share runs high."
-        .to_owned();
     if all.len() > MOST_LISTED {
-        caption +=
-            &format!(" These are the largest {} of {}.", count(MOST_LISTED), count(all.len()));
         all.sort_by(|a, b| b.1.check.lead_share.total_cmp(&a.1.check.lead_share));
         all.truncate(MOST_LISTED);
     }
@@ -69,7 +63,7 @@ pub fn loci(request: &Request<'_>) -> Option<Block> {
         ]
     };
     let table =
-        Table::new("locus-shares", caption).column("Locus").column("Source").column("Lead variant");
+        Table::new("locus-shares", "").column("Locus").column("Source").column("Lead variant");
     let table = table.numbers("Lead's share").numbers("Locus's share").column("Model check");
     (!all.is_empty()).then(|| table.rows(all.iter().map(row)))
 }
@@ -78,10 +72,9 @@ pub fn partitions(request: &Request<'_>, cohort: &CohortResults) -> Vec<Block> {
     let (name, id) = (label(request, cohort), format!("partition-{}", cohort.source.0 + 1));
     let Some((whole, pairs)) = cohort.partitions.split_first() else { return Vec::new() };
     let Some(fit) = &whole.fit else {
-        return vec![Block::caution(format!(
-            "The partition of {name} by chromosome did not converge, so none is given. It takes \
-             many individuals to tell so many components apart."
-        ))];
+        return template!("sections/cohort.md", "no-partition")
+            .fill(&json!({"label": name}))
+            .blocks();
     };
     let parts = || whole.components.iter().zip(&fit.shares);
     let largest = parts().max_by(|a, b| a.1.value.total_cmp(&b.1.value));
@@ -89,24 +82,10 @@ pub fn partitions(request: &Request<'_>, cohort: &CohortResults) -> Vec<Block> {
         .map_or(String::new(), |((own, _), share)| format!("{own}, with {}", with_se(*share)));
     let against_the_rest = |pair: &VariancePartition| {
         let (shares, (own, _)) = (&pair.fit.as_ref()?.shares, &pair.components[0]);
-        Some(format!("{own} has {} and the rest {}", with_se(shares[0]), with_se(shares[1])))
+        Some(json!({"chromosome": own, "own": with_se(shares[0]), "rest": with_se(shares[1])}))
     };
-    let mut prose = text![
-        format!("Of the variance of {name}, the chromosome that explains most is {largest} ("),
-        Text::reference(&format!("fig-{id}")),
-        ").",
-    ];
-    let pairs: Vec<String> = pairs.iter().filter_map(against_the_rest).collect();
-    if !pairs.is_empty() {
-        prose.push(format!(" Fitted alone against the rest of the genome, {}.", pairs.join("; ")));
-    }
-    let caption = format!(
-        "The variance of {name} by chromosome, all fitted together. Bars reach one standard error \
-         to each side; a share of exactly zero has none. The dashes show the heritability spread \
-         evenly over the markers."
-    );
-    let alt =
-        format!("Each chromosome's share of the variance of {name}. The largest is {largest}.");
-    let drawing = partition::draw(&whole.components, &fit.shares);
-    vec![Block::paragraph(prose), Block::figure(&id, drawing, caption, &alt)]
+    let pairs = Vec::from_iter(pairs.iter().filter_map(against_the_rest));
+    let facts = json!({"label": name, "id": id, "largest": largest, "against_the_rest": pairs});
+    let figure = Block::figure(&id, partition::draw(&whole.components, &fit.shares), "", "");
+    template!("sections/cohort.md", "partition").fill(&facts).place("figure", [figure]).blocks()
 }
