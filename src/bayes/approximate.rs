@@ -11,14 +11,17 @@ pub struct Approximate {
 
 impl EffectModel for Approximate {
     fn ln_bayes_factors(&self, effect_sd: f64) -> Vec<f64> {
-        let prior_variance = effect_sd * effect_sd;
-        let ln_factor = |(z, variance): (&f64, &f64)| {
-            // 1 − r is formed as a ratio, which keeps its digits when r is near 1.
-            let per_total = 1.0 / (prior_variance + variance);
-            0.5 * ((variance * per_total).ln() + prior_variance * per_total * z * z)
-        };
+        let ln_factor = |(&z, &variance)| ln_bayes_factor(z, variance, effect_sd);
         self.z.iter().zip(&self.variance).map(ln_factor).collect()
     }
+}
+
+#[inline]
+pub fn ln_bayes_factor(z: f64, variance: f64, effect_sd: f64) -> f64 {
+    let prior_variance = effect_sd * effect_sd;
+    // 1 − r is formed as a ratio, which keeps its digits when r is near 1.
+    let per_total = 1.0 / (prior_variance + variance);
+    0.5 * ((variance * per_total).ln() + prior_variance * per_total * z * z)
 }
 
 /// 2N·f(1−f): the information in a sample about an effect on a trait of variance 1.

@@ -25,6 +25,14 @@ pub(super) fn add(pair: &PairAtLocus, at: ProfilePair, cell: &Cell, comparison: 
         for note in &pair.compared[side][at[side]].notes {
             notes.push(note.clone());
         }
+        if let Some(doubts) = &profiles[side].doubts {
+            for &(repair, rows) in &doubts.repairs {
+                notes.push(Note::Repaired { side, repair, rows });
+            }
+            if doubts.has_rounded_peak && doubts.hidden_peak.is_none() {
+                notes.push(Note::RoundedPeak { side });
+            }
+        }
         // A trait in which the fit found nothing was fine-mapped all the same, and says so itself.
         let own = profiles[side];
         if own.signal.is_none() && own.fit.is_none() && profiles[side.other()].signal.is_some() {
@@ -51,7 +59,7 @@ fn add_on_posterior(
         if !has_signal[side] && sensitivity.h4().max > SIZEABLE_H4 {
             notes.push(Note::RestsOnPrior { side });
         } else if has_signal[side] && kept < KEPT_WITHOUT_REMARK {
-            let (lost_lead, loss) = lost_lead(pair, cell, side);
+            let (lost_lead, loss) = lost_lead(pair, at, cell, side);
             notes.push(Note::EvidenceLost { side, kept, lost_lead, loss });
         }
     }

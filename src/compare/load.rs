@@ -9,7 +9,7 @@ use super::fine_mapping;
 use super::pair_at_locus::PairAtLocus;
 use super::source_at_locus::SourceAtLocus;
 use crate::diagnostic::Result;
-use crate::evidence::{Matching, Profile, profiles};
+use crate::evidence::{Matching, Profile, pass_doubts_to_signals, profiles};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::{Aligned, Part, Plan, Reader};
@@ -134,6 +134,7 @@ fn add_bayes_factors(
     let mut sources = sources.into_iter().collect::<Result<Vec<_>>>()?;
     fine_mapping::add_signals(plan, locus, &mut sources)?;
     for source in &mut sources {
+        pass_doubts_to_signals(&mut source.profiles);
         // A source with no rows here still gets its withheld comparison.
         if source.profiles.is_empty() {
             let (variants, factors) = (Arc::default(), Arc::default());

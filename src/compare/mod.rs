@@ -19,6 +19,7 @@ mod published;
 mod several_signals;
 mod shared_signal;
 mod source_at_locus;
+mod top_hits;
 mod withhold;
 
 pub use assumptions::Assumptions;

@@ -1,5 +1,6 @@
 //! Matches variants, accounts for every dropped row, and gives L1 to L4.
 
+mod doubts;
 mod grid;
 mod matching;
 mod overlap;
@@ -10,4 +11,4 @@ pub use grid::{Cell, Grid};
 pub use matching::{Matching, RsidAgreement};
 pub use overlap::Overlap;
 pub use profile::{Profile, credible_set};
-pub use profiles::profiles;
+pub use profiles::{pass_doubts_to_signals, profiles};

@@ -101,7 +101,7 @@ impl Overlap {
         } else {
             Cow::Owned(profile.factors.subset(rows))
         };
-        let ln_kept = factors.ln_sum() - profile.factors.ln_sum();
+        let ln_kept = factors.ln_sum() - profile.ln_total();
         let kept = if ln_kept > 0.0 { 1.0 } else { ln_kept.exp() };
         let lost_lead = (kept < 0.5).then(|| {
             let mut is_lost = vec![true; profile.variants.len()];

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::doubts::{Doubts, LostEvidence};
 use crate::bayes::EffectModel;
 use crate::results::{Effect, Fit, Method, Note, Withholding};
 use crate::source::Dropped;
@@ -21,6 +22,8 @@ pub struct Profile {
     pub weights: Option<Vec<f64>>,
     pub method: Method,
     pub dropped: Dropped,
+    /// `None` when every row was sound.
+    pub doubts: Option<Arc<Doubts>>,
     /// Said beside the verdict of each comparison of this profile.
     pub notes: Vec<Note>,
     /// Why no comparison of this profile can be answered.
@@ -52,6 +55,7 @@ impl Profile {
             weights: None,
             method,
             dropped,
+            doubts: None,
             notes: Vec::new(),
             withheld: None,
             is_superseded: false,
@@ -60,10 +64,20 @@ impl Profile {
         }
     }
 
+    pub fn lost(&self) -> Option<&LostEvidence> {
+        self.doubts.as_ref()?.lost.as_ref()
+    }
+
+    /// ln L, with the evidence of the rows that were dropped.
+    pub fn ln_total(&self) -> f64 {
+        self.factors.ln_sum() - self.lost().map_or(0.0, |lost| lost.ln_usable_share)
+    }
+
     /// Whether p·L > 1 and L > 2K, for the trait's declared prior p.
     pub fn has_signal(&self, p: f64) -> bool {
-        let ln_l = self.factors.ln_sum();
-        p.ln() + ln_l > 0.0 && ln_l > (2.0 * self.variants.len() as f64).ln()
+        let ln_l = self.ln_total();
+let count = self.variants.len() + self.lost().map_or(0, |lost| lost.rows);
+        p.ln() + ln_l > 0.0 && ln_l > (2.0 * count as f64).ln()
     }
 
     /// The index of the largest factor.

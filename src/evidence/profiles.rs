@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Profile;
+use super::doubts::{Doubts, Yardstick};
 use crate::bayes::EffectModel;
 use crate::bayes::approximate::{Approximate, estimate_sd, information};
 use crate::diagnostic::Result;
 use crate::numeric::median;
-use crate::results::Method;
-use crate::source::{Feature, LocusData, Statistics, Unusable};
+use crate::results::{Loss, Method};
+use crate::source::{Feature, LocusData, LostRow, Statistics, Strength, Unusable};
 use crate::spec::{SourceSpec, TraitType};
 
 /// `borrowed` has, for each of the locus's variants, the other source's frequency or NaN.
@@ -22,7 +23,10 @@ pub fn profiles(
     let of_feature = |(index, feature): (usize, &Feature)| {
         let maker = Maker { source, data, feature, index };
         Ok(match &feature.statistics {
-            Statistics::LnBayesFactors(ln) => vec![maker.whole(ln.clone(), Method::Given)],
+            Statistics::LnBayesFactors(ln) => {
+                let profile = maker.whole(ln.clone(), Method::Given);
+                vec![maker.with_doubts(profile, &[], None, &[])]
+            }
             Statistics::Signals(signals) => {
                 signals.iter().map(|(number, ln)| maker.signal(*number, ln)).collect()
             }
@@ -34,6 +38,15 @@ pub fn profiles(
     let all: Vec<Result<Vec<Profile>>> =
         data.features.par_iter().with_min_len(16).enumerate().map(of_feature).collect();
     Ok(all.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// Signals that were fitted to a feature's rows lack whatever those rows lack.
+pub fn pass_doubts_to_signals(profiles: &mut [Profile]) {
+    for of_feature in profiles.chunk_by_mut(|a, b| a.feature == b.feature) {
+        if let [own, signals @ ..] = of_feature {
+            signals.iter_mut().for_each(|signal| signal.doubts = own.doubts.clone());
+        }
+    }
 }
 
 struct Maker<'a> {
@@ -59,6 +72,20 @@ impl Maker<'_> {
         let profile =
             self.whole(model.ln_bayes_factors(self.source.effect_sd_value()).into(), method);
         Profile { model: Some(model), ..profile }
+    }
+
+    /// `variances` are the usable rows', and `per_unit` carries an effect to their scale.
+    fn with_doubts(
+        &self,
+        profile: Profile,
+        variances: &[f64],
+        per_unit: Option<f64>,
+        more_lost: &[LostRow],
+    ) -> Profile {
+        let yardstick = Yardstick { variances, per_unit, effect_sd: self.source.effect_sd_value() };
+        let row_of = |row: usize| profile.variants.binary_search(&self.feature.variants[row]).ok();
+        let doubts = Doubts::of(&self.feature.quality, more_lost, &profile.factors, &yardstick, row_of);
+        Profile { doubts: doubts.map(Arc::new), ..profile }
     }
 
     /// Narrows a profile, whose factors are already those of `rows`, to these rows of the feature.
@@ -92,7 +119,13 @@ impl Maker<'_> {
             sd,
             sd_is_estimated: sd.is_some() && self.source.sd.is_none(),
         };
-        Ok(self.modelled(Arc::new(Approximate { z: self.z().to_vec(), variance }), method))
+        let mut z = self.z().to_vec();
+        for &(row, size) in &self.feature.quality.unsigned {
+            z[row] = size;
+        }
+        let model = Arc::new(Approximate { z, variance });
+        let profile = self.modelled(model.clone(), method);
+        Ok(self.with_doubts(profile, &model.variance, Some(per_sd), &[]))
     }
 
     fn estimated_sd(&self, se: &[f64]) -> Result<f64> {
@@ -136,15 +169,22 @@ impl Maker<'_> {
                 .filter(|variance| !is_usable(variance))
                 .for_each(|variance| *variance = typical);
         }
-        let rows: Vec<usize> = (0..count).filter(|&row| is_usable(&variance[row])).collect();
-        let model = Approximate { z: pick(self.z(), &rows), variance: pick(&variance, &rows) };
-        self.only(
-            &rows,
-            self.modelled(
-                Arc::new(model),
-                Method::Scores { effect_sd: self.source.effect_sd_value() },
-            ),
-        )
+        let (rows, unusable): (Vec<usize>, Vec<usize>) =
+            (0..count).partition(|&row| is_usable(&variance[row]));
+        let model = Arc::new(Approximate { z: pick(self.z(), &rows), variance: pick(&variance, &rows) });
+        let method = Method::Scores { effect_sd: self.source.effect_sd_value() };
+        let profile = self.only(&rows, self.modelled(model.clone(), method));
+        let lost: Vec<LostRow> = unusable.into_iter().map(|row| self.lost_score(row)).collect();
+        self.with_doubts(profile, &model.variance, None, &lost)
+    }
+
+    fn lost_score(&self, row: usize) -> LostRow {
+        let frequency = at(&self.feature.frequency, row);
+        LostRow {
+            variant: self.data.variants[self.feature.variants[row] as usize].clone(),
+            loss: if frequency == 0.0 || frequency == 1.0 { Loss::NoVariation } else { Loss::MissingValue },
+            strength: Strength::Test { z: self.z()[row].abs() },
+        }
     }
 
     fn case_fraction(&self, row: usize, largest_n: f64) -> f64 {

@@ -3,15 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::data::{Dropped, Feature, LocusData, Statistics, Unusable};
 use super::feature_groups::{FeatureGroup, Piece, feature_groups, indices};
 use super::format::{Layout, Route};
 use super::join::Joined;
+use super::quality::{LostRow, Quality, RowCheck, Rows, Strength};
 use super::rows::{Batch, Quantity, ReadPlan, SharedLists};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, Variant};
+use crate::results::Loss;
 
 /// Ten times the densest locus of a sequenced biobank. More means a whole genome without positions.
 const MOST_VARIANTS: usize = 1_000_000;
@@ -40,7 +43,7 @@ pub(super) fn assemble(
     let (groups, notes) =
         feature_groups(batches, &placements, layout, may_be_annotation, &inside, variants.len());
     let one = |lists: &mut SharedLists, group: &FeatureGroup| {
-        group.label(feature(group.id, &group.pieces, layout, plan, lists))
+        group.label(feature(group.id, &group.pieces, &variants, layout, plan, lists))
     };
     let features: Vec<Feature> =
         groups.par_iter().with_min_len(16).map_init(SharedLists::default, one).collect();
@@ -51,6 +54,7 @@ pub(super) fn assemble(
         inside,
         region: region.cloned(),
         is_signed: layout.is_signed,
+        starts_with_hits: plan.conventions.starts_with_hits,
         notes,
         ..LocusData::default()
     })
@@ -67,6 +71,7 @@ fn indices_inside(variants: &[Variant], region: &Region) -> Range<usize> {
 fn feature(
     name: &str,
     pieces: &[Piece],
+    all_variants: &[Variant],
     layout: &Layout,
     plan: &ReadPlan,
     lists: &mut SharedLists,
@@ -77,29 +82,55 @@ fn feature(
     let mut variants = Vec::with_capacity(rows);
     pieces.iter().for_each(|piece| variants.extend(indices(piece)));
     let is_in_order = variants.is_sorted_by(|a, b| a < b);
-    if let ([(rows, _)], [Quantity::LnBf], true) = (pieces, &plan.quantities[..], is_in_order) {
+    let mut lost: Vec<LostRow> = pieces.iter().flat_map(|(rows, _)| &rows.lost).cloned().collect();
+    if let ([(rows, _)], [Quantity::LnBf]) = (pieces, &plan.quantities[..])
+        && is_in_order
+        && lost.is_empty()
+    {
         let statistics = Statistics::LnBayesFactors(rows.values.clone());
         return Feature { dropped, ..Feature::new(name, lists.share(variants), statistics) };
     }
     let mut columns: Vec<Vec<f64>> = (0..plan.quantities.len())
         .map(|nth| column(pieces, plan, nth, layout.is_signed, rows))
         .collect();
+    let mut checks = checks(pieces);
     if !is_in_order {
-        let kept = without_repeats(&variants, &columns, plan, &mut dropped);
+        let (kept, conflicting) = without_repeats(&variants, &columns, &checks, plan, &mut dropped);
+        for row in conflicting {
+            let variant = all_variants[variants[row] as usize].clone();
+            let lose = |strength| LostRow { variant, loss: Loss::ConflictingRepeat, strength };
+            lost.extend(strength(&columns, plan, row).map(lose));
+        }
+        let renumbered = |(new, old): (usize, &usize)| {
+            Some(RowCheck { row: new, ..*check_of(&checks, *old)? })
+        };
+        checks = kept.iter().enumerate().filter_map(renumbered).collect();
         variants = kept.iter().map(|&row| variants[row]).collect();
         columns =
             columns.iter().map(|column| kept.iter().map(|&row| column[row]).collect()).collect();
     }
+    keep_only_lost_variants(&mut lost, &variants, all_variants);
     let mut take = |wanted: Quantity| {
         plan.quantities
             .iter()
             .position(|&quantity| quantity == wanted)
             .map(|nth| std::mem::take(&mut columns[nth]))
     };
-    let statistics = match &layout.route {
-        Route::Estimates { .. } => {
-            Statistics::Estimates { se: take(Quantity::Se).unwrap_or_default() }
+    let (mut z, mut se, frequency) = (take(Quantity::Z), take(Quantity::Se), take(Quantity::Frequency));
+    let mut quality = match (&layout.route, &mut z) {
+        (Route::Estimates { .. } | Route::Scores, Some(z)) => {
+            let name = &|row: usize| all_variants[variants[row] as usize].name();
+            let rows = Rows { z, se: se.as_deref_mut(), frequency: frequency.as_deref(), checks, name };
+            Quality::of(rows, lost, plan.conventions.reporting)
         }
+        _ => Quality { lost, ..Quality::default() },
+    };
+    if let Some(factor) = plan.conventions.to_log_odds {
+        se.iter_mut().flatten().for_each(|se| *se *= factor);
+        quality.lost.iter_mut().for_each(|row| row.strength.scale_effect(factor));
+    }
+    let statistics = match &layout.route {
+        Route::Estimates { .. } => Statistics::Estimates { se: se.unwrap_or_default() },
         Route::Scores => Statistics::Scores,
         Route::BayesFactors(_) => {
             Statistics::LnBayesFactors(take(Quantity::LnBf).unwrap_or_default().into())
@@ -112,8 +143,9 @@ fn feature(
         ),
     };
     Feature {
-        z: take(Quantity::Z),
-        frequency: take(Quantity::Frequency),
+        z,
+        frequency,
+        quality,
         n: take(Quantity::N),
         cases: take(Quantity::Cases),
         weight: take(Quantity::Weight),
@@ -139,15 +171,59 @@ fn column(pieces: &[Piece], plan: &ReadPlan, nth: usize, is_signed: bool, rows: 
     column
 }
 
-/// The rows to keep, in the order of their variants.
+/// The checks of all pieces, with their rows numbered throughout.
+fn checks(pieces: &[Piece]) -> Vec<RowCheck> {
+    let (mut all, mut rows_before) = (Vec::new(), 0);
+    for (rows, _) in pieces {
+        all.extend(rows.checks.iter().map(|it| RowCheck { row: rows_before + it.row, ..*it }));
+        rows_before += rows.variants.len();
+    }
+    all
+}
+
+fn check_of(checks: &[RowCheck], row: usize) -> Option<&RowCheck> {
+    Some(&checks[checks.binary_search_by_key(&row, |check| check.row).ok()?])
+}
+
+fn strength(columns: &[Vec<f64>], plan: &ReadPlan, row: usize) -> Option<Strength> {
+    let first = columns.first()?[row];
+    match plan.quantities[..] {
+        [Quantity::Z, Quantity::Se, ..] => Some(Strength::Estimate { z: first, se: columns[1][row] }),
+        [Quantity::Z, ..] => Some(Strength::Test { z: first.abs() }),
+        [Quantity::LnBf, ..] => Some(Strength::LnBayesFactor(first)),
+        _ => None,
+    }
+}
+
+/// A variant that has a usable row is not lost, and one that has none is lost once, by its
+/// strongest row.
+fn keep_only_lost_variants(lost: &mut Vec<LostRow>, kept: &[u32], all_variants: &[Variant]) {
+    if lost.is_empty() {
+        return;
+    }
+    let positions: HashSet<Option<u32>> = lost.iter().map(|row| row.variant.position).collect();
+    let kept = kept.iter().map(|&index| &all_variants[index as usize]);
+    let kept: HashSet<_> =
+        kept.filter(|it| positions.contains(&it.position)).map(Variant::identity).collect();
+    lost.retain(|row| !kept.contains(&row.variant.identity()));
+    lost.sort_by(|a, b| {
+        let by_variant = a.variant.identity().cmp(&b.variant.identity());
+        by_variant.then(b.strength.rank().total_cmp(&a.strength.rank()))
+    });
+    lost.dedup_by(|a, b| a.variant.identity() == b.variant.identity());
+}
+
+/// The rows to keep, in the order of their variants, and those whose values conflict.
 fn without_repeats(
     variants: &[u32],
     columns: &[Vec<f64>],
+    checks: &[RowCheck],
     plan: &ReadPlan,
     dropped: &mut Dropped,
-) -> Vec<usize> {
+) -> (Vec<usize>, Vec<usize>) {
     let mut rows: Vec<usize> = (0..variants.len()).collect();
     rows.sort_by_key(|&row| variants[row]);
+    let is_complete = |row: &usize| !check_of(checks, *row).is_some_and(RowCheck::is_recovered);
     // A frequency follows its allele, so copies with swapped alleles need not agree on it.
     let compared: Vec<&Vec<f64>> = columns
         .iter()
@@ -160,16 +236,24 @@ fn without_repeats(
             .iter()
             .all(|column| column[a] == column[b] || (column[a].is_nan() && column[b].is_nan()))
     };
-    let mut kept = Vec::with_capacity(rows.len());
+    let (mut kept, mut conflicting) = (Vec::with_capacity(rows.len()), Vec::new());
     for copies in rows.chunk_by(|&a, &b| variants[a] == variants[b]) {
-        if copies[1..].iter().all(|&copy| agree(copies[0], copy)) {
-            kept.push(copies[0]);
+        if let [only] = copies {
+            kept.push(*only);
+            continue;
+        }
+        // A copy that had to be recovered does not contradict one that is complete.
+        let first = copies.iter().copied().find(is_complete).unwrap_or(copies[0]);
+        let yields = |copy: &usize| is_complete(&first) && !is_complete(copy);
+        if copies.iter().all(|copy| agree(first, *copy) || yields(copy)) {
+            kept.push(first);
             dropped.add(Unusable::Repeat, copies.len() - 1);
         } else {
+            conflicting.extend_from_slice(copies);
             dropped.add(Unusable::Conflict, copies.len());
         }
     }
-    kept
+    (kept, conflicting)
 }
 
 /// So many conflicts are several traits in one file, and what remains would mislead.

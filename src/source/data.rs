@@ -6,9 +6,10 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use super::quality::Quality;
 use crate::bayes::EffectModel;
 use crate::genome::{Chromosome, Region, Variant, is_rsid};
-use crate::results::{Method, Note};
+use crate::results::{Loss, Method, Note};
 
 #[derive(Debug, Default)]
 pub struct LocusData {
@@ -25,6 +26,8 @@ pub struct LocusData {
     /// The study's size, from the spec or the file's header, for rows that lack their own.
     pub n: Option<f64>,
     pub cases: Option<f64>,
+    /// Whether none of the file's first rows is weak, as in a file cut to its top hits.
+    pub starts_with_hits: bool,
     /// Said beside the verdict of each comparison that uses these data.
     pub notes: Vec<Note>,
 }
@@ -63,6 +66,7 @@ pub struct Feature {
     pub cases: Option<Vec<f64>>,
     pub weight: Option<Vec<f64>>,
     pub dropped: Dropped,
+    pub quality: Quality,
 }
 
 impl Feature {
@@ -84,6 +88,7 @@ impl Feature {
             cases: None,
             weight: None,
             dropped: Dropped::default(),
+            quality: Quality::default(),
         }
     }
 
@@ -124,9 +129,24 @@ pub enum Unusable {
     Monomorphic,
     Repeat,
     Conflict,
+    FailedTest,
 }
 
-const REASONS: [&str; 7] = [
+impl Unusable {
+    /// `None` where dropping the row loses no evidence.
+    pub fn loss(self) -> Option<Loss> {
+        match self {
+            Self::NoIdentity => Some(Loss::NoPosition),
+            Self::MissingValue => Some(Loss::MissingValue),
+            Self::ZeroSe => Some(Loss::ZeroSe),
+            Self::Monomorphic => Some(Loss::NoVariation),
+            Self::Conflict => Some(Loss::ConflictingRepeat),
+            Self::OtherTest | Self::Repeat | Self::FailedTest => None,
+        }
+    }
+}
+
+const REASONS: [&str; 8] = [
     "a covariate or another test",
     "no position or id",
     "a needed value is missing",
@@ -134,6 +154,7 @@ const REASONS: [&str; 7] = [
     "too rare or monomorphic",
     "a repeat of a row that was kept",
     "repeated with conflicting values",
+    "the file marks its test as failed",
 ];
 
 /// A count for each reason.

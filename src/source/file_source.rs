@@ -8,6 +8,7 @@ use super::assemble::assemble;
 use super::data::LocusData;
 use super::description::Description;
 use super::extract::TableExtracts;
+use super::empty_positions::give_up_empty_positions;
 use super::format::{Layout, Route};
 use super::interface::{Reading, Source};
 use super::join::Joined;
@@ -52,7 +53,8 @@ impl<'a> FileSource<'a> {
         let open = |path: &InputPath| TableFile::open(&path.full.for_purpose(&purpose)?, hints);
         let files: Vec<Result<TableFile>> =
             table.files.par_iter().map(|(_, path)| open(path)).collect();
-        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        give_up_empty_positions(&mut files, table)?;
         let all = Needs { frequency: true, sample_size: true };
         let quantities = |file: &TableFile| ReadPlan::statistics(&file.layout, all).quantities;
         if let Some(odd) = files.iter().find(|file| quantities(file) != quantities(&files[0])) {
@@ -226,8 +228,7 @@ impl Source for FileSource<'_> {
         store: &'a Store,
     ) -> Result<Box<dyn Reading + 'a>> {
         self.extracts().ask_for(&extents)?;
-        let needs = requirements::needs(self.spec, self.layout(), lends_frequencies);
-        let plan = ReadPlan::statistics(self.layout(), needs);
+        let plan = requirements::read_plan(self.spec, self.layout(), lends_frequencies)?;
         let is_indexed = self.chain.is_none() && self.files.iter().all(TableFile::is_indexed);
         if is_indexed
             && extents
@@ -307,7 +308,7 @@ impl Reading for FileReading<'_> {
 
     fn summary(&self) -> SourceSummary {
         let layout = self.source.layout();
-        let mut remarks = layout.contradictions(self.source.spec);
+        let mut remarks = layout.contradictions(self.source.spec, self.plan.conventions.to_log_odds);
         remarks.extend_from_slice(&layout.remarks);
         let mut columns: Vec<(Role, String)> = layout
             .columns

@@ -1,17 +1,28 @@
 //! What a table of summary statistics must come with, given what its header shows.
 
 use super::format::{Layout, Route};
-use super::rows::Needs;
+use super::linear_effects::to_log_odds;
+use super::rows::{Conventions, Needs, ReadPlan};
 use crate::diagnostic::{Result, listed};
 use crate::spec::{Role, SourceSpec, TraitType};
 
-/// Which of the optional columns will be used.
-pub(super) fn needs(source: &SourceSpec, layout: &Layout, lends_frequencies: bool) -> Needs {
+/// What to keep of each row. Of the optional columns, only those that will be used are read.
+pub(super) fn read_plan(
+    source: &SourceSpec,
+    layout: &Layout,
+    lends_frequencies: bool,
+) -> Result<ReadPlan> {
     let needs_information = layout.route == Route::Scores || estimates_sd(source, layout);
-    Needs {
+    let needs = Needs {
         frequency: needs_information || lends_frequencies,
         sample_size: needs_information || source.ld.is_some(),
-    }
+    };
+    let conventions = Conventions {
+        needs_signs: source.ld.is_some(),
+        to_log_odds: to_log_odds(source, layout)?,
+        ..Conventions::of(layout)
+    };
+    Ok(ReadPlan { conventions, ..ReadPlan::statistics(layout, needs) })
 }
 
 fn estimates_sd(source: &SourceSpec, layout: &Layout) -> bool {
@@ -56,6 +67,7 @@ pub(super) fn check(
             .error(format!("`{name}` holds odds ratios, but is declared quantitative"))
             .remedy("write `type: case-control`"));
     }
+    to_log_odds(source, layout)?;
     let is_wanted = |role: Role| match role {
         Role::Frequency | Role::CaseFrequency | Role::ControlFrequency => !layout.has_frequencies(),
         Role::N | Role::Controls => !has_n,

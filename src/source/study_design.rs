@@ -2,12 +2,13 @@
 //! against which the spec is checked.
 
 use super::format::{Layout, Route, Scale};
-use crate::bayes::approximate::{estimate_sd, information};
+use super::rows::frequencies_and_ses;
+use crate::bayes::approximate::information;
 use crate::numeric::median;
 use crate::spec::{Role, SourceSpec, TraitType};
 
 /// Log odds imply an SD of 1/√(s(1 − s)), which is 2 or more. This leaves room for a rough n.
-const LEAST_SD_OF_LOG_ODDS: f64 = 1.3;
+pub(super) const LEAST_SD_OF_LOG_ODDS: f64 = 1.3;
 const FEWEST_ROWS: usize = 10;
 
 impl Layout {
@@ -53,9 +54,16 @@ impl Layout {
     }
 
     /// Whole sentences on what the spec says that the file seems to contradict.
-    pub fn contradictions(&self, source: &SourceSpec) -> Vec<String> {
+    pub fn contradictions(&self, source: &SourceSpec, to_log_odds: Option<f64>) -> Vec<String> {
         let mut found = Vec::new();
-        if source.kind == Some(TraitType::CaseControl) && self.is_too_precise_for_log_odds(source.n)
+        if let Some(factor) = to_log_odds {
+            found.push(format!(
+                "The effects come from a linear model of a binary trait. They and their standard \
+                 errors were multiplied by {factor:.3}, which is 1/(s(1 − s)) for the case \
+                 fraction s, to give log odds."
+            ));
+        } else if source.kind == Some(TraitType::CaseControl)
+            && self.is_too_precise_for_log_odds(source.n)
         {
             found.push(
                 "The trait is declared case-control, but its standard errors are too small for \
@@ -74,18 +82,37 @@ impl Layout {
     }
 
     fn is_too_precise_for_log_odds(&self, declared_n: Option<f64>) -> bool {
-        let implied_sd = || {
-            let per_row = self.columns.get(Role::N).and_then(|at| median(self.header.numbers(at)));
-            let n = per_row.or(declared_n).or(self.header.n)?;
-            let rows: Vec<(f64, f64)> = (self.header)
-                .number_pairs(self.columns.get(Role::Frequency)?, self.columns.get(Role::Se)?)
-                .filter(|&(frequency, se)| (0.01..0.99).contains(&frequency) && se > 0.0)
-                .map(|(frequency, se)| (information(n, frequency), se))
-                .collect();
-            (rows.len() >= FEWEST_ROWS).then(|| estimate_sd(rows.into_iter()))?
-        };
-        matches!(self.route, Route::Estimates { .. })
-            && !self.has_only_odds_ratios()
-            && implied_sd().is_some_and(|sd| sd < LEAST_SD_OF_LOG_ODDS)
+        self.has_own_betas()
+            && self.implied_sd(declared_n).is_some_and(|sd| sd < LEAST_SD_OF_LOG_ODDS)
+    }
+
+    /// Whether the Bayes factors come from effects that are not given as odds ratios.
+    pub(super) fn has_own_betas(&self) -> bool {
+        matches!(self.route, Route::Estimates { .. }) && !self.has_only_odds_ratios()
+    }
+
+    pub(super) fn usual_n(&self, declared_n: Option<f64>) -> Option<f64> {
+        let usual = |role| median(self.header.numbers(self.columns.get(role)?));
+        let counted = || Some(usual(Role::Cases)? + usual(Role::Controls)?);
+        usual(Role::N).or_else(counted).or(declared_n).or(self.header.n)
+    }
+
+    /// The trait's SD, going by the standard errors of the first rows. Without frequencies every
+    /// variant is taken to be common, which can only make the SD too large.
+    pub(super) fn implied_sd(&self, declared_n: Option<f64>) -> Option<f64> {
+        let n = self.usual_n(declared_n)?;
+        let Route::Estimates { se_from } = &self.route else { return None };
+        let has_frequencies = self.columns.has(Role::Frequency);
+        let mut sds = Vec::new();
+        for (frequency, se) in frequencies_and_ses(self, se_from) {
+            let frequency = if has_frequencies { frequency.unwrap_or(0.0) } else { 0.5 };
+            if (0.01..0.99).contains(&frequency) {
+                sds.push(se * information(n, frequency).sqrt());
+            }
+        }
+        // One stray standard error must not decide it, so this is a median and not a regression.
+        sds.sort_unstable_by(f64::total_cmp);
+        let place = if has_frequencies { sds.len() / 2 } else { sds.len() / 5 };
+        (sds.len() >= FEWEST_ROWS).then(|| sds[place])
     }
 }

@@ -58,6 +58,7 @@ roles! {
     Log10Bf = "log10_bf",
     Weight = "weight",
     Test = "test",
+    TestStatus = "test_status",
     FittedRegion = "fitted_region",
 }
 

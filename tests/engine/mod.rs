@@ -6,4 +6,5 @@ mod faults;
 mod properties;
 mod real_pairs;
 mod scale;
+mod statistics;
 mod worked_example;

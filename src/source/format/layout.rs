@@ -65,6 +65,7 @@ impl Layout {
         assigner.take_panel_frequency();
         assigner.complete_alleles();
         assigner.vet()?;
+        let on_statistics = assigner.vet_statistics();
         assigner.choose_symbol();
         let tissue_may_be_annotation = assigner.choose_vague_tissue();
         let additive_test = assigner.choose_test();
@@ -91,7 +92,7 @@ impl Layout {
         let mut layout = Self {
             effect_frequency: assigner.effect_frequency(),
             chromosome_codes: ChromosomeCodes::new(codes, declared_build.or(build.as_ref())),
-            remarks: remark.into_iter().chain(contradiction).collect(),
+            remarks: remark.into_iter().chain(contradiction).chain(on_statistics).collect(),
             format: format.map_or("table", |format| format.name),
             build,
             usual_build: format.and_then(|format| format.usual_build).map(Build::new),
@@ -134,6 +135,11 @@ impl Layout {
                 || normalised(self.name(column)).starts_with("rs")
                     && !self.header.has_values(column)
         })
+    }
+
+    /// The column that holds both ends of the interval, as in `1.30,1.34`.
+    pub fn joint_interval(&self) -> Option<usize> {
+        self.columns.get(CiLower).filter(|&column| self.columns.get(CiUpper) == Some(column))
     }
 
     pub fn has_frequencies(&self) -> bool {

@@ -13,6 +13,7 @@ mod known;
 mod layout;
 mod names;
 mod route;
+mod statistics;
 mod sample;
 mod unread;
 
@@ -23,6 +24,7 @@ pub use known::Scale;
 pub use layout::Layout;
 pub use names::{normalised, usual_role};
 pub use route::Route;
+pub use statistics::{interval_ends, marks_failure};
 
 /// Whether a name is one that a table of variants might have, which is how its header line is found.
 pub fn is_column_name(name: &str) -> bool {

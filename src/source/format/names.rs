@@ -106,6 +106,7 @@ const COMMON: &[(Role, &[&str])] = &[
     (Log10Bf, &["log10bf log10bayesfactor log10abf"]),
     (Weight, &["weight priorweight"]),
     (Test, &["test"]),
+    (TestStatus, &["teststatus"]),
     (FittedRegion, &["fittedregion"]),
 ];
 

@@ -61,7 +61,7 @@ impl Assigner<'_> {
             return Some(Route::BayesFactors(role));
         }
         match SE_SOURCES.iter().position(counts) {
-            Some(first) if [Beta, OddsRatio].iter().any(counts) => {
+            Some(first) if [Beta, OddsRatio].iter().any(counts) && !self.effects_are_signs() => {
                 let se_from = SE_SOURCES[..=first].iter().copied();
                 Some(Route::Estimates {
                     se_from: se_from.filter(|&role| columns.has(role)).collect(),

@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::identity::word;
 use super::recogniser::Recogniser;
 use super::spellings::{Speller, Spellings};
+use super::values::RowValues;
 use crate::genome::Variant;
-use crate::source::data::Dropped;
+use crate::source::data::{Dropped, Unusable};
+use crate::source::quality::{LostRow, RowCheck};
 use crate::source::liftover::Chain;
 
 /// A variant may be listed more than once here. Repeats are settled when batches are joined.
@@ -31,15 +33,27 @@ pub struct FeatureRows<Variants = Arc<[u32]>, Values = Arc<[f64]>> {
     /// For each row, the plan's quantities.
     pub values: Values,
     pub dropped: Dropped,
+    /// Of the strong rows, by rising row.
+    pub checks: Vec<RowCheck>,
+    /// The dropped rows that show some strength.
+    pub lost: Vec<LostRow>,
 }
 
 type GrowingRows = FeatureRows<Vec<u32>, Vec<f64>>;
 
 impl GrowingRows {
     #[inline]
-    pub(super) fn push(&mut self, variant: u32, values: &[f64]) {
+    pub(super) fn push(&mut self, variant: u32, values: &RowValues) {
+        if let Some(check) = &values.check {
+            self.checks.push(RowCheck { row: self.variants.len(), ..*check });
+        }
         self.variants.push(variant);
-        values.iter().for_each(|&value| self.values.push(value));
+        values.numbers.iter().for_each(|&value| self.values.push(value));
+    }
+
+    pub(super) fn drop_row(&mut self, reason: Unusable, lost: Option<LostRow>) {
+        self.dropped.add(reason, 1);
+        self.lost.extend(lost);
     }
 }
 
@@ -47,7 +61,7 @@ impl Batch {
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
         let rows = self.features.iter().map(|rows| {
-            size_of::<FeatureRows>() + size_of_val(&*rows.variants) + size_of_val(&*rows.values)
+            size_of::<FeatureRows>() + size_of_val(&*rows.checks) + size_of_val(&*rows.lost) + size_of_val(&*rows.variants) + size_of_val(&*rows.values)
         });
         self.variants.bytes() + rows.sum::<usize>()
     }
@@ -79,6 +93,13 @@ impl BatchBuilder {
         &mut self.features[index]
     }
 
+    /// Adds to a feature that has rows here, and to no other.
+    pub fn add_lost(&mut self, [name, tissue, _]: &[CompactString; 3], row: &LostRow) {
+        for rows in self.features.iter_mut().filter(|it| it.name == name && it.tissue == tissue) {
+            rows.lost.push(row.clone());
+        }
+    }
+
     /// A feature mostly has about as many rows as the one before it.
     #[inline(never)]
     fn add_feature(&mut self, names: [&[u8]; 3], symbol: &[u8]) {
@@ -91,7 +112,7 @@ impl BatchBuilder {
             symbol: word(symbol).as_ref().into(),
             variants: Vec::with_capacity(before.map_or(0, |rows| rows.variants.len())),
             values: Vec::with_capacity(before.map_or(0, |rows| rows.values.len())),
-            dropped: Dropped::default(),
+            ..FeatureRows::default()
         });
     }
 
@@ -105,6 +126,8 @@ impl BatchBuilder {
             variants: lists.share(rows.variants),
             values: rows.values.into(),
             dropped: rows.dropped,
+            checks: rows.checks,
+            lost: rows.lost,
         };
         Batch {
             variants: self.variants.finish(),

@@ -2,19 +2,25 @@
 
 mod batch;
 mod filter;
+mod conventions;
+mod first_rows;
 mod identity;
 mod plan;
 mod plausibility;
+mod precision;
 mod reader;
 mod recogniser;
 mod record;
 mod selection;
 mod spellings;
 mod task;
+mod unplaced;
 mod values;
 
 pub use batch::{Batch, FeatureRows, SharedLists};
 pub use filter::RowFilter;
+pub use conventions::Conventions;
+pub use first_rows::frequencies_and_ses;
 pub use plan::{Needs, Quantity, ReadPlan};
 pub use plausibility::check_plausibility;
 pub use reader::{RowReader, RowsRead, Seat};

@@ -1,5 +1,6 @@
 //! Which of a row's numbers a pass over a file keeps.
 
+use super::conventions::Conventions;
 use crate::source::format::{Layout, Route};
 use crate::spec::Role;
 
@@ -31,6 +32,7 @@ pub struct ReadPlan {
     pub quantities: Vec<Quantity>,
     /// Rows with a larger ln p are passed over.
     pub ln_p_threshold: Option<f64>,
+    pub conventions: Conventions,
 }
 
 impl ReadPlan {
@@ -63,7 +65,7 @@ impl ReadPlan {
         ];
         quantities
             .extend(optional.iter().filter(|(_, is_kept)| *is_kept).map(|(quantity, _)| quantity));
-        Self { quantities, ln_p_threshold: None }
+        Self { quantities, ..Self::sites_only() }
     }
 
     /// Whether a column that has this role goes into the results or is checked.
@@ -92,13 +94,18 @@ impl ReadPlan {
         }
     }
 
+    /// Whether the rows become Bayes factors, so that one which is dropped is lost evidence.
+    pub fn weighs_evidence(&self) -> bool {
+        !matches!(self.quantities.first(), None | Some(Quantity::LnP))
+    }
+
     /// For finding where variants are.
     pub fn sites_only() -> Self {
-        Self { quantities: Vec::new(), ln_p_threshold: None }
+        Self { quantities: Vec::new(), ln_p_threshold: None, conventions: Conventions::default() }
     }
 
     /// For finding lead variants.
     pub fn significant(p: f64) -> Self {
-        Self { quantities: vec![Quantity::LnP], ln_p_threshold: Some(p.ln()) }
+        Self { quantities: vec![Quantity::LnP], ln_p_threshold: Some(p.ln()), ..Self::sites_only() }
     }
 }

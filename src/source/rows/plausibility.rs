@@ -1,7 +1,8 @@
 //! Catches a column that holds something else than its name says, before it gives a wrong result.
 //! Each check looks at the file's first rows only.
 
-use super::record::TextRecord;
+use super::first_rows::{sample_record, starts_with_hits};
+use super::record::Record;
 use super::values::Values;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::numeric::{median, z_from_ln_p};
@@ -12,6 +13,8 @@ use crate::spec::Role;
 const FEWEST_ROWS: usize = 5;
 /// Without p-values, only this many effects crowded around 1 give odds ratios away.
 const FEWEST_ROWS_WITHOUT_P: usize = 30;
+const STUDY_COLUMNS: [&str; 7] =
+    ["studyid", "study", "studyaccession", "accessionid", "gwasid", "studylocusid", "pubmedid"];
 const P_ROLES: [Role; 2] = [Role::P, Role::NegLog10P];
 
 /// How strong one row says that its variant is, in each way that it does.
@@ -24,6 +27,7 @@ struct Strength {
 
 pub fn check_plausibility(layout: &Layout) -> Result<()> {
     check_positions(layout)?;
+    check_one_study(layout)?;
     let rows = || layout.header.sample.rows().map(|row| strength(layout, &row)).collect::<Vec<_>>();
     match &layout.route {
         Route::Estimates { se_from } => check_estimates(layout, se_from, &rows()),
@@ -36,21 +40,19 @@ pub fn check_plausibility(layout: &Layout) -> Result<()> {
 }
 
 fn strength(layout: &Layout, row: &[String]) -> Strength {
-    let decimal_mark = layout.header.decimal_mark;
-    let field = |column: usize| row.get(column).map_or(&[][..], String::as_bytes);
-    let values = Values { record: &TextRecord { field, decimal_mark }, layout };
-    let number = |role| match decimal_mark.parse(field(layout.columns.get(role)?)) {
+    let record = sample_record(layout, row);
+    let values = Values { record: &record, layout };
+    let number = |role| match record.number(layout.columns.get(role)?) {
         Cell::Number(number) => Some(number),
         Cell::Missing | Cell::NotANumber => None,
     };
     let se_from =
         if let Route::Estimates { se_from } = &layout.route { &se_from[..] } else { &[Role::Se] };
-    let estimate = values.estimate(se_from).ok();
-    let ln_p = |role| values.ln_p(role).ok().flatten().filter(|ln_p| ln_p.is_finite());
+    let estimate = values.estimate(se_from).ok().filter(|_| values.exclusion().is_none());
     Strength {
-        effect: estimate.map(|[z, se]| z * se),
-        z: estimate.map(|[z, _]| z).or_else(|| number(Role::Z)).map(f64::abs),
-        z_of_p: P_ROLES.into_iter().find_map(ln_p).map(z_from_ln_p),
+        effect: estimate.as_ref().map(|it| it.z * it.se),
+        z: estimate.map(|it| it.z).or_else(|| number(Role::Z)).map(f64::abs),
+        z_of_p: values.stated_ln_p().map(|(ln_p, _)| z_from_ln_p(ln_p)),
         factor: if let Route::BayesFactors(role) = layout.route { number(role) } else { None },
     }
 }
@@ -149,6 +151,25 @@ fn check_factors(layout: &Layout, role: Role, rows: &[Strength]) -> Result<()> {
         "to use those instead, say `columns: {{{role}: none}}`; if it is one, say `columns: \
          {{{role}: {factor}}}`"
     )))
+}
+
+/// Open Targets and the GWAS Catalog publish tables with a row for each study's lead variant.
+fn check_one_study(layout: &Layout) -> Result<()> {
+    let header = &layout.header;
+    let Some(column) = STUDY_COLUMNS.into_iter().find_map(|name| header.column(name)) else {
+        return Ok(());
+    };
+    let studies = header.values(column).collect::<foldhash::HashSet<_>>().len();
+    let is_read = layout.columns.iter().any(|(_, own)| own == column);
+    if studies < 2 || is_read || layout.columns.has(Role::Feature) || !starts_with_hits(layout) {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!(
+        "this table lists the top hits of several studies (see the column `{}`), and not one \
+         trait's statistics",
+        layout.name(column)
+    ))
+    .remedy("use one study's full summary statistics, with every variant that was tested"))
 }
 
 /// A spreadsheet saves a narrow column as it shows it: 160123456 becomes 1.6E+08.

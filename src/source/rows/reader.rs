@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::batch::{Batch, BatchBuilder};
@@ -11,6 +12,9 @@ use super::record::{BadValue, Record};
 use super::selection::Regions;
 use super::spellings::NamingColumns;
 use super::task::Task;
+use super::unplaced::{UnplacedRow, UnplacedRows};
+use super::values::{RowValues, Values};
+use crate::results::Loss;
 use crate::genome::{Chromosome, Variant};
 use crate::resource::RowCounts;
 use crate::source::data::Unusable;
@@ -47,7 +51,10 @@ pub struct RowReader<'a> {
     /// What [`Self::locate`] found.
     position: Option<u32>,
     extents: Vec<usize>,
-    values: Vec<f64>,
+    /// Why the row might be in a locus that has not taken it.
+    lack_of_place: Option<Loss>,
+    unplaced: UnplacedRows,
+    values: RowValues,
 }
 
 /// Rows come in runs of one chromosome, so its name is parsed and looked up once a run.
@@ -78,7 +85,9 @@ impl<'a> RowReader<'a> {
             },
             position: None,
             extents: Vec::new(),
-            values: Vec::new(),
+            lack_of_place: None,
+            unplaced: UnplacedRows::default(),
+            values: RowValues::default(),
             task,
         }
     }
@@ -125,9 +134,11 @@ impl<'a> RowReader<'a> {
         }
         self.position = position;
         if position.is_some_and(|position| self.chromosome.unchanged_over.contains(&position)) {
+            self.unplaced.count += 1;
             return Ok(!self.extents.is_empty());
         }
         self.chromosome.unchanged_over = 0..0;
+        self.lack_of_place = None;
         self.extents.clear();
         self.extents.extend_from_slice(selection.everything());
         match (&self.chromosome.parsed, position, chain) {
@@ -144,9 +155,16 @@ impl<'a> RowReader<'a> {
                 self.rows_read.unlifted += u64::from(!lifted.is_some_and(|lifted| lifted.is_exact));
                 if let Some(lifted) = lifted {
                     self.select(selection.on(lifted.chromosome), lifted.position, record);
+                } else {
+                    self.lack_of_place = Some(Loss::NotLifted);
                 }
             }
-            _ => self.rows_read.unplaced += u64::from(self.has_sites()),
+            _ => {
+                self.rows_read.unplaced += u64::from(self.has_sites());
+                if self.has_sites() || selection.uses_ids() {
+                    self.lack_of_place = Some(Loss::NoPosition);
+                }
+            }
         }
         if selection.uses_ids() {
             Variant::for_each_id(&word(field(record, layout, Role::Id)), |id| {
@@ -155,7 +173,30 @@ impl<'a> RowReader<'a> {
             self.extents.sort_unstable();
             self.extents.dedup();
         }
-        Ok(!self.extents.is_empty())
+        if self.lack_of_place.is_none() || !self.has_sites() {
+            self.unplaced.count_row_in(&self.extents);
+        }
+        self.lack_of_place = self.lack_of_place.filter(|_| self.task.plan.weighs_evidence());
+        Ok(!self.extents.is_empty() || self.lack_of_place.is_some())
+    }
+
+    /// Whether the row last located is strong, and could be in a locus that has not taken it.
+    pub(super) fn may_be_lost_lead(&self, record: &impl Record) -> bool {
+        self.lack_of_place.is_some() && Values { record, layout: self.task.layout }.may_be_strong()
+    }
+
+    #[inline(never)]
+    fn note_if_strong(&mut self, record: &impl Record, feature: [&[u8]; 3]) {
+        if self.may_be_lost_lead(record)
+            && let Some(row) = self.task.lost_row(record, self.lack_of_place)
+        {
+            self.unplaced.add(UnplacedRow {
+                after: self.unplaced.count,
+                taken_by: self.extents.clone(),
+                feature: feature.map(CompactString::from_utf8_lossy),
+                row,
+            });
+        }
     }
 
     /// A SuSiE column is judged over its whole fitted region, so all of that is read.
@@ -183,6 +224,12 @@ impl<'a> RowReader<'a> {
     pub fn keep(&mut self, record: &impl Record) -> Result<Option<Seat>, BadValue> {
         let layout = self.task.layout;
         let Some(feature) = self.task.wanted_feature(record) else { return Ok(None) };
+        if self.lack_of_place.is_some() {
+            self.note_if_strong(record, feature);
+            if self.extents.is_empty() {
+                return Ok(None);
+            }
+        }
         let has_identity = if self.has_sites() {
             self.position.is_some() && self.chromosome.parsed.is_some()
         } else {
@@ -196,7 +243,7 @@ impl<'a> RowReader<'a> {
         };
         let unusable = unusable.or((!has_identity).then_some(Unusable::NoIdentity));
         let threshold = self.task.plan.ln_p_threshold;
-        if threshold.is_some_and(|threshold| unusable.is_some() || self.values[0] >= threshold) {
+        if threshold.is_some_and(|threshold| unusable.is_some() || self.values.numbers[0] >= threshold) {
             return Ok(None);
         }
         let symbol = || field(record, layout, Role::Symbol);
@@ -205,7 +252,8 @@ impl<'a> RowReader<'a> {
             let slot = self.builder_for(self.extents[nth]);
             let builder = &mut self.builders[slot].1;
             if let Some(reason) = unusable {
-                builder.feature(feature, symbol).dropped.add(reason, 1);
+                let lost = self.task.lost_row(record, reason.loss());
+builder.feature(feature, symbol).drop_row(reason, lost);
                 continue;
             }
             let chromosome = (self.chromosome.run, &self.chromosome.parsed);
@@ -242,7 +290,7 @@ impl<'a> RowReader<'a> {
             let rows = self.builders[seats[0].builder as usize].1.feature(feature, symbol);
             for (seat, nth) in seats.iter().zip(&mut numbers) {
                 match self.task.read(&record(nth), &mut self.values).map_err(|bad| (nth, bad))? {
-                    Some(reason) => rows.dropped.add(reason, 1),
+                    Some(reason) => rows.drop_row(reason, self.task.lost_row(&record(nth), reason.loss())),
                     None => rows.push(seat.variant, &self.values),
                 }
             }
@@ -253,7 +301,7 @@ impl<'a> RowReader<'a> {
     /// Whether [`Self::keep`] would keep this row, count it or refuse it. Nothing is kept.
     pub(super) fn would_keep(&mut self, record: &impl Record) -> bool {
         if self.task.plan.ln_p_threshold.is_none() {
-            return self.task.wanted_feature(record).is_some();
+            return !self.extents.is_empty() && self.task.wanted_feature(record).is_some();
         }
         self.builder_of.clear();
         self.builders.clear();
@@ -265,6 +313,15 @@ impl<'a> RowReader<'a> {
     }
 
     pub fn finish(mut self) -> RowsRead {
+        for (extent, UnplacedRow { feature, row, .. }) in self.unplaced.with_extents() {
+            let has_extent = |regions: &Regions| regions.overlapping([0, u32::MAX]).any(|it| it.value == extent);
+            let is_on = |chromosome| self.task.selection.on(chromosome).is_some_and(has_extent);
+            if let Some(&slot) = self.builder_of.get(&extent)
+                && (!self.has_sites() || row.variant.chromosome.as_ref().is_none_or(is_on))
+            {
+                self.builders[slot].1.add_lost(feature, row);
+            }
+        }
         self.rows_read.batches =
             self.builders.into_iter().map(|(extent, builder)| (extent, builder.finish())).collect();
         self.rows_read

@@ -1,11 +1,14 @@
 //! What one pass over one file is to keep.
 
-use super::identity::field;
+use super::identity::{NAMING_ROLES, Naming, field, place};
 use super::plan::ReadPlan;
 use super::record::{BadValue, Record};
 use super::selection::Selection;
-use super::values::{Rejection, Values};
+use super::values::{Rejection, RowValues, Values};
 use crate::genome::{Chromosome, Region};
+use crate::results::Loss;
+use crate::source::quality::LostRow;
+use crate::source::text::is_missing;
 use crate::source::data::{Unusable, is_wanted_feature};
 use crate::source::format::Layout;
 use crate::source::liftover::Chain;
@@ -47,12 +50,31 @@ impl Task<'_> {
         is_wanted.then(|| [name, field(Role::Tissue), field(Role::FittedRegion)])
     }
 
+    /// What remains of a row that is dropped, if it shows any strength.
+    #[cold]
+    pub(super) fn lost_row(&self, record: &impl Record, loss: Option<Loss>) -> Option<LostRow> {
+        let loss = loss.filter(|_| self.plan.weighs_evidence())?;
+        let strength = Values { record, layout: self.layout }.strength()?;
+        let (written, position) = place(record, self.layout).ok()?;
+        let chromosome = match written {
+            Some(written) if is_missing(written) => None,
+            Some(written) => Chromosome::parse(&String::from_utf8_lossy(written)),
+            None => self.chromosome.cloned(),
+        };
+        let naming = Naming(NAMING_ROLES.map(|role| field(record, self.layout, role)));
+        let mut variant = naming.variant(chromosome.map(|it| self.chromosome_meant_by(it)), position);
+        if let Some(chain) = self.chain {
+            variant = chain.carry(variant).0;
+        }
+        Some(LostRow { variant, loss, strength })
+    }
+
     /// Fills `values` with the plan's quantities, or tells why the row has none.
     #[inline]
     pub(super) fn read(
         &self,
         record: &impl Record,
-        values: &mut Vec<f64>,
+        values: &mut RowValues,
     ) -> Result<Option<Unusable>, BadValue> {
         match (Values { record, layout: self.layout }).read(self.plan, values) {
             Ok(()) => Ok(None),

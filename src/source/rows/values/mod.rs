@@ -1,6 +1,10 @@
 //! The numbers that a plan wants of a row, each checked.
 
+mod checks;
 mod effects;
+mod exclusion;
+mod incomplete;
+mod scores;
 mod factors;
 mod sample;
 
@@ -8,6 +12,7 @@ use super::plan::{Quantity, ReadPlan};
 use super::record::{BadValue, Record};
 use crate::source::data::Unusable;
 use crate::source::format::{Layout, Route};
+use crate::source::quality::RowCheck;
 use crate::source::text::Cell;
 use crate::spec::Role;
 
@@ -28,6 +33,14 @@ impl From<BadValue> for Rejection {
 
 const MISSING: Rejection = Rejection::Unusable(Unusable::MissingValue);
 
+/// What is kept of a usable row.
+#[derive(Default)]
+pub(super) struct RowValues {
+    /// The plan's quantities.
+    pub numbers: Vec<f64>,
+    pub check: Option<RowCheck>,
+}
+
 /// One row's numbers. A missing one is `None`.
 pub(super) struct Values<'a, R> {
     pub record: &'a R,
@@ -38,21 +51,40 @@ type Found = Result<Option<f64>, BadValue>;
 
 impl<R: Record> Values<'_, R> {
     #[inline]
-    pub fn read(&self, plan: &ReadPlan, out: &mut Vec<f64>) -> Result<(), Rejection> {
+    pub fn read(&self, plan: &ReadPlan, row: &mut RowValues) -> Result<(), Rejection> {
+        let RowValues { numbers: out, check } = row;
         out.clear();
-        if let Some(column) = self.layout.columns.get(Role::Test)
-            && !self.record.text(column).eq_ignore_ascii_case(self.layout.additive_test.as_bytes())
-        {
-            return Err(Rejection::Unusable(Unusable::OtherTest));
+        *check = None;
+        if let Some(reason) = self.exclusion() {
+            return Err(Rejection::Unusable(reason));
         }
+        let conventions = &plan.conventions;
         match (&self.layout.route, plan.quantities.first()) {
             (_, None | Some(Quantity::LnP)) => {}
             (Route::Estimates { se_from }, _) => {
-                let [z, se] = self.estimate(se_from)?;
-                out.push(z);
-                out.push(se);
+                let has_small_p = self.has_small_p()?;
+                let estimate = match self.estimate(se_from) {
+                    Err(unusable @ Rejection::Unusable(_)) => {
+                        let (estimate, own) = self.recover(conventions).ok_or(unusable)?;
+                        *check = Some(own);
+                        estimate
+                    }
+                    estimate => estimate?,
+                };
+                if (has_small_p || estimate.z.abs() > conventions.least_checked_z) && check.is_none() {
+                    *check = Some(self.check(Some(&estimate), conventions));
+                }
+                out.push(estimate.z);
+                out.push(estimate.se);
             }
-            (Route::Scores, _) => out.push(self.score()?.ok_or(MISSING)?),
+            (Route::Scores, _) => {
+                let mut z = self.score()?.ok_or(MISSING)?;
+                self.has_small_p()?;
+                if z.abs() > conventions.least_checked_z {
+                    *check = Some(self.check_score(&mut z, conventions));
+                }
+                out.push(z);
+            }
             (Route::BayesFactors(role), _) => {
                 out.push(self.ln_bayes_factor(*role)?.ok_or(MISSING)?)
             }

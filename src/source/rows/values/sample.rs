@@ -5,7 +5,7 @@ use crate::source::rows::Record;
 use crate::spec::Role;
 
 impl<R: Record> Values<'_, R> {
-    pub(super) fn frequency(&self) -> Found {
+    pub fn frequency(&self) -> Found {
         let frequency = |role| {
             self.checked(
                 role,

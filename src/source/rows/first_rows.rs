@@ -1,0 +1,124 @@
+//! Learns a file's conventions from its first rows.
+
+use super::conventions::Conventions;
+use super::precision::Precision;
+use super::record::TextRecord;
+use super::values::Values;
+use crate::numeric::{ln_two_sided_p, median};
+use crate::source::format::{Layout, Route, interval_ends};
+use crate::source::quality::{RowCheck, WEAKEST_HIT};
+use crate::spec::Role;
+
+const STATISTICS: [Role; 10] = [
+    Role::Beta,
+    Role::OddsRatio,
+    Role::Se,
+    Role::Variance,
+    Role::CiLower,
+    Role::CiUpper,
+    Role::Z,
+    Role::ChiSquared,
+    Role::P,
+    Role::NegLog10P,
+];
+/// A shorter table was probably typed by hand, and its round numbers are exact.
+const FEWEST_ROUNDED_ROWS: usize = 30;
+/// In a file whose z-scores are typically off by this much, weak rows are checked too.
+const COARSE_Z: f64 = 0.05;
+
+impl Conventions {
+    pub fn of(layout: &Layout) -> Self {
+        let mut conventions = Self::default();
+        let se_from = match &layout.route {
+            Route::Estimates { se_from } => &se_from[..],
+            Route::Scores => &[],
+            Route::BayesFactors(_) | Route::Signals(_) => return conventions,
+        };
+        for role in STATISTICS {
+            if let Some(column) = layout.columns.get(role) {
+                let header = &layout.header;
+                conventions.precisions[role as usize] = if layout.joint_interval() == Some(column) {
+                    let ends = header.values(column).filter_map(|text| interval_ends(header, text));
+                    Precision::of(ends.flatten())
+                } else {
+                    Precision::of(header.numbers(column))
+                };
+            }
+        }
+        let mut checks: Vec<RowCheck> = Vec::new();
+        for row in layout.header.sample.rows() {
+            let values = Values { record: &sample_record(layout, &row), layout };
+            if values.exclusion().is_none()
+                && let Ok(estimate) = values.estimate(se_from)
+            {
+                checks.push(values.check(Some(&estimate), &conventions));
+            }
+        }
+        let z_errors = checks.iter().filter_map(|check| Some(check.z_of_estimate()?.error));
+        let z_error = median(z_errors).unwrap_or(0.0);
+        if z_error > COARSE_Z {
+            conventions.least_checked_z = 1.0;
+        }
+        let is_test = |role: &Role| !matches!(role, Role::Se | Role::Variance | Role::CiLower);
+        let has_z = layout.columns.has_any(&[Role::Z, Role::ChiSquared]);
+        let reporting = &mut conventions.reporting;
+        reporting.has_own_se = se_from.last().is_some_and(|role| !is_test(role));
+        reporting.has_stated_z = has_z;
+        reporting.has_one_test = has_one_test(&checks);
+        reporting.is_rounded = z_error > 1e-3 && is_rounded_throughout(&checks);
+        conventions.starts_with_hits = starts_with_hits(layout);
+        conventions
+    }
+}
+
+pub(super) fn sample_record<'a>(
+    layout: &Layout,
+    row: &'a [String],
+) -> TextRecord<'a, impl Fn(usize) -> &'a [u8] + use<'a>> {
+    TextRecord {
+        field: |column: usize| row.get(column).map_or(&[][..], String::as_bytes),
+        decimal_mark: layout.header.decimal_mark,
+    }
+}
+
+/// Whether every one of the first rows that has a test is significant.
+pub(super) fn starts_with_hits(layout: &Layout) -> bool {
+    let ln_p = |row: Vec<String>| {
+        Values { record: &sample_record(layout, &row), layout }.significance().ok()?
+    };
+    let weakest = ln_two_sided_p(WEAKEST_HIT);
+    let mut all = layout.header.sample.rows().filter_map(ln_p).peekable();
+    all.peek().is_some() && all.all(|ln_p| ln_p <= weakest)
+}
+
+/// Nine in ten rows must agree. Strong rows are left out, since there a t-test's p would not.
+fn has_one_test(checks: &[RowCheck]) -> bool {
+    let (mut compared, mut agreeing) = (0, 0);
+    for check in checks {
+        if let Some(test) = check.z_of_p().filter(|z| z.value < 4.0) {
+            compared += 1;
+            agreeing += usize::from(check.agrees_with(test, 0.02 + 0.03 * test.value));
+        }
+    }
+    10 * agreeing >= 9 * compared
+}
+
+/// A program that rounds does so to effects and standard errors alike. One standard error for every
+/// row, beside effects with more digits, is how data are simulated.
+fn is_rounded_throughout(checks: &[RowCheck]) -> bool {
+    let estimates: Vec<_> = checks.iter().filter_map(|check| check.estimate).collect();
+    let errors = [0, 1].map(|nth| median(estimates.iter().map(|it| it[nth].error)).unwrap_or(0.0));
+    estimates.len() >= FEWEST_ROUNDED_ROWS
+        && errors[0] >= 0.5 * errors[1]
+        && estimates.iter().any(|[_, se]| se.value != estimates[0][1].value)
+}
+
+/// The frequency and the standard error of each of the first rows that has an estimate.
+pub fn frequencies_and_ses(layout: &Layout, se_from: &[Role]) -> Vec<(Option<f64>, f64)> {
+    let of_row = |row: Vec<String>| {
+        let values = Values { record: &sample_record(layout, &row), layout };
+        let estimate = values.estimate(se_from).ok().filter(|_| values.exclusion().is_none())?;
+        Some((values.frequency().ok().flatten(), estimate.se))
+    };
+    layout.header.sample.rows().filter_map(of_row).collect()
+}
