@@ -89,7 +89,8 @@ impl LostEvidence {
             .iter()
             .map(|row| yardstick.ln_factor(row.strength, &variances).unwrap_or(f64::NEG_INFINITY))
             .collect();
-        let lead = (0..rows.len()).rev().max_by(|&a, &b| ln_factors[a].total_cmp(&ln_factors[b]))?;
+        let lead =
+            (0..rows.len()).rev().max_by(|&a, &b| ln_factors[a].total_cmp(&ln_factors[b]))?;
         let ln_lost = ln_sum_exp(ln_factors.iter().copied());
         Some(Self {
             rows: rows.len(),

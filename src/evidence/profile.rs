@@ -76,7 +76,7 @@ impl Profile {
     /// Whether p·L > 1 and L > 2K, for the trait's declared prior p.
     pub fn has_signal(&self, p: f64) -> bool {
         let ln_l = self.ln_total();
-let count = self.variants.len() + self.lost().map_or(0, |lost| lost.rows);
+        let count = self.variants.len() + self.lost().map_or(0, |lost| lost.rows);
         p.ln() + ln_l > 0.0 && ln_l > (2.0 * count as f64).ln()
     }
 

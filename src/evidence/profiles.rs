@@ -84,7 +84,8 @@ impl Maker<'_> {
     ) -> Profile {
         let yardstick = Yardstick { variances, per_unit, effect_sd: self.source.effect_sd_value() };
         let row_of = |row: usize| profile.variants.binary_search(&self.feature.variants[row]).ok();
-        let doubts = Doubts::of(&self.feature.quality, more_lost, &profile.factors, &yardstick, row_of);
+        let doubts =
+            Doubts::of(&self.feature.quality, more_lost, &profile.factors, &yardstick, row_of);
         Profile { doubts: doubts.map(Arc::new), ..profile }
     }
 
@@ -171,7 +172,8 @@ impl Maker<'_> {
         }
         let (rows, unusable): (Vec<usize>, Vec<usize>) =
             (0..count).partition(|&row| is_usable(&variance[row]));
-        let model = Arc::new(Approximate { z: pick(self.z(), &rows), variance: pick(&variance, &rows) });
+        let model =
+            Arc::new(Approximate { z: pick(self.z(), &rows), variance: pick(&variance, &rows) });
         let method = Method::Scores { effect_sd: self.source.effect_sd_value() };
         let profile = self.only(&rows, self.modelled(model.clone(), method));
         let lost: Vec<LostRow> = unusable.into_iter().map(|row| self.lost_score(row)).collect();
@@ -182,7 +184,11 @@ impl Maker<'_> {
         let frequency = at(&self.feature.frequency, row);
         LostRow {
             variant: self.data.variants[self.feature.variants[row] as usize].clone(),
-            loss: if frequency == 0.0 || frequency == 1.0 { Loss::NoVariation } else { Loss::MissingValue },
+            loss: if frequency == 0.0 || frequency == 1.0 {
+                Loss::NoVariation
+            } else {
+                Loss::MissingValue
+            },
             strength: Strength::Test { z: self.z()[row].abs() },
         }
     }

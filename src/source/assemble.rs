@@ -101,9 +101,8 @@ fn feature(
             let lose = |strength| LostRow { variant, loss: Loss::ConflictingRepeat, strength };
             lost.extend(strength(&columns, plan, row).map(lose));
         }
-        let renumbered = |(new, old): (usize, &usize)| {
-            Some(RowCheck { row: new, ..*check_of(&checks, *old)? })
-        };
+        let renumbered =
+            |(new, old): (usize, &usize)| Some(RowCheck { row: new, ..*check_of(&checks, *old)? });
         checks = kept.iter().enumerate().filter_map(renumbered).collect();
         variants = kept.iter().map(|&row| variants[row]).collect();
         columns =
@@ -116,11 +115,13 @@ fn feature(
             .position(|&quantity| quantity == wanted)
             .map(|nth| std::mem::take(&mut columns[nth]))
     };
-    let (mut z, mut se, frequency) = (take(Quantity::Z), take(Quantity::Se), take(Quantity::Frequency));
+    let (mut z, mut se, frequency) =
+        (take(Quantity::Z), take(Quantity::Se), take(Quantity::Frequency));
     let mut quality = match (&layout.route, &mut z) {
         (Route::Estimates { .. } | Route::Scores, Some(z)) => {
             let name = &|row: usize| all_variants[variants[row] as usize].name();
-            let rows = Rows { z, se: se.as_deref_mut(), frequency: frequency.as_deref(), checks, name };
+            let rows =
+                Rows { z, se: se.as_deref_mut(), frequency: frequency.as_deref(), checks, name };
             Quality::of(rows, lost, plan.conventions.reporting)
         }
         _ => Quality { lost, ..Quality::default() },
@@ -188,7 +189,9 @@ fn check_of(checks: &[RowCheck], row: usize) -> Option<&RowCheck> {
 fn strength(columns: &[Vec<f64>], plan: &ReadPlan, row: usize) -> Option<Strength> {
     let first = columns.first()?[row];
     match plan.quantities[..] {
-        [Quantity::Z, Quantity::Se, ..] => Some(Strength::Estimate { z: first, se: columns[1][row] }),
+        [Quantity::Z, Quantity::Se, ..] => {
+            Some(Strength::Estimate { z: first, se: columns[1][row] })
+        }
         [Quantity::Z, ..] => Some(Strength::Test { z: first.abs() }),
         [Quantity::LnBf, ..] => Some(Strength::LnBayesFactor(first)),
         _ => None,

@@ -47,7 +47,9 @@ pub(super) fn give_up_empty_positions(files: &mut [TableFile], table: &Table) ->
         }
         layout.columns.set(Role::Chromosome, None);
         layout.columns.set(Role::Position, None);
-        layout.remarks.push("No row has a position, so variants are known by their ids.".to_owned());
+        layout
+            .remarks
+            .push("No row has a position, so variants are known by their ids.".to_owned());
     }
     Ok(())
 }

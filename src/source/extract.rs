@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::format::{Header, Layout};
 use super::liftover::Chain;
-use super::rows::{Extent, ReadPlan, Selection, Task};
+use super::rows::{Extent, Needs, ReadPlan, Selection, Task};
 use super::table::{Hints, TableFile};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Chromosome;
@@ -124,7 +124,8 @@ impl TableExtracts<'_> {
     ) -> Result<RowCounts> {
         let mut passes = Vec::new();
         if *covers != Coverage::default() {
-            passes.push((Selection::new(&extents(covers)), ReadPlan::sites_only()));
+            let plan = ReadPlan::statistics(&file.layout, Needs::default());
+            passes.push((Selection::new(&extents(covers)), plan));
         }
         if let Some(p) = covers.p {
             passes.push((Selection::new(&[Extent::Everything]), ReadPlan::significant(p)));

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::assemble::assemble;
 use super::data::LocusData;
 use super::description::Description;
-use super::extract::TableExtracts;
 use super::empty_positions::give_up_empty_positions;
+use super::extract::TableExtracts;
 use super::format::{Layout, Route};
 use super::interface::{Reading, Source};
 use super::join::Joined;
@@ -308,7 +308,8 @@ impl Reading for FileReading<'_> {
 
     fn summary(&self) -> SourceSummary {
         let layout = self.source.layout();
-        let mut remarks = layout.contradictions(self.source.spec, self.plan.conventions.to_log_odds);
+        let mut remarks =
+            layout.contradictions(self.source.spec, self.plan.conventions.to_log_odds);
         remarks.extend_from_slice(&layout.remarks);
         let mut columns: Vec<(Role, String)> = layout
             .columns

@@ -24,12 +24,13 @@ pub(super) fn to_log_odds(source: &SourceSpec, layout: &Layout) -> Result<Option
         None if layout.scale == Scale::Linear => "the program that wrote it fits a linear model",
         _ => return Ok(None),
     };
-    let refuse = |remedy: &str| {
-        let cause = format!("`{}` is declared case-control, but {sign}", source.name);
-        Err(source.place.at("type").error(cause).remedy(format!(
-            "{remedy}; if the trait is not binary, write `type: quantitative`"
-        )))
-    };
+    let refuse =
+        |remedy: &str| {
+            let cause = format!("`{}` is declared case-control, but {sign}", source.name);
+            Err(source.place.at("type").error(cause).remedy(format!(
+                "{remedy}; if the trait is not binary, write `type: quantitative`"
+            )))
+        };
     let Some(fraction) = case_fraction(source, layout) else {
         return refuse(
             "give `n` and `cases`, and the effects of a linear model will be converted to log odds",
@@ -39,10 +40,12 @@ pub(super) fn to_log_odds(source: &SourceSpec, layout: &Layout) -> Result<Option
     match implied_sd {
         // Log odds look like this when `n` is rough, so they stand, with a remark.
         Some(sd) if sd > MOST_SD_OF_BINARY => Ok(None),
-        Some(sd) if !(1.0 / SD_TOLERANCE..SD_TOLERANCE).contains(&(sd / variance.sqrt())) => refuse(
-            "check `n` and `cases`, since the standard errors do not fit a linear model with that \
+        Some(sd) if !(1.0 / SD_TOLERANCE..SD_TOLERANCE).contains(&(sd / variance.sqrt())) => {
+            refuse(
+                "check `n` and `cases`, since the standard errors do not fit a linear model with that \
              share of cases either",
-        ),
+            )
+        }
         _ => Ok(Some(1.0 / variance)),
     }
 }

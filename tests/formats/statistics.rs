@@ -131,7 +131,8 @@ fn linear_effects_that_are_declared_log_odds_are_remarked_on() {
         rows.fold("SNP beta se freq N\n".to_owned(), |table, row| table + &row)
     };
     for (se, is_remarked) in [(0.01, true), (0.02, false)] {
-        let shown = project(table(se), "type: case-control").succeed("check analysis.yaml");
+        let shown =
+            project(table(se), "type: case-control, cases: 5000").succeed("check analysis.yaml");
         assert_eq!(shown.contains("too small for log odds"), is_remarked);
     }
 }

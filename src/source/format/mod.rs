@@ -13,8 +13,8 @@ mod known;
 mod layout;
 mod names;
 mod route;
-mod statistics;
 mod sample;
+mod statistics;
 mod unread;
 
 pub use alleles::{ALLELE_SEPARATORS, EffectFrequency};

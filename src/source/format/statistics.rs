@@ -67,7 +67,9 @@ impl Assigner<'_> {
             && self.effects_are_signs()
         {
             let name = &header.names[column];
-            return Some(format!("The column {name} holds only 1 and -1, so it was read as a sign."));
+            return Some(format!(
+                "The column {name} holds only 1 and -1, so it was read as a sign."
+            ));
         }
         let column = self.unmapped(Se)?;
         let se = constant_size(header, column).filter(|&se| se > 0.0)?;
@@ -146,7 +148,8 @@ pub fn interval_ends(header: &Header, text: &str) -> Option<[f64; 2]> {
     let text = text.trim_matches(['(', ')', '[', ']', ' ']);
     for separator in [";", " to ", ", ", ",", "–", "-", "_", " "] {
         for (at, _) in text.match_indices(separator) {
-            let ends = [&text[..at], &text[at + separator.len()..]].map(|it| header.number(it.trim()));
+            let ends =
+                [&text[..at], &text[at + separator.len()..]].map(|it| header.number(it.trim()));
             if let [Some(low), Some(high)] = ends
                 && low <= high
             {

@@ -32,7 +32,9 @@ const TIES_AT_ANY_FLOOR: usize = 5;
 pub fn is_machine_floor(ln_p: f64) -> bool {
     // A z-score with two decimals fixes ln p only this well.
     let tolerance = if ln_p < -600.0 { 0.2 } else { 0.03 };
-    MACHINE_FLOORS.iter().any(|(digits, power)| (ln_p - digits.ln() - power * LN_10).abs() < tolerance)
+    MACHINE_FLOORS
+        .iter()
+        .any(|(digits, power)| (ln_p - digits.ln() - power * LN_10).abs() < tolerance)
 }
 
 /// As [`is_machine_floor`], or a round number such as 1e-50 or 5e-8 that a person may have chosen.

@@ -30,7 +30,9 @@ pub(super) fn mend(
         if let Some([effect, own]) = check.estimate {
             let implied = effect.value / size;
             se[check.row] = match check.repair {
-                Some(Repair::Rounded) => implied.clamp(own.value - own.error, own.value + own.error),
+                Some(Repair::Rounded) => {
+                    implied.clamp(own.value - own.error, own.value + own.error)
+                }
                 Some(Repair::MissingEffect) => own.value,
                 _ => implied,
             };

@@ -11,8 +11,8 @@ use super::spellings::{Speller, Spellings};
 use super::values::RowValues;
 use crate::genome::Variant;
 use crate::source::data::{Dropped, Unusable};
-use crate::source::quality::{LostRow, RowCheck};
 use crate::source::liftover::Chain;
+use crate::source::quality::{LostRow, RowCheck};
 
 /// A variant may be listed more than once here. Repeats are settled when batches are joined.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -61,7 +61,11 @@ impl Batch {
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
         let rows = self.features.iter().map(|rows| {
-            size_of::<FeatureRows>() + size_of_val(&*rows.checks) + size_of_val(&*rows.lost) + size_of_val(&*rows.variants) + size_of_val(&*rows.values)
+            size_of::<FeatureRows>()
+                + size_of_val(&*rows.checks)
+                + size_of_val(&*rows.lost)
+                + size_of_val(&*rows.variants)
+                + size_of_val(&*rows.values)
         });
         self.variants.bytes() + rows.sum::<usize>()
     }

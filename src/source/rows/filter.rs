@@ -16,14 +16,15 @@ pub struct RowFilter<'a> {
     /// For each row, how many rows with a position came before it, and whether it is wanted.
     rows: Vec<(usize, bool)>,
     placed: usize,
-    /// Places in `rows`.
-    unplaced: Vec<usize>,
+    unplaced: u64,
+    /// The places in `rows` of those that may be a locus's lost lead.
+    strong: Vec<usize>,
 }
 
 impl<'a> RowFilter<'a> {
     pub fn new(tasks: &[Task<'a>]) -> Self {
         let readers = tasks.iter().map(|&task| (RowReader::new(task), false)).collect();
-        Self { readers, rows: Vec::new(), placed: 0, unplaced: Vec::new() }
+        Self { readers, rows: Vec::new(), placed: 0, unplaced: 0, strong: Vec::new() }
     }
 
     /// How many leading fields [`Self::locate`] looks at.
@@ -38,8 +39,8 @@ impl<'a> RowFilter<'a> {
             *is_located = reader.locate(record).unwrap_or(false);
         }
         self.rows.push((self.placed, false));
-        if self.counts().unplaced > self.unplaced.len() as u64 {
-            self.unplaced.push(self.rows.len() - 1);
+        if self.counts().unplaced > self.unplaced {
+            self.unplaced += 1;
         } else {
             self.placed += 1;
         }
@@ -48,6 +49,9 @@ impl<'a> RowFilter<'a> {
 
     /// Looks at the row that was last located, or at one of its several records.
     pub fn examine(&mut self, record: &impl Record) {
+        if self.readers.iter().any(|(reader, _)| reader.may_be_lost_lead(record)) {
+            self.strong.push(self.rows.len() - 1);
+        }
         let keeps = |(reader, is_located): &mut (RowReader<'_>, bool)| {
             *is_located && reader.would_keep(record)
         };
@@ -63,11 +67,11 @@ impl<'a> RowFilter<'a> {
     /// For each row, whether an extract needs it.
     pub fn needed(&self) -> Vec<bool> {
         let mut needed: Vec<bool> = self.rows.iter().map(|&(_, is_wanted)| is_wanted).collect();
-        let mut places: Vec<usize> = self.unplaced.iter().map(|&row| self.rows[row].0).collect();
+        let mut places: Vec<usize> = self.strong.iter().map(|&row| self.rows[row].0).collect();
         places.dedup();
         for place in places {
             let start = self.rows.partition_point(|&(before, _)| before + NEIGHBOURS < place);
-            let end = self.rows.partition_point(|&(before, _)| before < place + NEIGHBOURS);
+            let end = self.rows.partition_point(|&(before, _)| before <= place + NEIGHBOURS);
             if self.rows[start..end].iter().any(|&(_, is_wanted)| is_wanted) {
                 needed[start..end].fill(true);
             }

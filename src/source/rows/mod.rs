@@ -1,8 +1,8 @@
 //! Rows of any table become variants with statistics, sorted into the loci that want them.
 
 mod batch;
-mod filter;
 mod conventions;
+mod filter;
 mod first_rows;
 mod identity;
 mod plan;
@@ -18,8 +18,8 @@ mod unplaced;
 mod values;
 
 pub use batch::{Batch, FeatureRows, SharedLists};
-pub use filter::RowFilter;
 pub use conventions::Conventions;
+pub use filter::RowFilter;
 pub use first_rows::frequencies_and_ses;
 pub use plan::{Needs, Quantity, ReadPlan};
 pub use plausibility::check_plausibility;

@@ -78,12 +78,16 @@ mod tests {
 
     #[test]
     fn a_column_lends_its_digits_to_a_value_that_ends_in_zero() {
-        let error = |column: &[f64], value| Precision::of(column.iter().copied()).printed(value).error;
+        let error =
+            |column: &[f64], value| Precision::of(column.iter().copied()).printed(value).error;
         let is_near = |got: f64, expected: f64| (got / expected - 1.0).abs() < 1e-9;
         assert!(is_near(error(&[0.001, -0.002, 0.004, 0.012], 0.02), 0.0005));
         assert!(is_near(error(&[1.23e-3, 4.56e-9, 0.789], 2e-20), 0.005e-20));
         assert!(is_near(error(&[0.3975, 0.4509, 0.1234], 1.126e-229), 0.0005e-229));
-        assert!(is_near(error(&[0.003_f32, 0.002, 0.011].map(f64::from), 0.002_f32.into()), 0.0005));
+        assert!(is_near(
+            error(&[0.003_f32, 0.002, 0.011].map(f64::from), 0.002_f32.into()),
+            0.0005
+        ));
         assert_eq!(error(&[0.123456789, 0.987654321], 0.5), 0.0);
     }
 }

@@ -14,9 +14,9 @@ use super::spellings::NamingColumns;
 use super::task::Task;
 use super::unplaced::{UnplacedRow, UnplacedRows};
 use super::values::{RowValues, Values};
-use crate::results::Loss;
 use crate::genome::{Chromosome, Variant};
 use crate::resource::RowCounts;
+use crate::results::Loss;
 use crate::source::data::Unusable;
 use crate::source::format::Route;
 use crate::source::text::is_missing;
@@ -243,7 +243,9 @@ impl<'a> RowReader<'a> {
         };
         let unusable = unusable.or((!has_identity).then_some(Unusable::NoIdentity));
         let threshold = self.task.plan.ln_p_threshold;
-        if threshold.is_some_and(|threshold| unusable.is_some() || self.values.numbers[0] >= threshold) {
+        if threshold
+            .is_some_and(|threshold| unusable.is_some() || self.values.numbers[0] >= threshold)
+        {
             return Ok(None);
         }
         let symbol = || field(record, layout, Role::Symbol);
@@ -253,7 +255,7 @@ impl<'a> RowReader<'a> {
             let builder = &mut self.builders[slot].1;
             if let Some(reason) = unusable {
                 let lost = self.task.lost_row(record, reason.loss());
-builder.feature(feature, symbol).drop_row(reason, lost);
+                builder.feature(feature, symbol).drop_row(reason, lost);
                 continue;
             }
             let chromosome = (self.chromosome.run, &self.chromosome.parsed);
@@ -290,7 +292,9 @@ builder.feature(feature, symbol).drop_row(reason, lost);
             let rows = self.builders[seats[0].builder as usize].1.feature(feature, symbol);
             for (seat, nth) in seats.iter().zip(&mut numbers) {
                 match self.task.read(&record(nth), &mut self.values).map_err(|bad| (nth, bad))? {
-                    Some(reason) => rows.drop_row(reason, self.task.lost_row(&record(nth), reason.loss())),
+                    Some(reason) => {
+                        rows.drop_row(reason, self.task.lost_row(&record(nth), reason.loss()))
+                    }
                     None => rows.push(seat.variant, &self.values),
                 }
             }
@@ -314,7 +318,8 @@ builder.feature(feature, symbol).drop_row(reason, lost);
 
     pub fn finish(mut self) -> RowsRead {
         for (extent, UnplacedRow { feature, row, .. }) in self.unplaced.with_extents() {
-            let has_extent = |regions: &Regions| regions.overlapping([0, u32::MAX]).any(|it| it.value == extent);
+            let has_extent =
+                |regions: &Regions| regions.overlapping([0, u32::MAX]).any(|it| it.value == extent);
             let is_on = |chromosome| self.task.selection.on(chromosome).is_some_and(has_extent);
             if let Some(&slot) = self.builder_of.get(&extent)
                 && (!self.has_sites() || row.variant.chromosome.as_ref().is_none_or(is_on))

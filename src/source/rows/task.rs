@@ -7,11 +7,11 @@ use super::selection::Selection;
 use super::values::{Rejection, RowValues, Values};
 use crate::genome::{Chromosome, Region};
 use crate::results::Loss;
-use crate::source::quality::LostRow;
-use crate::source::text::is_missing;
 use crate::source::data::{Unusable, is_wanted_feature};
 use crate::source::format::Layout;
 use crate::source::liftover::Chain;
+use crate::source::quality::LostRow;
+use crate::source::text::is_missing;
 use crate::spec::Role;
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,8 @@ impl Task<'_> {
             None => self.chromosome.cloned(),
         };
         let naming = Naming(NAMING_ROLES.map(|role| field(record, self.layout, role)));
-        let mut variant = naming.variant(chromosome.map(|it| self.chromosome_meant_by(it)), position);
+        let mut variant =
+            naming.variant(chromosome.map(|it| self.chromosome_meant_by(it)), position);
         if let Some(chain) = self.chain {
             variant = chain.carry(variant).0;
         }

@@ -53,14 +53,17 @@ impl UnplacedRows {
     pub fn with_extents(&self) -> Vec<(usize, &UnplacedRow)> {
         let mut found = Vec::new();
         for row in &self.strong {
-            let sides =
-                [row.after.saturating_sub(REACH)..row.after, row.after..self.count.min(row.after + REACH)];
+            let sides = [
+                row.after.saturating_sub(REACH)..row.after,
+                row.after..self.count.min(row.after + REACH),
+            ];
             let members = sides.clone().map(|rows| self.extents_of(rows));
             let mut nearby = members.concat();
             nearby.sort_unstable();
             nearby.dedup();
             for extent in nearby.into_iter().filter(|extent| !row.taken_by.contains(extent)) {
-                let counts = members.each_ref().map(|all| all.iter().filter(|&&it| it == extent).count());
+                let counts =
+                    members.each_ref().map(|all| all.iter().filter(|&&it| it == extent).count());
                 // A side may be short, or empty, where the file ends.
                 let is_between = (0..2).all(|side| counts[side] >= (sides[side].len() / 4).min(3));
                 if is_between && counts[0] + counts[1] >= FEWEST_NEIGHBOURS {

@@ -12,7 +12,8 @@ fn ln_l1(row: &Row) -> f64 {
 }
 
 fn rounded(peak: Peak, decimals: usize) -> Peak {
-    peak.derive("beta", |z, se| format!("{:.decimals$}", z * se)).derive("se", |_, se| format!("{se:.decimals$}"))
+    peak.derive("beta", |z, se| format!("{:.decimals$}", z * se))
+        .derive("se", |_, se| format!("{se:.decimals$}"))
 }
 
 fn as_log_odds(peak: Peak) -> Peak {
@@ -25,7 +26,10 @@ fn rounded_effects_yield_to_a_precise_test() {
     let exact = ln_l1(&result(&Peak::gwas(14.0).table("beta se"), LEAD));
     for decimals in [2, 3] {
         for test in ["p", "log10p", "z"] {
-            let row = result(&rounded(Peak::gwas(14.0), decimals).table(&format!("beta se {test}")), LEAD);
+            let row = result(
+                &rounded(Peak::gwas(14.0), decimals).table(&format!("beta se {test}")),
+                LEAD,
+            );
             assert_verdict(&row, "holds", "are rounded, so z was taken");
             assert!((ln_l1(&row) - exact).abs() < 0.2, "{decimals} {test}: {row:?}");
         }
@@ -34,7 +38,8 @@ fn rounded_effects_yield_to_a_precise_test() {
 
 #[test]
 fn rounded_odds_ratios_and_intervals_yield_to_p() {
-    let odds = |z: f64, se: f64, shift: f64| format!("{:.2}", ((z + shift) * se / BALANCE.sqrt()).exp());
+    let odds =
+        |z: f64, se: f64, shift: f64| format!("{:.2}", ((z + shift) * se / BALANCE.sqrt()).exp());
     let peak = as_log_odds(Peak::gwas(14.0))
         .derive("or", |z, se| odds(z, se, 0.0))
         .derive("l95", |z, se| odds(z, se, -1.96))
@@ -56,7 +61,8 @@ fn a_z_with_one_decimal_yields_to_p() {
 
 #[test]
 fn rounding_that_nothing_can_mend_is_not_guessed_at() {
-    let project = study(&rounded(Peak::at(LEAD, 14.0, 900_000.0), 3).table("beta se"), STANDARDISED, LEAD);
+    let project =
+        study(&rounded(Peak::at(LEAD, 14.0, 900_000.0), 3).table("beta se"), STANDARDISED, LEAD);
     assert_withheld(&project, "too few digits", "more digits");
     assert_eq!(result(&rounded(Peak::gwas(14.0), 4).table("beta se"), LEAD)["verdict"], "holds");
 }
@@ -64,7 +70,9 @@ fn rounding_that_nothing_can_mend_is_not_guessed_at() {
 #[test]
 fn another_test_is_no_disagreement() {
     let wobble = |z: f64| 0.4 * (1000.0 * z).sin();
-    let six_digits = Peak::gwas(20.0).derive("beta", |z, se| format!("{:.5e}", z * se)).derive("se", |_, se| format!("{se:.5e}"));
+    let six_digits = Peak::gwas(20.0)
+        .derive("beta", |z, se| format!("{:.5e}", z * se))
+        .derive("se", |_, se| format!("{se:.5e}"));
     for peak in [six_digits, rounded(Peak::gwas(9.0), 4)] {
         let alone = result(&peak.table("beta se"), LEAD);
         for other in [
@@ -85,7 +93,11 @@ fn a_disagreement_at_the_peak_alone_is_withheld_or_outvoted() {
         let se = (peak.rows[index]["se"].parse::<f64>().unwrap() * factor).to_string();
         let peak = peak.set(index, &[("se", &se)]);
         let project = study(&peak.table("beta se p"), STANDARDISED, NEIGHBOUR);
-        assert_withheld(&project, &format!("statistics disagree at rs{index}"), "columns: {se: none}");
+        assert_withheld(
+            &project,
+            &format!("statistics disagree at rs{index}"),
+            "columns: {se: none}",
+        );
         project.edit("analysis.yaml", "sd: 1", "sd: 1, columns: {se: none}");
         assert_eq!(project.results()[0]["verdict"], "fails");
         assert_eq!(result(&peak.table("beta se z p"), NEIGHBOUR)["verdict"], "fails");
@@ -106,7 +118,9 @@ fn placeholders_are_not_read_as_statistics() {
         assert_close(ln_l1(&result(&table, LEAD)), ln_l1(&exact), 1e-7);
     }
     let without_n = constant("se", "1").derive("beta", |z, _| z.to_string()).table("beta se p");
-    assert!(study(&without_n, STANDARDISED, LEAD).refuse("build analysis.yaml").contains("sample size"));
+    assert!(
+        study(&without_n, STANDARDISED, LEAD).refuse("build analysis.yaml").contains("sample size")
+    );
 }
 
 #[test]

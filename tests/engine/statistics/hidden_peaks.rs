@@ -7,7 +7,8 @@ use super::peak::*;
 fn floored(height: f64, floor: &str) -> Peak {
     let (digits, power) = floor.split_once('e').unwrap();
     let ln_floor = digits.parse::<f64>().unwrap().ln() + power.parse::<f64>().unwrap() * LN_10;
-    Peak::gwas(height).derive("p", |z, _| if ln_p(z) < ln_floor { floor.to_owned() } else { p_text(ln_p(z)) })
+    Peak::gwas(height)
+        .derive("p", |z, _| if ln_p(z) < ln_floor { floor.to_owned() } else { p_text(ln_p(z)) })
 }
 
 #[test]
@@ -31,10 +32,14 @@ fn a_floor_on_p_is_named() {
 
 #[test]
 fn a_cap_on_z_or_on_log_p_is_a_floor() {
-    let on_log = |cap: f64| Peak::gwas(50.0).derive("log10p", move |z, _| (-ln_p(z) / LN_10).min(cap).to_string());
-    let on_z = |height, cap: f64| Peak::gwas(height).derive("z", move |z, _| z.min(cap).to_string());
+    let on_log = |cap: f64| {
+        Peak::gwas(50.0).derive("log10p", move |z, _| (-ln_p(z) / LN_10).min(cap).to_string())
+    };
+    let on_z =
+        |height, cap: f64| Peak::gwas(height).derive("z", move |z, _| z.min(cap).to_string());
     // A standard error that was worked out from a floored p inherits the floor.
-    let on_se = Peak::gwas(50.0).derive("se", |z, se| format!("{:.5e}", se * (z / 37.0658).max(1.0)));
+    let on_se =
+        Peak::gwas(50.0).derive("se", |z, se| format!("{:.5e}", se * (z / 37.0658).max(1.0)));
     for table in [
         on_log(300.0).table("log10p eaf n"),
         on_log(323.306).table("log10p eaf n"),
@@ -77,7 +82,11 @@ fn a_file_cut_at_any_threshold_is_named() {
     for least_z in [1.96, 3.29, 4.42, 5.45, 13.0] {
         for causal in [LEAD, NEIGHBOUR, 10] {
             let table = Peak::gwas(14.0).only_beyond(least_z).table("beta se");
-            assert_withheld(&study(&table, STANDARDISED, causal), "cut to the significant", "full summary");
+            assert_withheld(
+                &study(&table, STANDARDISED, causal),
+                "cut to the significant",
+                "full summary",
+            );
         }
     }
 }
@@ -92,8 +101,12 @@ fn only_the_gene_that_was_cut_is_withheld() {
         gene("B", Peak::gwas(14.0).only_beyond(4.42)),
         gene("C", at_window_edge),
     ];
-    let rows = study(&Peak { rows: rows.concat() }.table("feature beta se"), STANDARDISED, LEAD).results();
-    assert_eq!(rows.iter().map(|row| &row["verdict"]).collect::<Vec<_>>(), ["holds", "withheld", "holds"]);
+    let rows =
+        study(&Peak { rows: rows.concat() }.table("feature beta se"), STANDARDISED, LEAD).results();
+    assert_eq!(
+        rows.iter().map(|row| &row["verdict"]).collect::<Vec<_>>(),
+        ["holds", "withheld", "holds"]
+    );
 }
 
 #[test]

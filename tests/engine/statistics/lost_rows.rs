@@ -47,7 +47,8 @@ fn a_lead_that_cannot_be_recovered_is_lost_evidence() {
         ("beta se", &[("pos", "NA")], "has no position", "position to the file"),
         ("p eaf n", &[("chr", "NA"), ("pos", "NA")], "has no position", "position to the file"),
     ] {
-        let project = study(&Peak::gwas(14.0).set(LEAD, cells).table(columns), STANDARDISED, NEIGHBOUR);
+        let project =
+            study(&Peak::gwas(14.0).set(LEAD, cells).table(columns), STANDARDISED, NEIGHBOUR);
         assert_withheld(&project, cause, remedy);
         assert!(project.results()[0]["notes"].contains("rs60"));
         // The same flaw far from the peak costs nothing.
@@ -78,7 +79,11 @@ fn repeats_of_the_lead_lose_it_only_when_they_conflict() {
         peak.rows.push(peak.clone().set(LEAD, cells).rows.remove(LEAD));
         study(&peak.table("beta se p"), STANDARDISED, NEIGHBOUR)
     };
-    assert_withheld(&with_repeat(&[("beta", "0.001"), ("p", "0.9")]), "values conflict", "keep the right row");
+    assert_withheld(
+        &with_repeat(&[("beta", "0.001"), ("p", "0.9")]),
+        "values conflict",
+        "keep the right row",
+    );
     for cells in [&[("se", "NA")][..], &[("se", "NA"), ("beta", "NA")]] {
         let row = with_repeat(cells).results().remove(0);
         assert_eq!([&row["verdict"], &row["variants"], &row["kept1"]], ["fails", "120", "1.0"]);
@@ -89,7 +94,10 @@ fn repeats_of_the_lead_lose_it_only_when_they_conflict() {
 fn a_lead_that_the_chain_does_not_map_is_named() {
     let keys = format!("{STANDARDISED}, liftover: gap.chain");
     let project = study(&Peak::gwas(14.0).table("beta se"), &keys, NEIGHBOUR);
-    project.write("gap.chain", "chain 9 2 3000000 + 0 2000000 2 3000000 + 0 2000000 1\n1059900 200 200\n939900\n");
+    project.write(
+        "gap.chain",
+        "chain 9 2 3000000 + 0 2000000 2 3000000 + 0 2000000 1\n1059900 200 200\n939900\n",
+    );
     assert_withheld(&project, "chain does not map", "remove `liftover`");
 }
 
@@ -103,7 +111,8 @@ fn a_file_of_ids_cannot_hide_a_lead_that_the_other_trait_lacks() {
 
     // A stronger peak elsewhere in the file is not this locus's.
     let elsewhere = Peak::gwas(30.0).bare_table("id ea oa beta se").replace("rs", "rs900");
-    let both = Peak::gwas(14.0).bare_table("id ea oa beta se") + elsewhere.split_once('\n').unwrap().1;
+    let both =
+        Peak::gwas(14.0).bare_table("id ea oa beta se") + elsewhere.split_once('\n').unwrap().1;
     assert_eq!(result(&both, LEAD)["verdict"], "holds");
 }
 
@@ -111,7 +120,8 @@ fn a_file_of_ids_cannot_hide_a_lead_that_the_other_trait_lacks() {
 fn rows_without_positions_at_the_top_do_not_cost_a_file_its_positions() {
     let table = Peak::gwas(14.0).table("beta se");
     let (header, rows) = table.split_once('\n').unwrap();
-    let unplaced: String = (0..300).map(|nth| format!("rs9{nth:04}\tNA\tNA\tA\tG\t0.001\t0.01\n")).collect();
+    let unplaced: String =
+        (0..300).map(|nth| format!("rs9{nth:04}\tNA\tNA\tA\tG\t0.001\t0.01\n")).collect();
     let row = result(&format!("{header}\n{unplaced}{}", rows.replace("rs", "snp")), LEAD);
     assert_eq!([&row["verdict"], &row["variants"]], ["holds", "120"]);
 }

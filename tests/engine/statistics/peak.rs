@@ -61,7 +61,8 @@ impl Peak {
     pub fn derive(mut self, column: &'static str, text: impl Fn(f64, f64) -> String) -> Self {
         for row in &mut self.rows {
             let frequency: f64 = row["eaf"].parse().unwrap();
-            let information = 2.0 * row["n"].parse::<f64>().unwrap() * frequency * (1.0 - frequency);
+            let information =
+                2.0 * row["n"].parse::<f64>().unwrap() * frequency * (1.0 - frequency);
             row.insert(column, text(row["z"].parse().unwrap(), information.sqrt().recip()));
         }
         self
@@ -100,7 +101,9 @@ pub fn ln_p(z: f64) -> f64 {
 pub fn ln_p_of_t(t: f64, df: f64) -> f64 {
     let integral = |from: f64| {
         let step = (PI / 2.0 - from) / 4000.0;
-        (0..4000).map(|at| step * (from + step * (f64::from(at) + 0.5)).cos().powf(df - 1.0)).sum::<f64>()
+        (0..4000)
+            .map(|at| step * (from + step * (f64::from(at) + 0.5)).cos().powf(df - 1.0))
+            .sum::<f64>()
     };
     (integral((t.abs() / df.sqrt()).atan()) / integral(0.0)).ln().min(0.0)
 }
@@ -116,7 +119,9 @@ pub fn study(gwas: &str, keys: &str, causal: usize) -> Project {
         "sources:\n  gwas: {{file: gwas.tsv, {keys}}}\n  qtl: {{file: qtl.tsv, {STANDARDISED}}}\n\
          loci: [{{name: peak, region: '2:900000-1200000'}}]{PRIORS}"
     ));
-    project.write("gwas.tsv", gwas).write("qtl.tsv", Peak::at(causal, 12.0, 2000.0).table("beta se"));
+    project
+        .write("gwas.tsv", gwas)
+        .write("qtl.tsv", Peak::at(causal, 12.0, 2000.0).table("beta se"));
     project
 }
 
@@ -134,6 +139,7 @@ pub fn assert_verdict(row: &Row, verdict: &str, note: &str) {
 #[track_caller]
 pub fn assert_withheld(project: &Project, cause: &str, remedy: &str) {
     assert_verdict(&project.results()[0], "withheld", cause);
-    let shown = project.succeed("check analysis.yaml").split_whitespace().collect::<Vec<_>>().join(" ");
+    let shown =
+        project.succeed("check analysis.yaml").split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(shown.contains(cause) && shown.contains(remedy) && !shown.contains("widen"), "{shown}");
 }

@@ -30,7 +30,8 @@ impl<R: Record> Values<'_, R> {
         if let Some(own) = check.statistic.filter(|own| own.value == z.abs())
             && own.value * own.error > 0.25
             && let Some(of_p) = check.z_of_p().filter(|of_p| of_p.error < own.error / 2.0)
-            && (of_p.error.max(1e-4)..=own.error + of_p.error).contains(&(of_p.value - own.value).abs())
+            && (of_p.error.max(1e-4)..=own.error + of_p.error)
+                .contains(&(of_p.value - own.value).abs())
         {
             *z = of_p.value.copysign(*z);
             check.repair = Some(Repair::Rounded);
@@ -50,7 +51,9 @@ impl<R: Record> Values<'_, R> {
         let errors = match se_from {
             Role::Se => [effect_error, error(Role::Se).unwrap_or(0.0)],
             Role::Variance => [effect_error, error(Role::Variance).unwrap_or(0.0) / (2.0 * se)],
-            Role::CiLower => [effect_error, self.error_of_width(z * se, conventions) / (2.0 * Z_95)],
+            Role::CiLower => {
+                [effect_error, self.error_of_width(z * se, conventions) / (2.0 * Z_95)]
+            }
             // A standard error that came from the test gives the test's z back, whatever the effect.
             Role::Z | Role::ChiSquared => {
                 [self.printed_statistic(conventions).map_or(0.0, |it| it.error * se), 0.0]
@@ -59,7 +62,10 @@ impl<R: Record> Values<'_, R> {
         };
         // An interval of one step in its last digit may have had almost any width.
         let se_error = errors[1].min(0.75 * se);
-        [Printed { value: (z * se).abs(), error: errors[0] }, Printed { value: se, error: se_error }]
+        [
+            Printed { value: (z * se).abs(), error: errors[0] },
+            Printed { value: se, error: se_error },
+        ]
     }
 
     fn error_of_width(&self, effect: f64, conventions: &Conventions) -> f64 {
@@ -84,7 +90,8 @@ impl<R: Record> Values<'_, R> {
     }
 
     fn printed_statistic(&self, conventions: &Conventions) -> Option<Printed> {
-        let of_z = self.printed(Role::Z, conventions).map(|z| Printed { value: z.value.abs(), ..z });
+        let of_z =
+            self.printed(Role::Z, conventions).map(|z| Printed { value: z.value.abs(), ..z });
         let of_chi = || {
             let chi = self.printed(Role::ChiSquared, conventions)?;
             Some(Printed { value: chi.value.sqrt(), error: chi.error / (2.0 * chi.value.sqrt()) })

@@ -71,7 +71,10 @@ impl<R: Record> Values<'_, R> {
     /// The ends of the 95% interval, which may share one column.
     pub(super) fn interval(&self) -> Result<Option<[f64; 2]>, BadValue> {
         let Some(column) = self.layout.joint_interval() else {
-            return Ok(self.number(Role::CiLower)?.zip(self.number(Role::CiUpper)?).map(Into::into));
+            return Ok(self
+                .number(Role::CiLower)?
+                .zip(self.number(Role::CiUpper)?)
+                .map(Into::into));
         };
         let text = String::from_utf8_lossy(self.record.text(column));
         Ok(interval_ends(&self.layout.header, &text))

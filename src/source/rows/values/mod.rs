@@ -3,10 +3,10 @@
 mod checks;
 mod effects;
 mod exclusion;
-mod incomplete;
-mod scores;
 mod factors;
+mod incomplete;
 mod sample;
+mod scores;
 
 use super::plan::{Quantity, ReadPlan};
 use super::record::{BadValue, Record};
@@ -71,7 +71,9 @@ impl<R: Record> Values<'_, R> {
                     }
                     estimate => estimate?,
                 };
-                if (has_small_p || estimate.z.abs() > conventions.least_checked_z) && check.is_none() {
+                if (has_small_p || estimate.z.abs() > conventions.least_checked_z)
+                    && check.is_none()
+                {
                     *check = Some(self.check(Some(&estimate), conventions));
                 }
                 out.push(estimate.z);
