@@ -30,6 +30,8 @@ pub enum ErrorKind {
     /// A data file, a narrative or an argument holds something that cannot be used.
     #[default]
     Input,
+    /// The columns of a table are not understood, which a `columns` map in the spec can mend.
+    Header,
     /// The spec is malformed, or does not fit its data.
     Spec,
     /// A locus has no region, and the data span several chromosomes.

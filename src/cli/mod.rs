@@ -39,7 +39,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print a commented spec for two files
+    /// Print a commented spec for your files
     Init(init::Arguments),
     /// Read the spec and its data and report every problem, without showing a result
     Check(check::Arguments),

@@ -14,8 +14,6 @@ use crate::spec::{GENOME_WIDE_SIGNIFICANCE, Role};
 /// A file that reaches further than this, or names more variants, is no single locus.
 const WIDEST_LOCUS: u32 = 10_000_000;
 const MOST_IDS: usize = 200_000;
-/// Ends the pass, and is never shown.
-const SEEN_ENOUGH: &str = "seen enough";
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -29,7 +27,16 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(file: &TableFile) -> Result<Self> {
+    /// What the files cover together.
+    pub fn of(files: &[&TableFile]) -> Result<Self> {
+        let mut survey = Self::default();
+        for file in files {
+            survey = survey.with(file)?;
+        }
+        Ok(survey)
+    }
+
+    fn with(self, file: &TableFile) -> Result<Self> {
         let strengths = [
             Role::Se,
             Role::Z,
@@ -42,17 +49,19 @@ impl Survey {
         let has_p = file.layout.columns.has_any(&strengths);
         let plan =
             if has_p { ReadPlan::significant(f64::INFINITY) } else { ReadPlan::sites_only() };
-        let survey = Mutex::new(Self::default());
+        let has_seen_enough = |survey: &Self| survey.is_wide && (survey.has_lead() || !has_p);
+        if has_seen_enough(&self) {
+            return Ok(self);
+        }
+        let survey = Mutex::new(self);
         let outcome = visit(file, Extent::Everything, &plan, |batch| {
             let mut survey = survey.lock().unwrap_or_else(PoisonError::into_inner);
             survey.add(batch);
-            let is_done = survey.is_wide && (survey.has_lead() || !has_p);
-            if is_done { Err(Diagnostic::new(SEEN_ENOUGH)) } else { Ok(()) }
+            // Only an error ends a pass early. This one is never shown.
+            if has_seen_enough(&survey) { Err(Diagnostic::new("seen enough")) } else { Ok(()) }
         });
-        match outcome {
-            Err(error) if error.cause() != SEEN_ENOUGH => Err(error),
-            _ => Ok(survey.into_inner().unwrap_or_else(PoisonError::into_inner)),
-        }
+        let survey = survey.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if has_seen_enough(&survey) { Ok(survey) } else { outcome.map(|()| survey) }
     }
 
     /// Whether any variant is significant genome-wide.
@@ -60,14 +69,19 @@ impl Survey {
         self.strongest.as_ref().is_some_and(|(ln_p, _)| *ln_p < GENOME_WIDE_SIGNIFICANCE.ln())
     }
 
-    /// The variants of another file that have one of this one's ids, along the genome.
-    pub fn look_up_in(&self, other: &TableFile) -> Result<Vec<Variant>> {
+    /// The variants of other files that have one of this one's ids, along the genome.
+    pub fn look_up_in(&self, others: &[&TableFile]) -> Result<Vec<Variant>> {
         let ids = Extent::Ids(self.sites.keys().cloned().collect(), None);
         let found = Mutex::new(Vec::new());
-        visit(other, ids, &ReadPlan::sites_only(), |batch| {
-            found.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(&batch.variants);
-            Ok(())
-        })?;
+        for other in others {
+            visit(other, ids.clone(), &ReadPlan::sites_only(), |batch| {
+                found
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .extend_from_slice(&batch.variants);
+                Ok(())
+            })?;
+        }
         let mut found: Vec<Variant> = found.into_inner().unwrap_or_else(PoisonError::into_inner);
         found.sort_by(|a, b| a.identity().cmp(&b.identity()));
         Ok(found)

@@ -26,7 +26,7 @@ use std::path::{Path, PathBuf};
 pub use details::{MOST_DETAILS, Selector};
 pub use loci::{GENOME_WIDE_SIGNIFICANCE, LocusEntry, LocusForm};
 pub use pairs::Pair;
-pub use paths::InputPath;
+pub use paths::{InputPath, files_matching};
 pub use published::Published;
 pub use published_column::PublishedColumn;
 pub use published_table::{PublishedResult, PublishedRow, PublishedTable};

@@ -54,6 +54,11 @@ pub(super) struct Match {
 const NAME: &str = "{name}";
 const CHROMOSOME: &str = "{chr}";
 
+/// The paths of the files that a pattern finds.
+pub fn files_matching(folder: &Resource, pattern: &str) -> Vec<String> {
+    expand(folder, pattern).into_iter().map(|found| found.shown).collect()
+}
+
 /// The files that exist for a path, sorted by name and chromosome.
 pub(super) fn expand(folder: &Resource, pattern: &str) -> Vec<Match> {
     if !pattern.contains(NAME) && !pattern.contains(CHROMOSOME) {

@@ -125,7 +125,6 @@ fn lymphocyte_count_without_rsids_needs_a_liftover() {
 fn single_signal_pairs() {
     for (folder, first, second, keys, rows) in [
         ("mark3", "bmd_gwas.tsv.gz", "mark3_eqtl.tsv.gz", STANDARDISED, 1),
-        ("sort1_tissues", "gtex_liver_sort1.tsv.gz", "fusion_muscle.tsv.gz", STANDARDISED, 3),
         ("sost", "sclerostin_pqtl.tsv", "ebmd.tsv", STANDARDISED, 1),
         ("sost", "sclerostin_pqtl.tsv", "fracture.tsv", "type: case-control", 1),
         ("sost", "sclerostin_pqtl.tsv", "hdl.tsv", STANDARDISED, 1),
@@ -200,4 +199,19 @@ fn loci_placed_by_trait_2_are_in_its_coordinates() {
     // So narrow a window makes a second locus of the peak's shoulder, on either build.
     assert!(backward.iter().any(|row| row["notes"].contains("flank")));
     assert!(backward.iter().any(|row| row["verdict"] == "holds"));
+}
+
+#[test]
+#[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
+fn a_padded_insertion_adds_one_variant_to_what_r_was_given() {
+    let files = ["gtex_liver_sort1.tsv.gz", "fusion_muscle.tsv.gz"];
+    let project = study("sort1_tissues", files.map(|file| (file, STANDARDISED)), "{name: all}");
+    assert!(project.results().iter().all(|row| row["variants"] == "2487"));
+    // The expected values pair variants by their text. GTEx writes this one as T and TC.
+    let packed = std::fs::File::open(project.path(files[1])).unwrap();
+    let text = std::io::read_to_string(flate2::read::MultiGzDecoder::new(packed)).unwrap();
+    let others = text.lines().filter(|line| !line.contains("chr1_108785563_TC_TCC"));
+    project.write(files[1], others.collect::<Vec<_>>().join("\n"));
+    let got = assert_as_expected(&project);
+    assert_eq!((got.len(), withheld(&got).len()), (3, 0));
 }

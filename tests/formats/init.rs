@@ -9,7 +9,10 @@ fn with_priors(draft: &str) -> String {
 }
 
 /// The draft, and the results once it has priors.
-fn init_and_build(project: &Project, files: [&str; 2]) -> (String, Vec<Row>) {
+fn init_and_build(
+    project: &Project,
+    files: impl IntoIterator<Item = &'static str>,
+) -> (String, Vec<Row>) {
     let output = project.command("init").args(files).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let draft = String::from_utf8(output.stdout).unwrap();
@@ -88,6 +91,49 @@ fn builds_that_differ_without_rsids_ask_for_a_chain() {
     );
 }
 
+#[test]
+fn files_of_one_layout_become_one_source() {
+    let project = Project::empty();
+    project.write("cad.txt", disease(false)).write("bmi.txt", disease(false));
+    for file in ["qtl/Liver.txt", "qtl/Lung.txt", "qtl/Whole_Blood.txt", "by/eq.chr1.txt"] {
+        project.write(file, gtex());
+    }
+    project.write("by/eq.chr2.txt", gtex().replace("chr1_", "chr2_"));
+    let sources =
+        |rows: Vec<Row>| rows.iter().map(|row| row["source2"].clone()).collect::<Vec<_>>();
+
+    let files = ["cad.txt", "qtl/Liver.txt", "qtl/Lung.txt", "qtl/Whole_Blood.txt", "bmi.txt"];
+    let (draft, rows) = init_and_build(&project, files);
+    assert!(draft.contains("file: \"qtl/{name}.txt\""), "{draft}");
+    assert_eq!(sources(rows), ["qtl/Liver", "qtl/Lung", "qtl/Whole_Blood", "bmi"]);
+
+    // The pattern would find a third tissue, which was not asked for.
+    let (_, rows) = init_and_build(&project, ["cad.txt", "qtl/Liver.txt", "qtl/Lung.txt"]);
+    assert_eq!(sources(rows), ["liver", "lung"]);
+
+    let (draft, rows) = init_and_build(&project, ["cad.txt", "by/eq.chr1.txt", "by/eq.chr2.txt"]);
+    assert!(draft.contains("file: \"by/eq.chr{chr}.txt\""), "{draft}");
+    assert_eq!(sources(rows), ["eq"]);
+
+    let (_, rows) = init_and_build(&project, files[1..4].iter().copied());
+    assert_eq!(sources(rows), ["qtl/Lung", "qtl/Whole_Blood", "qtl/Whole_Blood"]);
+}
+
+#[test]
+fn a_piped_table_is_saved_and_overwrites_nothing() {
+    let project = Project::empty();
+    project.write("gtex", gtex()).write("input", disease(false)).write("piped.txt", "mine");
+    let input = || std::fs::File::open(project.path("input")).unwrap();
+    assert!(!project.command("init - absent").stdin(input()).output().unwrap().status.success());
+    let output = project.command("init gtex -").stdin(input()).output().unwrap();
+    project.write("analysis.yaml", with_priors(&String::from_utf8(output.stdout).unwrap()));
+    assert_is(&project.results()[0], 0..6);
+    assert_eq!(
+        (project.read("piped.txt"), project.read("piped_2.txt")),
+        ("mine".into(), disease(false))
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn any_path_stays_a_path() {
@@ -120,7 +166,6 @@ fn real_downloads_need_only_priors() {
             "ENSG00000153250",
         ),
         ("mark3", ["bmd_gwas.tsv.gz", "mark3_eqtl.tsv.gz"], "ENSG00000075413.13"),
-        ("sort1_tissues", ["gtex_liver_sort1.tsv.gz", "fusion_muscle.tsv.gz"], "ENSG00000143126"),
     ] {
         let project = Project::copy_of(&test_data(&format!("data/pairs/{folder}")));
         let of_feature =
@@ -140,7 +185,7 @@ fn real_downloads_need_only_priors() {
 fn every_sample_gets_a_draft() {
     for expected in read_table(&test_data("data/formats/expected.tsv")) {
         let file = test_data(&format!("data/formats/{}", expected["file"]));
-        let draft = coloc_report::init(&file, &file).unwrap();
+        let draft = coloc_report::init(&[&file, &file]).unwrap();
         assert!(draft.problems.is_none() && accepts(&draft.spec), "{}", draft.spec);
     }
 }

@@ -2,6 +2,9 @@
 
 mod builds;
 mod check;
+mod column_types;
+mod damage;
+mod identity;
 mod indexes;
 mod init;
 mod loci;
@@ -13,3 +16,4 @@ mod spellings;
 mod statistics;
 mod study;
 mod tissues;
+mod unread_columns;

@@ -1,140 +1,125 @@
-//! Where two files lie: their builds, and a locus entry that suits what they cover.
+//! Where the two sources of a pair lie: their builds, and a locus that suits what they cover.
 
-use super::yaml::{comment, quoted};
+use super::drafted_source::DraftedSource;
+use super::locus::DraftedLocus;
+use super::yaml::quoted;
 use crate::diagnostic::Result;
-use crate::genome::{Build, Region, Variant, is_rsid};
-use crate::source::{Layout, Survey, TableFile};
-use crate::spec::GENOME_WIDE_SIGNIFICANCE;
+use crate::genome::{Build, Chromosome, Region, Variant, is_rsid};
+use crate::source::{Layout, Survey};
 
-/// An id that maps further than this from the others is a stray.
+/// An id that maps further than this from the others is a stray, or belongs to another locus.
 const FURTHEST_FROM_MIDDLE: u32 = 5_000_000;
 
 #[derive(Default)]
 pub struct Geography {
-    /// Each with how it is known.
-    pub builds: [Option<(Build, &'static str)>; 2],
+    pub builds: [Option<Build>; 2],
     /// The side that needs a `liftover`.
     pub lifted: Option<usize>,
     /// Whether positions are all that the files can pair by.
     pub needs_one_build: bool,
-    locus: Locus,
+    pub locus: DraftedLocus,
 }
 
-#[derive(Default)]
-enum Locus {
-    /// Both files are one locus, which gets this name.
-    Whole(String),
-    /// What this side covers.
-    Covered(usize, Region),
-    Leads(usize),
-    /// A side's strongest variant, which is not significant.
-    Around(usize, Variant),
-    /// Each file is one locus, on its own chromosome.
-    Apart([Region; 2]),
-    #[default]
-    Unknown,
+/// One source of the pair, and what it covers.
+struct Surveyed<'a> {
+    name: &'a str,
+    layout: &'a Layout,
+    survey: &'a Survey,
 }
 
 impl Geography {
-    pub fn of(files: [&TableFile; 2]) -> Result<Self> {
-        let (first, second) = rayon::join(|| Survey::of(files[0]), || Survey::of(files[1]));
-        let surveys = [first?, second?];
-        // The variants of one file that the other, if it is a single locus, names too.
+    pub fn of(sources: [&DraftedSource<'_>; 2], of_first: &Survey) -> Result<Self> {
+        let [Some(first), Some(second)] = sources.map(DraftedSource::layout) else {
+            return Ok(Self::default());
+        };
+        let layouts = [first, second];
+        let surveys = [of_first, &Survey::of(&sources[1].tables())?];
+        // The variants of one source that the other, if it is a single locus, names too.
         let narrow = [1, 0].into_iter().find(|&side| !surveys[side].is_wide);
-        let shared = narrow.map(|side| surveys[side].look_up_in(files[1 - side])).transpose()?;
-        let shared = shared.unwrap_or_default();
-        let is_one_build = narrow.and_then(|side| is_one_build(&surveys[side], &shared));
-        let builds = builds(files.map(|file| &file.layout), is_one_build);
-        let can_use_rsids =
-            is_one_build.is_some() || files.iter().all(|file| file.layout.has_rsids());
+        let look_up = |side: usize| surveys[side].look_up_in(&sources[1 - side].tables_to_search());
+        let shared = narrow.map(look_up).transpose()?.unwrap_or_default();
+        let is_one_build = narrow.and_then(|side| is_one_build(surveys[side], &shared));
+        let builds = builds(layouts, is_one_build);
+        let can_use_rsids = is_one_build.is_some() || layouts.iter().all(|it| it.has_rsids());
         let lifted = match &builds {
-            [Some((first, _)), Some((second, _))] if first != second && !can_use_rsids => {
+            [Some(first), Some(second)] if first != second && !can_use_rsids => {
                 Some(usize::from(first.to_string() > second.to_string()))
             }
             _ => None,
         };
-        // Loci are in the coordinates of trait 1, if it has any.
-        let anchor = usize::from(!files[0].layout.has_sites());
-        let covered = |side: usize| {
-            let span = surveys[side].span.clone().filter(|_| lifted != Some(side));
-            span.map(|span| Locus::Covered(side, span))
-        };
-        let locus = if let [Some(first), Some(second)] =
-            surveys.each_ref().map(|it| it.span.clone())
-            && first.chromosome() != second.chromosome()
-        {
-            Some(Locus::Apart([first, second]))
-        } else if surveys.iter().all(|survey| !survey.is_wide) {
-            let lead = surveys.iter().find_map(|survey| survey.strongest.as_ref());
-            Some(Locus::Whole(lead.map_or("locus".to_owned(), |(_, variant)| variant.name())))
-        } else if narrow == Some(1 - anchor) && is_one_build != Some(true) {
-            let found = span(&shared).filter(|_| lifted.is_none());
-            found.map(|span| Locus::Covered(1 - anchor, span)).or_else(|| covered(1 - anchor))
-        } else {
-            covered(anchor).or_else(|| covered(1 - anchor))
-        };
-        let placed =
-            [anchor, 1 - anchor].into_iter().filter(|&side| files[side].layout.has_sites());
-        let around_a_variant = placed.into_iter().find_map(|side| match &surveys[side].strongest {
-            _ if surveys[side].has_lead() => Some(Locus::Leads(side)),
-            Some((_, variant)) => Some(Locus::Around(side, variant.clone())),
-            None => None,
+        let sides = [0, 1].map(|side| Surveyed {
+            name: &sources[side].name,
+            layout: layouts[side],
+            survey: surveys[side],
         });
-        let needs_one_build = !can_use_rsids && files.iter().all(|file| file.layout.has_sites());
-        Ok(Self {
-            builds,
-            lifted,
-            needs_one_build,
-            locus: locus.or(around_a_variant).unwrap_or_default(),
-        })
+        // Loci are in the coordinates of the first source, if it has any.
+        let anchor = usize::from(!first.has_sites());
+        // The narrow source's own positions are of no use if it has none, or is on another build.
+        let by_ids = narrow.filter(|&side| {
+            side != anchor && is_one_build != Some(true) && lifted.is_none() && !shared.is_empty()
+        });
+        let covered = |side: usize| {
+            let span = surveys[side].span.as_ref().filter(|_| lifted != Some(side))?;
+            Some(DraftedLocus::covered(sides[side].name, span))
+        };
+        let mut locus = single_locus(surveys);
+        if locus.is_none() && by_ids.is_none() {
+            locus = covered(anchor).or_else(|| covered(1 - anchor));
+        }
+        let locus = locus
+            .or_else(|| sides[by_ids?].located_by(&shared))
+            .or_else(|| sides[anchor].around_peaks())
+            .or_else(|| sides[1 - anchor].around_peaks());
+        let needs_one_build = !can_use_rsids && layouts.iter().all(|it| it.has_sites());
+        Ok(Self { builds, lifted, needs_one_build, locus: locus.unwrap_or_default() })
+    }
+}
+
+/// The locus of two sources, if neither reaches beyond one.
+fn single_locus(surveys: [&Survey; 2]) -> Option<DraftedLocus> {
+    if let [Some(first), Some(second)] = surveys.map(|survey| survey.span.as_ref())
+        && first.chromosome() != second.chromosome()
+    {
+        return Some(DraftedLocus::Apart { first: first.to_string(), second: second.to_string() });
+    }
+    let lead = surveys.iter().find_map(|survey| survey.strongest.as_ref());
+    let name = quoted(&lead.map_or("locus".to_owned(), |(_, variant)| variant.name()));
+    surveys.iter().all(|survey| !survey.is_wide).then_some(DraftedLocus::Whole { name })
+}
+
+impl Surveyed<'_> {
+    /// Where this source lies, from the other source's `places` for its ids, which are sorted.
+    fn located_by(&self, places: &[Variant]) -> Option<DraftedLocus> {
+        let sites: Vec<_> = places.iter().filter_map(Variant::site).collect();
+        let around = |(chromosome, middle): (&Chromosome, u32)| {
+            let reach = Region::around(chromosome.clone(), middle, FURTHEST_FROM_MIDDLE);
+            let mut span = Region::around(chromosome.clone(), middle, 0);
+            let near = sites.iter().filter(|&&(own, position)| reach.contains(own, position));
+            let count = near.map(|&(_, position)| span.extend_to(position)).count();
+            (span, count)
+        };
+        let strongest = self.survey.strongest.as_ref().map(|(_, variant)| variant);
+        let is_strongest =
+            |place: &&Variant| strongest.is_some_and(|it| it.ids().any(|id| place.has_id(id)));
+        let peak = places.iter().find(is_strongest);
+        let (span, count) = around(*sites.get(sites.len() / 2)?);
+        let misses_peak =
+            peak.and_then(Variant::site).is_some_and(|(on, at)| !span.contains(on, at));
+        if 10 * count >= 9 * sites.len() && !misses_peak {
+            return Some(DraftedLocus::covered(self.name, &span));
+        }
+        let (span, _) = around(peak?.site()?);
+        let (name, region) = (quoted(&peak?.name()), quoted(&span.to_string()));
+        Some(DraftedLocus::Peak { source: self.name.to_owned(), name, region })
     }
 
-    pub fn locus_lines(&self, names: &[String; 2]) -> Vec<String> {
-        let (reason, entry) = match &self.locus {
-            Locus::Whole(name) => (
-                "Both files are a single locus, so all of each is used.".to_owned(),
-                format!("name: {}", quoted(name)),
-            ),
-            Locus::Covered(side, region) => (
-                format!("The stretch that {} covers.", names[*side]),
-                format!(
-                    "{{name: {}, region: {}}}",
-                    quoted(&format!("chr{}", region.chromosome())),
-                    quoted(&region.to_string())
-                ),
-            ),
-            Locus::Leads(side) => (
-                format!("A locus around each lead variant of {}.", names[*side]),
-                format!(
-                    "{{leads: {}, p: {GENOME_WIDE_SIGNIFICANCE:e}, window: 500kb}}",
-                    names[*side]
-                ),
-            ),
-            Locus::Around(side, variant) => (
-                format!(
-                    "No variant of {} is significant genome-wide. This is its strongest.",
-                    names[*side]
-                ),
-                format!("{{around: {}, window: 500kb}}", quoted(&variant.name())),
-            ),
-            Locus::Apart([first, second]) => (
-                format!("TODO: the files have nothing in common. They cover {first} and {second}."),
-                "name: locus".to_owned(),
-            ),
-            Locus::Unknown => (
-                "TODO: name the locus, and give its region unless the files are cut to it."
-                    .to_owned(),
-                "name: locus".to_owned(),
-            ),
-        };
-        vec![
-            comment(&reason),
-            format!("- {entry}"),
-            comment("Other forms, in the coordinates of trait 1 after any liftover:"),
-            comment("- {name: 2q24, region: \"2:160000000-162000000\"}"),
-            comment("- {name: SORT1, around: rs12740374, window: 500kb}"),
-            comment("- {file: loci.bed}"),
-        ]
+    fn around_peaks(&self) -> Option<DraftedLocus> {
+        let (_, strongest) = self.survey.strongest.as_ref().filter(|_| self.layout.has_sites())?;
+        let source = self.name.to_owned();
+        if self.survey.has_lead() {
+            return Some(DraftedLocus::Leads { source });
+        }
+        Some(DraftedLocus::Around { source, variant: quoted(&strongest.name()) })
     }
 }
 
@@ -151,28 +136,12 @@ fn is_one_build(narrow: &Survey, shared: &[Variant]) -> Option<bool> {
 }
 
 /// A format's usual build is given up when the rsIDs contradict it, as they do for a lifted copy.
-fn builds(layouts: [&Layout; 2], is_one_build: Option<bool>) -> [Option<(Build, &'static str)>; 2] {
-    let stated = layouts.map(|layout| Some((layout.build.clone()?, "the file says so")));
-    let likely = [0, 1].map(|side| {
-        let usual = layouts[side].usual_build.clone();
-        stated[side].clone().or(usual
-            .map(|build| (build, "as this format is published; change it if yours was lifted")))
-    });
+fn builds(layouts: [&Layout; 2], is_one_build: Option<bool>) -> [Option<Build>; 2] {
+    let likely = layouts.map(|layout| layout.build.clone().or(layout.usual_build.clone()));
     match (&likely, is_one_build) {
-        ([Some((first, _)), Some((second, _))], Some(is_one)) if (first == second) != is_one => {
-            stated
+        ([Some(first), Some(second)], Some(is_one)) if (first == second) != is_one => {
+            layouts.map(|layout| layout.build.clone())
         }
         _ => likely,
     }
-}
-
-/// From the first of these sorted variants to the last, without strays.
-fn span(variants: &[Variant]) -> Option<Region> {
-    let sites: Vec<_> = variants.iter().filter_map(Variant::site).collect();
-    let &(chromosome, middle) = sites.get(sites.len() / 2)?;
-    let reach = Region::around(chromosome.clone(), middle, FURTHEST_FROM_MIDDLE);
-    let mut span = Region::around(chromosome.clone(), middle, 0);
-    let near = sites.into_iter().filter(|&(own, position)| reach.contains(own, position));
-    near.for_each(|(_, position)| span.extend_to(position));
-    Some(span)
 }

@@ -1,16 +1,26 @@
-//! `init`: a commented spec for two files, complete but for the scientific choices.
+//! `init`: a commented spec for some files, complete but for the scientific choices.
 
+mod drafted_source;
 mod geography;
-mod source;
+mod locus;
+mod patterns;
+mod published;
+mod source_keys;
 mod yaml;
 
 use std::path::Path;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde_json::json;
 
+use self::drafted_source::DraftedSource;
 use self::geography::Geography;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::{Hints, TableFile};
+use self::locus::DraftedLocus;
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::report::wording::template;
+use crate::source::{Hints, Survey, TableFile};
+use crate::spec::GENOME_WIDE_SIGNIFICANCE;
 
 /// What [`init`] wrote.
 #[derive(Debug)]
@@ -21,56 +31,61 @@ pub struct Draft {
     pub problems: Option<Diagnostic>,
 }
 
-/// Drafts a spec for two files, with their paths as given. The first is trait 1.
+/// Drafts a spec for some files, with their paths as given.
+///
+/// The first file is compared with each of the others, and files with the same columns become one
+/// source with `{name}` or `{chr}` in its path. A single file is a table of published posteriors.
 ///
 /// ```
 /// let folder = tempfile::tempdir().unwrap();
 /// let [gwas, qtl] = ["gwas.tsv", "qtl.tsv"].map(|name| folder.path().join(name));
 /// std::fs::write(&gwas, "SNP\tOR\tSE\nrs1\t1.2\t0.05\n").unwrap();
 /// std::fs::write(&qtl, "rsid\tgene_id\tslope\tslope_se\nrs1\tG1\t0.4\t0.1\n").unwrap();
-/// assert!(coloc_report::init(&gwas, &qtl)?.spec.contains("type: case-control"));
+/// assert!(coloc_report::init(&[gwas, qtl])?.spec.contains("type: case-control"));
 /// # Ok::<(), coloc_report::Diagnostic>(())
 /// ```
-pub fn init(first: &Path, second: &Path) -> Result<Draft> {
-    let paths = [first, second];
-    let open = |path: &Path| {
-        TableFile::open(&path.into(), Hints { columns: &IndexMap::new(), sheet: None, build: None })
+pub fn init(paths: &[impl AsRef<Path>]) -> Result<Draft> {
+    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+    let (data, problems) = match paths[..] {
+        [] => return Err(Diagnostic::new("there is no file to write a spec for")),
+        [table] => (published::block(table)?, None),
+        _ => study(&paths)?,
     };
-    let files = paths.map(open);
-    let problems =
-        Diagnostic::gather(files.iter().map(|file| file.as_ref().map_err(Clone::clone))).err();
-    // Only a problem with a header has a line. Nothing in a spec would mend any other.
-    let is_hopeless =
-        |file: &Result<TableFile>| file.as_ref().is_err_and(|error| error.line().is_none());
-    if let Some(problems) = problems.clone().filter(|_| files.iter().any(is_hopeless)) {
-        return Err(problems);
+    Ok(Draft { spec: template!("init.txt").plain(&json!({ "data": data.trim_end() })), problems })
+}
+
+/// The sources, pairs and loci, and any problems with the headers.
+fn study(paths: &[&Path]) -> Result<(String, Option<Diagnostic>)> {
+    let hints = Hints { columns: &IndexMap::new(), sheet: None, build: None };
+    let files: Vec<Result<TableFile>> =
+        paths.par_iter().map(|&path| TableFile::open(&path.into(), hints)).collect();
+    let errors = || files.iter().filter_map(|file| file.as_ref().err());
+    let problems = Diagnostic::gather(errors().cloned().map(Err::<(), _>)).err();
+    // A `columns` map can mend a header, but nothing in a spec would mend any other problem.
+    if let Some(problems) = &problems
+        && errors().any(|error| error.kind() != ErrorKind::Header)
+    {
+        return Err(problems.clone());
     }
-    let names = yaml::source_names(paths);
-    let geography = match &files {
-        [Ok(first), Ok(second)] => Geography::of([first, second])?,
-        _ => Geography::default(),
-    };
-    let mut sources = Vec::new();
-    for side in 0..2 {
-        sources.extend([
-            format!("  {}:", names[side]),
-            format!("    file: {}", yaml::path(paths[side])?),
-        ]);
-        let keys = match &files[side] {
-            Ok(file) => {
-                let partner = files[1 - side].as_ref().ok().map(|file| &file.layout);
-                source::keys(&file.layout, partner, &geography, side)
-            }
-            Err(error) => source::unrecognised(error),
-        };
-        sources.extend(keys.iter().map(|line| format!("    {line}")));
-    }
-    let spec = format!(
-        include_str!("../../../templates/init.yaml"),
-        first = names[0],
-        second = names[1],
-        sources = sources.join("\n"),
-        loci = geography.locus_lines(&names).join("\n  "),
-    );
-    Ok(Draft { spec, problems })
+    let sources = DraftedSource::all(paths, &files)?;
+    let (first, others) = (&sources[0], &sources[1..]);
+    let partners = if others.is_empty() { &sources[..] } else { others };
+    let survey = Survey::of(&first.tables())?;
+    let geographies = partners.par_iter().map(|partner| Geography::of([first, partner], &survey));
+    let geographies = geographies.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+
+    // The first source gets the keys of the pair that asks the most of it.
+    let demanding = (0..partners.len())
+        .min_by_key(|&nth| (geographies[nth].lifted != Some(0), !geographies[nth].needs_one_build));
+    let demanding = demanding.unwrap_or(0);
+    let mut entries = vec![first.entry(&partners[demanding], &geographies[demanding], 0)];
+    entries.extend(others.iter().zip(&geographies).map(|(own, pair)| own.entry(first, pair, 1)));
+    let facts = json!({
+        "first": first.name,
+        "others": others.iter().map(|source| &source.name).collect::<Vec<_>>(),
+        "sources": entries,
+        "loci": DraftedLocus::for_all(geographies.into_iter().map(|pair| pair.locus)),
+        "significance": format!("{GENOME_WIDE_SIGNIFICANCE:e}"),
+    });
+    Ok((template!("init.txt", "study").plain(&facts), problems))
 }

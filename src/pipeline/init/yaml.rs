@@ -5,8 +5,6 @@ use std::path::Path;
 use crate::diagnostic::{Diagnostic, Result};
 
 const LONGEST_NAME: usize = 32;
-/// Where a comment starts, so that those of a source line up.
-const COMMENT_COLUMN: usize = 20;
 
 /// What YAML takes for the end of a line, or does not allow.
 fn is_unprintable(character: char) -> bool {
@@ -23,43 +21,54 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", escaped.collect::<String>())
 }
 
+/// The path as a spec has it, before it is quoted.
 pub fn path(path: &Path) -> Result<String> {
     let text = path.to_str().filter(|text| !text.contains("{chr}") && !text.contains("{name}"));
-    text.map(quoted).ok_or_else(|| {
+    text.map(|text| text.replace(std::path::MAIN_SEPARATOR, "/")).ok_or_else(|| {
         Diagnostic::new("a spec cannot spell this path")
             .in_file(path)
             .remedy("rename the file, in UTF-8 and without `{chr}` or `{name}`")
     })
 }
 
-pub fn comment(text: &str) -> String {
-    format!("# {}", text.replace(is_unprintable, " "))
+/// Text that can stand in a comment.
+pub fn one_line(text: &str) -> String {
+    text.replace(is_unprintable, " ")
 }
 
-/// A key with its value, if it has one, and the reason.
-pub fn explained(entry: &str, reason: &str) -> String {
-    format!("{entry:<COMMENT_COLUMN$} {}", comment(reason))
+/// A different plain name for each path.
+pub fn source_names<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let plain: Vec<String> = paths.map(source_name).collect();
+    let mut names: Vec<String> = Vec::new();
+    for name in &plain {
+        let is_shared = plain.iter().filter(|other| *other == name).count() > 1;
+        let mut numbered = (1..).map(|number| format!("{name}_{number}"));
+        let free = numbered.find(|it| !names.contains(it) && !plain.contains(it));
+        names.push(free.filter(|_| is_shared).unwrap_or_else(|| name.clone()));
+    }
+    names
 }
 
-/// Two different plain names, from the files' own.
-pub fn source_names(paths: [&Path; 2]) -> [String; 2] {
-    let name = |path: &Path| {
-        let file = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let stem = file.split('.').next().unwrap_or_default().to_owned();
+/// From the file's name or, where a pattern leaves nothing of that, from its folder's.
+fn source_name(path: &str) -> String {
+    let bare = path
+        .to_ascii_lowercase()
+        .replace("chr{chr}", "")
+        .replace("{chr}", "")
+        .replace("{name}", "");
+    let words = |part: &str| {
+        let stem = part.split('.').next().unwrap_or_default();
         let words =
             stem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let mut name = words.collect::<Vec<_>>().join("_");
-        name.truncate(LONGEST_NAME);
-        // YAML would read these as something other than text.
-        let is_reserved =
-            ["null", "true", "false", "yes", "no", "on", "off", "y", "n"].contains(&name.as_str());
-        match name.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_reserved {
-            true => name,
-            false => format!("trait_{name}").trim_end_matches('_').to_owned(),
-        }
+        words.collect::<Vec<_>>().join("_")
     };
-    match paths.map(name) {
-        [first, second] if first == second => [first + "_1", second + "_2"],
-        names => names,
+    let mut name = bare.rsplit('/').map(words).find(|it| !it.is_empty()).unwrap_or("traits".into());
+    name.truncate(LONGEST_NAME);
+    // YAML would read these as something other than text.
+    let is_reserved =
+        ["null", "true", "false", "yes", "no", "on", "off", "y", "n"].contains(&name.as_str());
+    if is_reserved || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return format!("trait_{name}");
     }
+    name
 }

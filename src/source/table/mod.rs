@@ -24,7 +24,7 @@ pub use self::whole::WholeTable;
 use super::format::{Layout, Route, is_column_name};
 use super::rows::{RowsRead, Task, check_plausibility};
 use super::text::Chunks;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::Build;
 use crate::resource::{Extract, Resource, RowCounts};
 use crate::spec::{Role, SourceSpec, Table};
@@ -82,12 +82,15 @@ impl TableFile {
         };
         let layout = Layout::new(header, hints.columns, hints.build)
             .and_then(|layout| check_plausibility(&layout).map(|()| layout));
-        let layout = layout.map_err(|error| match &body {
-            Body::Text(delimited, _) | Body::Sheet(delimited, _) => {
-                error.in_file(path).at_line(delimited.header_line())
-            }
-            Body::Columns(_) => error.in_file(path),
-        })?;
+        let layout =
+            layout.map_err(|error| error.of_kind(ErrorKind::Header)).map_err(
+                |error| match &body {
+                    Body::Text(delimited, _) | Body::Sheet(delimited, _) => {
+                        error.in_file(path).at_line(delimited.header_line())
+                    }
+                    Body::Columns(_) => error.in_file(path),
+                },
+            )?;
         // A fitted region reaches past the locus by an amount that only its rows tell.
         if let (Body::Text(text, index), false) =
             (&mut body, matches!(layout.route, Route::Signals(_)))
