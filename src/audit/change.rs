@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::entry::{Inputs, LedgerPlan, PlannedPrior, PlannedPriors};
+use super::moves::{PATH_KEYS, name_the_same_data};
 
+/// A message names at most this many changes.
+pub const MOST_NAMED: usize = 12;
 /// Of a checksum, this many digits tell two files apart at a glance.
 const SHORT_HASH: usize = 12;
 
@@ -25,7 +28,11 @@ pub enum Kind {
     /// Weights can be left out to try an earlier choice, but not put back.
     Weights,
     Setting,
+    /// A path, which is a setting like any other unless it turns out to be a move.
+    Path,
     Data,
+    /// The same contents under another path.
+    Move,
     Justification,
 }
 
@@ -56,14 +63,22 @@ impl LedgerPlan {
             put(Kind::Setting, "pair", &name, &name);
             priors.extend(pair.priors.iter().flat_map(|own| own.named(&format!(" for {name}"))));
         }
-        self.loci.iter().for_each(|locus| put(Kind::Setting, "locus", locus, locus));
+        for locus in &self.loci {
+            // A BED file is listed under its checksum, so only its path can differ.
+            match locus.strip_prefix("those of ").and_then(|it| it.rsplit_once(" (SHA-256 ")) {
+                Some((_, checksum)) => put(Kind::Setting, "locus", checksum, locus),
+                None => put(Kind::Setting, "locus", locus, locus),
+            }
+        }
         for (name, source) in &self.sources {
             priors.extend(source.effect_sd.iter().map(|sd| (format!("effect_sd of {name}"), sd)));
             if let Some(column) = &source.weights {
                 put(Kind::Weights, &format!("weights of {name}"), "", &format!("column {column}"));
             }
             for (key, value) in &source.settings {
-                put(Kind::Setting, &format!("{key} of {name}"), "", value);
+                let kind =
+                    if PATH_KEYS.contains(&key.as_str()) { Kind::Path } else { Kind::Setting };
+                put(kind, &format!("{key} of {name}"), "", value);
             }
         }
         for (subject, prior) in priors {
@@ -91,15 +106,35 @@ pub fn spell_ranged(value: f64, range: Option<[f64; 2]>) -> String {
     }
 }
 
-pub fn data_changes(earlier: &Inputs, later: &Inputs) -> Vec<Change> {
-    let values = |inputs: &Inputs| -> Values {
-        let value = |(path, hash): (&String, &String)| {
-            let key = (Kind::Data, format!("data in {path}"), String::new());
-            (key, format!("SHA-256 {}…", hash.get(..SHORT_HASH).unwrap_or(hash)))
+/// What differs between two plans and between their data, each given with the checksums known for it.
+pub fn changes_between(
+    earlier: (&LedgerPlan, &Inputs),
+    later: (&LedgerPlan, &Inputs),
+) -> Vec<Change> {
+    let mut changes = later.0.changes_since(earlier.0);
+    for change in &mut changes {
+        let (Some(from), Some(to)) = (&change.from, &change.to) else { continue };
+        let is_move = match change.kind {
+            Kind::Path => name_the_same_data((from, earlier.1), (to, later.1)),
+            _ => change.subject == "locus",
         };
-        inputs.iter().map(value).collect()
-    };
-    differences(&values(earlier), &values(later))
+        if is_move {
+            change.kind = Kind::Move;
+        }
+    }
+    changes.extend(data_changes(earlier.1, later.1));
+    changes
+}
+
+/// A file that appears or goes shows as a change of the plan, so only new contents are listed here.
+fn data_changes(earlier: &Inputs, later: &Inputs) -> impl Iterator<Item = Change> {
+    let short =
+        |hash: &String| Some(format!("SHA-256 {}…", hash.get(..SHORT_HASH).unwrap_or(hash)));
+    later.iter().filter_map(move |(path, now)| {
+        let then = earlier.get(path).filter(|&then| then != now)?;
+        let subject = format!("data in {path}");
+        Some(Change { kind: Kind::Data, subject, from: short(then), to: short(now) })
+    })
 }
 
 fn differences(earlier: &Values, later: &Values) -> Vec<Change> {
@@ -135,6 +170,9 @@ impl fmt::Display for Change {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = &self.subject;
         match (&self.from, &self.to) {
+            (Some(from), Some(to)) if self.kind == Kind::Move => {
+                write!(out, "{subject} moved from {from} to {to}, with the same contents")
+            }
             (Some(from), Some(to)) => write!(out, "{subject} changed from {from} to {to}"),
             (Some(from), None) => write!(out, "{subject} removed: {from}"),
             (None, to) => write!(out, "{subject} added: {}", to.as_deref().unwrap_or_default()),
@@ -145,6 +183,8 @@ impl fmt::Display for Change {
 /// The first few changes, and how many more there are.
 pub fn abridged(changes: &[Change], most: usize) -> Vec<String> {
     let mut lines: Vec<String> = changes.iter().take(most).map(Change::to_string).collect();
-    lines.extend((changes.len() > most).then(|| format!("and {} more", changes.len() - most)));
+    if changes.len() > most {
+        lines.push(format!("and {} more", changes.len() - most));
+    }
     lines
 }

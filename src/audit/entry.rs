@@ -26,10 +26,32 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Event {
-    Build { inputs: Inputs, verdicts: Verdicts },
-    Calibrate { inputs: Inputs, estimates: BTreeMap<String, Estimate> },
-    Lock { results_seen: bool },
-    Amend { results_seen: bool, reason: String },
+    Build {
+        inputs: Inputs,
+        verdicts: Verdicts,
+        /// Version 0.1.0 recorded none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        findings: Option<RecordedFindings>,
+        /// Those of the build before, read from its report because its entry has none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        earlier_findings: Option<RecordedFindings>,
+    },
+    Calibrate {
+        inputs: Inputs,
+        estimates: BTreeMap<String, Estimate>,
+    },
+    Lock {
+        results_seen: bool,
+        /// The files that were there at the time, by which one is known after it has been moved.
+        #[serde(default, skip_serializing_if = "Inputs::is_empty")]
+        inputs: Inputs,
+    },
+    Amend {
+        results_seen: bool,
+        reason: String,
+        #[serde(default, skip_serializing_if = "Inputs::is_empty")]
+        inputs: Inputs,
+    },
 }
 
 /// The SHA-256 of each data file, by its path as the spec has it.
@@ -41,6 +63,29 @@ pub struct Verdicts {
     pub prior_sensitive: u64,
     pub fails: u64,
     pub withheld: u64,
+}
+
+/// Enough of a build's findings for the next build to name those whose verdict has changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RecordedFindings {
+    pub list: Vec<RecordedFinding>,
+    /// Whether the list has every finding.
+    pub is_whole: bool,
+    /// Whether it stops at its limit, and so may lack findings that pass the rule.
+    pub is_cut_short: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedFinding {
+    pub locus: String,
+    pub sources: [String; 2],
+    pub features: [String; 2],
+    /// Each feature's symbol, or nothing.
+    pub genes: [String; 2],
+    /// As in `results.tsv`, but `fails` without a joint signal.
+    pub verdict: String,
+    /// The value, the least and the most. Absent when withheld.
+    pub h4: Option<[f64; 3]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,18 +142,26 @@ pub struct PlannedPair {
 }
 
 impl Event {
-    /// The data, if this event computed results from them.
-    pub fn inputs(&self) -> Option<&Inputs> {
+    /// The data that it read, or that it registered.
+    pub fn inputs(&self) -> &Inputs {
         match self {
-            Self::Build { inputs, .. } | Self::Calibrate { inputs, .. } => Some(inputs),
-            Self::Lock { .. } | Self::Amend { .. } => None,
+            Self::Build { inputs, .. }
+            | Self::Calibrate { inputs, .. }
+            | Self::Lock { inputs, .. }
+            | Self::Amend { inputs, .. } => inputs,
         }
+    }
+
+    pub fn findings(&self) -> Option<&RecordedFindings> {
+        if let Self::Build { findings, .. } = self { findings.as_ref() } else { None }
     }
 
     /// For a lock or an amendment, whether results had been computed before it.
     pub fn results_seen(&self) -> Option<bool> {
         match self {
-            Self::Lock { results_seen } | Self::Amend { results_seen, .. } => Some(*results_seen),
+            Self::Lock { results_seen, .. } | Self::Amend { results_seen, .. } => {
+                Some(*results_seen)
+            }
             Self::Build { .. } | Self::Calibrate { .. } => None,
         }
     }

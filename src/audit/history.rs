@@ -2,42 +2,63 @@
 
 use std::fmt;
 
-use super::change::{data_changes, in_usual_order, spell_ranged};
-use super::{Change, Entry, Event, Ledger, Verdicts};
+use super::change::{changes_between, in_usual_order, spell_ranged};
+use super::finding_change::FindingChange;
+use super::{Change, Entry, Event, Inputs, Ledger, Verdicts};
 
 pub struct Step<'a> {
     pub entry: &'a Entry,
     pub hash: &'a str,
-    /// Since the entry before; for the data, since they were last read.
+    /// Since the entry before; for the data, since they were last recorded.
     pub changes: Vec<Change>,
+    /// For a build, the findings whose verdict differs from that of the build before.
+    pub findings: Vec<FindingChange<'a>>,
     /// Whether results had been computed before this entry.
     pub results_seen: bool,
 }
 
 impl Ledger {
     pub fn steps(&self) -> Vec<Step<'_>> {
-        let (mut plan, mut inputs, mut results_seen) = (None, None, false);
+        let (mut plan, mut known, mut last_findings) = (None, Inputs::new(), None);
+        let mut results_seen = false;
         let mut steps = Vec::new();
         for entry in self.entries() {
-            let mut changes = plan.map(|plan| entry.plan.changes_since(plan)).unwrap_or_default();
-            if let (Some(earlier), Some(later)) = (inputs, entry.event.inputs()) {
-                changes.extend(data_changes(earlier, later));
+            let now = (&entry.plan, entry.event.inputs());
+            let changes = plan.map(|plan| changes_between((plan, &known), now)).unwrap_or_default();
+            let mut findings = Vec::new();
+            if let Event::Build { findings: own, earlier_findings, .. } = &entry.event {
+                if let (Some(own), Some(earlier)) =
+                    (own, earlier_findings.as_ref().or(last_findings))
+                {
+                    findings = own.changes_since(earlier);
+                }
+                last_findings = own.as_ref();
             }
             results_seen |= entry.event.results_seen() == Some(true);
-            steps.push(Step { entry, hash: self.hash(entry), changes, results_seen });
-            results_seen |= entry.event.inputs().is_some();
-            (plan, inputs) = (Some(&entry.plan), entry.event.inputs().or(inputs));
+            steps.push(Step { entry, hash: self.hash(entry), changes, findings, results_seen });
+            results_seen |= !entry.is_registration();
+            plan = Some(&entry.plan);
+            known.extend(entry.event.inputs().clone());
         }
         steps
     }
 
     pub fn has_results(&self) -> bool {
-        self.entries()
-            .any(|it| it.event.inputs().is_some() || it.event.results_seen() == Some(true))
+        self.entries().any(|it| it.event.results_seen() != Some(false))
+    }
+
+    /// The checksum that each path had when it was last recorded.
+    pub fn known_inputs(&self) -> Inputs {
+        self.entries().flat_map(|entry| entry.event.inputs().clone()).collect()
     }
 }
 
 impl Entry {
+    /// Whether it is a lock or an amendment. The other entries computed results.
+    pub fn is_registration(&self) -> bool {
+        self.event.results_seen().is_some()
+    }
+
     /// The command that wrote it.
     pub fn command(&self) -> &'static str {
         match self.event {
@@ -51,6 +72,11 @@ impl Entry {
     /// Such as `2027-01-15 08:00:00 UTC`.
     pub fn when(&self) -> String {
         self.time.replace('T', " ").replace('Z', " UTC")
+    }
+
+    /// Such as `2027-01-15`.
+    pub fn date(&self) -> &str {
+        self.time.split('T').next().unwrap_or_default()
     }
 
     pub fn reason(&self) -> Option<&str> {
@@ -89,29 +115,5 @@ impl fmt::Display for Verdicts {
         }
         let each = counts.iter().map(|(count, verdict)| format!("{verdict}: {count}"));
         out.write_str(&Vec::from_iter(each).join(", "))
-    }
-}
-
-impl fmt::Display for Step<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { entry, hash, changes, results_seen } = self;
-        let seen = if *results_seen { "after results" } else { "before any results" };
-        let mut lines = vec![format!(
-            "{}. {}, {}, {seen} (coloc-report {})",
-            entry.number,
-            entry.command(),
-            entry.when(),
-            entry.version
-        )];
-        lines.extend(entry.reason().map(|reason| format!("reason: {reason}")));
-        if entry.number == 1 {
-            lines.extend(entry.plan.choices().iter().map(Change::outcome));
-        }
-        lines.extend(changes.iter().map(Change::to_string));
-        lines.extend(entry.outcome().map(|outcome| format!("result: {outcome}")));
-        lines.push(format!("fingerprint: {hash}"));
-        // A ledger may be somebody else's, and a terminal obeys control characters.
-        lines.iter_mut().for_each(|line| line.retain(|c| !c.is_control()));
-        out.write_str(&lines.join("\n   "))
     }
 }

@@ -83,9 +83,11 @@ impl Output {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let mut is_to_open = arguments.open;
+    let mut rebuilder = coloc_report::Rebuilder::default();
     let mut build = |analysis: &Analysis| {
         let built = arguments.output.write(|options| match arguments.shard {
             Some(shard) => coloc_report::build_shard(analysis, shard, options),
+            None if arguments.watch => rebuilder.build(analysis, options),
             None => coloc_report::build(analysis, options),
         })?;
         if std::mem::take(&mut is_to_open) {

@@ -5,6 +5,7 @@ mod bundle;
 mod calibrate;
 mod check;
 mod choices;
+mod diff;
 mod example;
 mod init;
 mod inputs;
@@ -49,7 +50,7 @@ enum Command {
     Merge(merge::Arguments),
     /// Register the priors, rule and settings, and print a fingerprint to publish
     Lock(trail::Arguments),
-    /// Record why a locked analysis has changed
+    /// Record why the plan or the data of a locked analysis have changed
     Amend(trail::AmendArguments),
     /// Print the history of the priors, rule, settings and data
     Log(trail::Arguments),
@@ -57,6 +58,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Write a report with all that a reviewer needs to reproduce it
     Bundle(bundle::Arguments),
+    /// Say which findings changed between two reports, and what else differs
+    Diff(diff::Arguments),
     /// Estimate the priors from all of the comparisons
     Calibrate(calibrate::Arguments),
     /// List the files that a build reads, for a workflow manager
@@ -128,6 +131,7 @@ impl Command {
             Self::Log(arguments) => trail::log(arguments),
             Self::Verify(arguments) => verify::run(arguments),
             Self::Bundle(arguments) => bundle::run(arguments),
+            Self::Diff(arguments) => diff::run(&arguments),
             Self::Calibrate(arguments) => calibrate::run(arguments),
             Self::Inputs(arguments) => inputs::run(&arguments),
             Self::Schema => print(Analysis::json_schema()),

@@ -89,9 +89,7 @@ pub fn published_finding(
     comparisons: &[Comparison],
     genes: &Annotation,
 ) -> Option<Finding> {
-    let is_single = |it: &&Comparison| it.sides.iter().all(|side| side.signal.is_none());
-    let signals: Vec<&Comparison> = comparisons.iter().filter(|it| !is_single(it)).collect();
-    let mut finding = Finding::of(comparisons.iter().find(is_single), &signals)?;
+    let mut finding = Finding::of_all(comparisons)?;
     let annotated = |side: Trait| genes.symbol(&row.features[side]).map(Into::into);
     finding.genes = Trait::BOTH.map(|side| row.genes[side].clone().or_else(|| annotated(side)));
     Some(finding)

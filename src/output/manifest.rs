@@ -40,6 +40,9 @@ pub struct Origin {
     pub figures: Vec<String>,
     /// The hash of the last ledger entry that the report shows.
     pub ledger_head: String,
+    /// An `audit::BuildRecord`. Version 0.1.0 wrote none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<serde_json::Value>,
 }
 
 impl Manifest {

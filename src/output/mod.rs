@@ -106,6 +106,20 @@ impl Staging {
         Ok(())
     }
 
+    /// Leaves files of the last build in place as part of this one, if all are still as they were.
+    pub fn keep(&mut self, files: &BTreeMap<String, String>) -> bool {
+        let is_unchanged = |(name, checksum): (&String, &String)| {
+            Resource::from(self.out.join(name))
+                .output_checksum()
+                .is_ok_and(|found| found == *checksum)
+        };
+        let are_unchanged = files.iter().all(is_unchanged);
+        if are_unchanged {
+            self.files.extend(files.clone());
+        }
+        are_unchanged
+    }
+
     /// The checksum of each finished file, by its path in the output folder.
     pub fn checksums(&self) -> &BTreeMap<String, String> {
         &self.files

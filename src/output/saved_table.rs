@@ -19,6 +19,18 @@ pub struct SavedRow {
     pub fields: Vec<String>,
 }
 
+impl SavedRow {
+    /// A field without the quotation marks, or the apostrophe, that kept it text in a spreadsheet.
+    pub fn text(&self, column: usize) -> String {
+        let field = &self.fields[column];
+        let quoted = field.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+        let text = quoted.map_or(field.clone(), |it| it.replace("\"\"", "\""));
+        let formula =
+            text.strip_prefix('\'').filter(|it| it.trim_start().starts_with(['=', '+', '-', '@']));
+        formula.map_or(text.clone(), str::to_owned)
+    }
+}
+
 impl SavedTable {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|error| Diagnostic::io("read", path, &error))?;

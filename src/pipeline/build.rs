@@ -1,10 +1,11 @@
 //! `build`: the stages in order.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::folder::{lost_trail, origin, output_folder, protected};
+use super::folder::{lost_trail, origin, output_folder, protected, unrecorded_findings};
 use super::writer::{self, Encoder, Outputs, Writer};
-use crate::audit::{self, Ledger, LedgerLock, Trail};
+use crate::audit::{self, FindingPicker, Ledger, LedgerLock, Trail};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
 use crate::plan::{self, Plan};
@@ -101,11 +102,29 @@ pub(super) fn publish(
     options: &BuildOptions<'_>,
     runs: impl Runs,
 ) -> Result<Built> {
+    publish_keeping(analysis, options, runs).map(|(built, _)| built)
+}
+
+/// What a finished build leaves in memory, from which its report can be rendered again.
+pub(super) struct Finished {
+    pub results: Results,
+    pub trail: Trail,
+    /// The checksums of the files that were written before the report.
+    pub tables: BTreeMap<String, String>,
+    pub protected: Vec<PathBuf>,
+}
+
+pub(super) fn publish_keeping(
+    analysis: &Analysis,
+    options: &BuildOptions<'_>,
+    runs: impl Runs,
+) -> Result<(Built, Finished)> {
     let out = output_folder(analysis, options.out.as_deref());
     let ledger = audit::ledger_path(&analysis.path, options.ledger.as_deref());
     crate::report::check(analysis, &options.formats)?;
     let plan = plan::plan(analysis)?;
-    let mut staging = Staging::protecting(&out, &protected(&plan, &ledger))?;
+    let protected = protected(&plan, &ledger);
+    let mut staging = Staging::protecting(&out, &protected)?;
     // An unchanged analysis in a read-only folder can still be rebuilt elsewhere.
     let lock = LedgerLock::acquire(&ledger);
     let lock = || lock.as_ref().map_err(Diagnostic::clone);
@@ -114,26 +133,29 @@ pub(super) fn publish(
         lock()?;
     }
     let mut warnings = Vec::from_iter(lost_trail(analysis, &out, &trail.ledger));
-    let results = compute(&plan, &trail, options, &mut staging, runs)?;
-    trail.record_build(&results)?;
-    warnings.extend(writer::render(&plan, &results, &trail, options.outputs(), &mut staging)?);
+    trail.unrecorded_findings = unrecorded_findings(&out, &trail.ledger);
+    let results = compute(&plan, &mut trail, options, &mut staging, runs)?;
+    let tables = staging.checksums().clone();
+    warnings.extend(writer::render(analysis, &results, &trail, options.outputs(), &mut staging)?);
     let save = || if trail.ledger.is_saved() { Ok(()) } else { trail.ledger.save(lock()?) };
     let origin = origin(analysis, options.outputs(), &trail.ledger)?;
     plan.versions.confirm()?;
     let (files, kept) = staging.commit_after(Some(origin), save)?;
     warnings.extend(kept);
-    Ok(Built { files, out, verdicts: results.tally.verdicts, warnings })
+    let built = Built { files, out, verdicts: results.tally.verdicts, warnings };
+    Ok((built, Finished { results, trail, tables, protected }))
 }
 
-/// Stages the tables, and returns what the report needs.
+/// Stages the tables, adds the build to the ledger in memory, and returns what the report needs.
 pub(super) fn compute(
     plan: &Plan<'_>,
-    trail: &Trail,
+    trail: &mut Trail,
     options: &BuildOptions<'_>,
     staging: &mut Staging,
     runs: impl Runs,
 ) -> Result<Results> {
-    let (encoder, mut writer) = writer::begin(plan, options.outputs(), staging)?;
+    let picker = FindingPicker::new(plan, trail.last_findings());
+    let (encoder, mut writer) = writer::begin(plan, options.outputs(), &picker, staging)?;
     let scan = RunOptions {
         makes_details: options.outputs().has_report(),
         makes_findings: options.outputs().has_report(),
@@ -143,5 +165,7 @@ pub(super) fn compute(
         ..RunOptions::default()
     };
     let (sources_read, inputs) = runs(plan, &scan, &encoder, &mut writer)?;
-    writer.finish(sources_read.into_results(plan, inputs)?, staging)
+    let (results, findings) = writer.finish(sources_read.into_results(plan, inputs)?, staging)?;
+    trail.record_build(&results, findings)?;
+    Ok(results)
 }

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::writer::Outputs;
-use crate::audit::Ledger;
+use crate::audit::{BuildRecord, Ledger, RecordedFindings, saved_findings};
 use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{Manifest, Origin};
 use crate::plan::{self, InputFile, Plan};
 use crate::report::format_names;
+use crate::report::revision::labels;
+use crate::resource::Resource;
 use crate::spec::{Analysis, InputPath};
 
 pub(super) fn output_folder(analysis: &Analysis, chosen: Option<&Path>) -> PathBuf {
@@ -33,7 +35,24 @@ pub(super) fn origin(analysis: &Analysis, outputs: Outputs<'_>, ledger: &Ledger)
         formats: format_names(outputs.formats),
         figures: format_names(outputs.figures),
         ledger_head: ledger.head().unwrap_or_default().to_owned(),
+        record: build_record(analysis, ledger),
     })
+}
+
+pub(super) fn build_record(analysis: &Analysis, ledger: &Ledger) -> Option<serde_json::Value> {
+    serde_json::to_value(BuildRecord::of(ledger, labels(analysis))?).ok()
+}
+
+/// The findings of the ledger's last build, if its entry lacks them and its report is still here.
+pub(super) fn unrecorded_findings(out: &Path, ledger: &Ledger) -> Option<RecordedFindings> {
+    let build = ledger.last_build().filter(|entry| entry.event.findings().is_none())?;
+    let manifest = Manifest::read(out).ok()?.0;
+    let is_of_build = ledger.find(&manifest.origin.as_ref()?.ledger_head)?.number >= build.number;
+    let table = out.join("results.tsv");
+    let is_intact = manifest.files.get("results.tsv")
+        == Some(&Resource::from(table.clone()).output_checksum().ok()?);
+    let findings = (is_of_build && is_intact).then(|| saved_findings::of_results(&table))?.ok()?;
+    Some(RecordedFindings::picked_from(findings.into_iter().map(|it| it.recorded).collect()))
 }
 
 pub(super) fn narratives(analysis: &Analysis) -> impl Iterator<Item = &InputPath> {

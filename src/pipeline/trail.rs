@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::folder::{lost_trail, output_folder};
-use crate::audit::{self, Change, Event, Ledger, LedgerLock, LedgerPlan, on_one_line};
+use crate::audit::{self, Change, Event, Inputs, Ledger, LedgerLock, LedgerPlan, on_one_line};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::weight_column;
+use crate::plan::{InputFile, named_files, weight_column};
 use crate::prior::is_placeholder;
+use crate::report::revision::log_entry;
 use crate::spec::Analysis;
 
 /// The lock, or the amendment, that is now in force.
@@ -41,29 +44,54 @@ pub struct Registration {
 /// ```
 pub fn lock(analysis: &Analysis, ledger: Option<&Path>) -> Result<Registration> {
     register(analysis, ledger, |ledger, plan, results_seen| {
-        ledger.check_lock(analysis, plan)?;
-        Ok(ledger.registration().is_none().then_some(Event::Lock { results_seen }))
+        ledger.check_lock(analysis, plan, || Ok(present_inputs(analysis)))?;
+        let lock = || Event::Lock { results_seen, inputs: present_inputs(analysis) };
+        Ok(ledger.registration().is_none().then(lock))
     })
 }
 
-/// Records why a locked analysis has changed, and locks it again as it now is.
+/// Records why the plan or the data of a locked analysis have changed, and locks it again as it now is.
 pub fn amend(analysis: &Analysis, reason: &str, ledger: Option<&Path>) -> Result<Registration> {
     if is_placeholder(reason) {
         return Err(Diagnostic::new("the reason is blank or a placeholder")
             .remedy("say in a sentence why the plan changed; the report prints it"));
     }
-    register(analysis, ledger, |ledger, plan, results_seen| match ledger.registration() {
-        None => Err(Diagnostic::new("the analysis is not locked, so there is nothing to amend")
+    register(analysis, ledger, |ledger, plan, results_seen| {
+        let Some(locked) = ledger.registration() else {
+            return Err(Diagnostic::new(
+                "the analysis is not locked, so there is nothing to amend",
+            )
             .in_file(ledger.path())
-            .remedy("until `coloc-report lock`, each build records its own changes")),
-        Some(locked) if locked.plan == *plan => Err(Diagnostic::new(format!(
-            "nothing has changed since ledger entry {}, so there is nothing to amend",
-            locked.number
-        ))
-        .in_file(&analysis.path)
-        .remedy("edit the spec first; titles, labels, narratives and data need no amendment")),
-        Some(_) => Ok(Some(Event::Amend { results_seen, reason: on_one_line(reason) })),
+            .remedy(
+                "run `coloc-report lock` first; until then, each build records its own changes",
+            ));
+        };
+        let inputs = present_inputs(analysis);
+        if changes_since(ledger, locked.number).is_empty()
+            && ledger.changes_to(plan, &inputs).is_empty()
+        {
+            let number = locked.number;
+            let cause = format!(
+                "nothing has changed since ledger entry {number}, so there is nothing to amend"
+            );
+            return Err(Diagnostic::new(cause).in_file(&analysis.path).remedy(
+                "change the spec or the data first; titles, labels and narratives need no amendment",
+            ));
+        }
+        Ok(Some(Event::Amend { results_seen, reason: on_one_line(reason), inputs }))
     })
+}
+
+/// What the entries after this one changed. A build may have recorded new data before their reason.
+fn changes_since(ledger: &Ledger, number: usize) -> Vec<Change> {
+    ledger.steps().into_iter().skip(number).flat_map(|step| step.changes).collect()
+}
+
+/// An analysis may be locked before all of its data have arrived, so unreadable files are left out.
+fn present_inputs(analysis: &Analysis) -> Inputs {
+    let checksum =
+        |file: &InputFile| Some((file.path.shown.clone(), file.path.full.sha256().ok()?.0));
+    named_files(analysis).par_iter().filter_map(checksum).collect()
 }
 
 fn register(
@@ -75,18 +103,19 @@ fn register(
     let plan = LedgerPlan::of(analysis, |source| weight_column(&analysis.sources[source]))?;
     let lock = LedgerLock::acquire(&path)?;
     let mut ledger = Ledger::read(&path)?;
-    let changes = ledger.registration().map(|locked| plan.changes_since(&locked.plan));
+    let (locked, mut changes) = (ledger.registration().map(|entry| entry.number), Vec::new());
     // A report beside the spec is a result, even if its ledger has gone.
     let lost = lost_trail(analysis, &output_folder(analysis, None), &ledger);
     if let Some(event) = event(&ledger, &plan, ledger.has_results() || lost.is_some())? {
         ledger.push(event, plan)?;
         ledger.save(&lock)?;
+        changes = locked.map(|number| changes_since(&ledger, number)).unwrap_or_default();
     }
     let entry = ledger.registration();
     Ok(Registration {
         fingerprint: entry.map(|entry| ledger.hash(entry).to_owned()).unwrap_or_default(),
         results_seen: entry.and_then(|entry| entry.event.results_seen()) == Some(true),
-        changes: changes.iter().flatten().map(Change::to_string).collect(),
+        changes: changes.iter().map(Change::to_string).collect(),
         warnings: Vec::from_iter(lost),
         ledger: path,
     })
@@ -99,5 +128,5 @@ pub fn log(spec: impl AsRef<Path>, ledger: Option<&Path>) -> Result<Vec<String>>
     if ledger.head().is_none() {
         spec.metadata().map_err(|error| Diagnostic::io("read", spec, &error))?;
     }
-    Ok(ledger.steps().iter().map(ToString::to_string).collect())
+    Ok(ledger.steps().iter().map(log_entry).collect())
 }

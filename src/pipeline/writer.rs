@@ -1,6 +1,6 @@
 //! The one fold from runs to staged files, for a whole build and for merged shards alike.
 
-use crate::audit::Trail;
+use crate::audit::{FindingPicker, FindingRecorder, PickedFinding, RecordedFindings, Trail};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{StagedFile, Staging};
 use crate::plan::Plan;
@@ -11,6 +11,7 @@ use crate::report::tables::{
 use crate::report::{self, FigureFormat, Format, Request};
 use crate::results::Results;
 use crate::run::{ComparisonBatch, Digest, Digester, Fold};
+use crate::spec::Analysis;
 
 /// Which files a build writes.
 #[derive(Clone, Copy)]
@@ -33,12 +34,14 @@ pub(super) struct Encoder<'a> {
     plan: &'a Plan<'a>,
     outputs: Outputs<'a>,
     digester: Digester,
+    picker: &'a FindingPicker<'a>,
 }
 
 pub(super) struct Encoded {
     tsv: Vec<u8>,
     json: Vec<u8>,
     findings: Vec<u8>,
+    picked: Vec<PickedFinding>,
     digest: Digest,
 }
 
@@ -51,11 +54,14 @@ pub(super) struct Writer<'a> {
     findings: Option<StagedFile>,
     has_rows: bool,
     fold: Fold,
+    picker: &'a FindingPicker<'a>,
+    recorder: FindingRecorder,
 }
 
 pub(super) fn begin<'a>(
     plan: &'a Plan<'a>,
     outputs: Outputs<'a>,
+    picker: &'a FindingPicker<'a>,
     staging: &Staging,
 ) -> Result<(Encoder<'a>, Writer<'a>)> {
     let analysis = plan.analysis;
@@ -74,9 +80,10 @@ pub(super) fn begin<'a>(
     let findings = open(outputs.has_report(), "findings.tsv", &findings_header)?;
     let json =
         open(outputs.formats.contains(&Format::Json), "results.json", &|| json_opening(analysis))?;
+    let recorder = FindingRecorder::default();
     Ok((
-        Encoder { plan, outputs, digester },
-        Writer { plan, outputs, tsv, json, findings, has_rows: false, fold },
+        Encoder { plan, outputs, digester, picker },
+        Writer { plan, outputs, tsv, json, findings, has_rows: false, fold, picker, recorder },
     ))
 }
 
@@ -88,7 +95,8 @@ impl Encoder<'_> {
         if self.outputs.has_report() {
             findings = encode_findings(self.plan.analysis, &self.plan.loci, &batch.findings);
         }
-        Encoded { tsv, json, findings, digest: self.digester.digest(batch) }
+        let picked = self.picker.pick(&batch);
+        Encoded { tsv, json, findings, picked, digest: self.digester.digest(batch) }
     }
 }
 
@@ -103,6 +111,7 @@ impl Writer<'_> {
         self.tsv.iter_mut().try_for_each(|file| file.write(&encoded.tsv))?;
         self.json.iter_mut().try_for_each(|file| file.write(json))?;
         self.findings.iter_mut().try_for_each(|file| file.write(&encoded.findings))?;
+        self.recorder.add(encoded.picked, self.picker);
         self.fold.add(encoded.digest);
         if self.outputs.formats.contains(&Format::Xlsx) {
             report::check_workbook_room(self.fold.count())?;
@@ -111,7 +120,11 @@ impl Writer<'_> {
     }
 
     /// Closes the tables. `described` has what `SourcesRead::into_results` gives.
-    pub fn finish(mut self, described: Results, staging: &mut Staging) -> Result<Results> {
+    pub fn finish(
+        mut self,
+        described: Results,
+        staging: &mut Staging,
+    ) -> Result<(Results, RecordedFindings)> {
         let results = self.fold.finish(described);
         self.json.iter_mut().try_for_each(|file| file.write(&json_closing(&results)))?;
         [self.tsv, self.json, self.findings]
@@ -122,13 +135,13 @@ impl Writer<'_> {
             association_files(self.plan.analysis, &self.plan.cohorts)
                 .try_for_each(|(name, bytes)| staging.add(&name, &bytes))?;
         }
-        Ok(results)
+        Ok((results, self.recorder.finish(self.plan)))
     }
 }
 
 /// Stages the report, if one is asked for, and returns its warnings.
 pub(super) fn render(
-    plan: &Plan<'_>,
+    analysis: &Analysis,
     results: &Results,
     trail: &Trail,
     outputs: Outputs<'_>,
@@ -139,7 +152,7 @@ pub(super) fn render(
     }
     let Outputs { formats, figures, prints_pdf } = outputs;
     let rendered = report::render(&Request {
-        analysis: plan.analysis,
+        analysis,
         results,
         trail,
         formats,

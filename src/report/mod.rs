@@ -16,6 +16,7 @@ mod short_names;
 mod subject;
 mod trait_name;
 
+pub mod revision;
 pub mod tables;
 pub(crate) mod wording;
 

@@ -63,6 +63,13 @@ impl Finding {
         })
     }
 
+    /// As [`Self::of`], from all of the comparisons of one pair of features.
+    pub(crate) fn of_all(comparisons: &[Comparison]) -> Option<Self> {
+        let is_single = |it: &&Comparison| it.sides.iter().all(|side| side.signal.is_none());
+        let signals: Vec<&Comparison> = comparisons.iter().filter(|it| !is_single(it)).collect();
+        Self::of(comparisons.iter().find(is_single), &signals)
+    }
+
     /// Whether one of its comparisons is a pair of signals that is shared under some prior.
     pub(crate) fn is_also_shared_in(&self, comparison: &Comparison) -> bool {
         self.conclusion.claims_sharing()

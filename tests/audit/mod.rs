@@ -6,6 +6,7 @@ mod crashes;
 mod folder;
 mod published;
 mod released;
+mod revisions;
 mod settings;
 mod story;
 mod typed;

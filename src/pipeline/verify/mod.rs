@@ -82,7 +82,7 @@ pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verifi
     let mut differences = Vec::from_iter((!is_intact).then(edited));
     differences.extend(ledger.as_ref().err().cloned());
     differences.extend(changed_spec(analysis, origin, ledger.as_ref().ok()));
-    let data = ledger.iter().filter_map(|ledger| ledger.last_build()?.event.inputs());
+    let data = ledger.iter().filter_map(|ledger| Some(ledger.last_build()?.event.inputs()));
     let input = |name: &str| Some(analysis.folder().join(name));
     let sha256 = |path: &Resource| path.sha256().map(|(checksum, _)| checksum);
     differences.extend(data.flat_map(|inputs| changed_files("data file", inputs, input, sha256)));

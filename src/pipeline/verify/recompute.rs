@@ -7,8 +7,9 @@ use super::difference;
 use super::other_version::{blame_version, compare_results};
 use crate::audit::{Event, Ledger, Trail, Verdicts};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::output::{Manifest, Origin, Staging, first_difference};
+use crate::output::{MANIFEST, Manifest, Origin, Staging, first_difference};
 use crate::pipeline::build::{BuildOptions, compute, scan};
+use crate::pipeline::folder::build_record;
 use crate::pipeline::writer::{self, Outputs};
 use crate::plan;
 use crate::report::Format;
@@ -34,15 +35,17 @@ pub(super) fn recompute(
     let options = BuildOptions { formats, figures, progress, ..BuildOptions::default() };
     let plan = plan::plan(analysis)?;
     let mut trail = Trail::new(&plan, ledger)?;
-    let results = compute(&plan, &trail, &options, &mut staging, scan)?;
-    trail.record_build(&results)?;
+    let results = compute(&plan, &mut trail, &options, &mut staging, scan)?;
     if !trail.ledger.is_saved() {
         let cause =
             "the ledger's verdicts or list of inputs are not what this spec and these data give";
         return Err(difference(cause, trail.ledger.path()));
     }
+    if origin.record.is_some() && origin.record != build_record(analysis, &trail.ledger) {
+        return Err(difference("the manifest's plan is not the ledger's", out.join(MANIFEST)));
+    }
     let outputs = Outputs { prints_pdf: false, ..options.outputs() };
-    writer::render(&plan, &results, &trail, outputs, &mut staging)?;
+    writer::render(analysis, &results, &trail, outputs, &mut staging)?;
     compare(out, manifest, &staging)
 }
 
@@ -60,7 +63,7 @@ fn recompute_results(
     let options = BuildOptions { formats: vec![Format::Tsv], progress, ..BuildOptions::default() };
     let recorded = ledger.last_build().map(|entry| entry.event.clone());
     let computed = plan::plan(analysis)
-        .and_then(|plan| compute(&plan, &Trail::new(&plan, ledger)?, &options, staging, scan));
+        .and_then(|plan| compute(&plan, &mut Trail::new(&plan, ledger)?, &options, staging, scan));
     let results = computed.map_err(|error| {
         let cause = format!("the results cannot be computed again: {}", error.cause());
         blame_version(&cause, version).in_file(&analysis.path)

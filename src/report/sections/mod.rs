@@ -57,7 +57,7 @@ pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input
         blocks.extend(data::section(request, &outline));
         blocks.extend(methods::section(request, &outline));
     }
-    blocks.extend([provenance::section(request, inputs)]);
+    blocks.extend(provenance::section(request, inputs));
     if !narratives.footnotes.is_empty() {
         let section =
             Section::new("footnotes", "Footnotes".into(), take(&mut narratives.footnotes));

@@ -4,34 +4,22 @@ use std::collections::BTreeSet;
 
 use strum::VariantArray;
 
-use crate::report::document::{Block, Table, Text, text};
+use crate::report::document::{Block, Table, Text};
 use crate::report::numbers::count;
+use crate::report::wording::template;
 use crate::report::{Format, Request, fingerprint};
 use crate::results::Input;
 
-pub fn section(request: &Request<'_>, inputs: &[Input]) -> Block {
+pub fn section(request: &Request<'_>, inputs: &[Input]) -> Vec<Block> {
     let rows =
         inputs.iter().map(|it| [(&it.path).into(), count(it.bytes).into(), Text::code(&it.sha256)]);
-    let table = Table::new("inputs", "Every file that was read, and its checksum.")
-        .column("File")
-        .numbers("Bytes")
-        .column("SHA-256");
-    let blocks = vec![
-        Block::paragraph(text![
-            format!("This report was made by coloc-report {}. ", env!("CARGO_PKG_VERSION")),
-            "In the folder of the spec, with the files of ",
-            Text::reference("tbl-inputs"),
-            ", this command makes it again:",
-        ]),
-        Block::code("sh", &command(request)),
-        table.rows(rows),
-        Block::section(
-            "spec",
-            "The spec in full",
-            vec![Block::code("yaml", &request.analysis.text)],
-        ),
-    ];
-    Block::section("provenance", "Provenance", blocks)
+    let table = Table::new("inputs", "").column("File").numbers("Bytes").column("SHA-256");
+    template!("sections/provenance.md")
+        .fill(&serde_json::json!({ "version": env!("CARGO_PKG_VERSION") }))
+        .place("command", [Block::code("sh", &command(request))])
+        .place("inputs", [table.rows(rows)])
+        .place("spec", [Block::code("yaml", &request.analysis.text)])
+        .blocks()
 }
 
 /// The spec, the data and the narrative.

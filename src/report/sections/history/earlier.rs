@@ -1,6 +1,6 @@
 //! What each earlier choice of priors and rule concludes on today's data.
 
-use super::{lines, outcomes};
+use super::entries::{lines, outcomes};
 use crate::audit::{Entry, Kind, Verdicts};
 use crate::diagnostic::listed;
 use crate::report::Request;
@@ -8,7 +8,7 @@ use crate::report::document::{Block, Table, Text};
 use crate::results::{Comparison, Note};
 use crate::sensitivity::Verdict;
 
-const MOST_MOVED: usize = 20;
+pub const MOST_MOVED: usize = 20;
 
 /// An earlier choice of priors and rule, tried on today's data.
 pub struct Retried<'a> {
@@ -61,9 +61,7 @@ pub fn retried(request: &Request<'_>) -> Option<Block> {
     let earlier = choices(request).map(|it| row(it.name(), it.differences(request), it.verdicts));
     let today = outcomes(request.trail.plan.choices());
     let today = row("This report".to_owned(), today, request.results.tally.verdicts.into());
-    let caption = "What each earlier choice concludes on today's data. An earlier choice is shown \
-                   where it differs from this report's.";
-    let table = Table::new("earlier", caption).column("Choice").column("Priors and rule");
+    let table = Table::new("earlier", "").column("Choice").column("Priors and rule");
     Some(table.column("Verdicts today").rows(earlier.chain([today])))
 }
 
@@ -92,10 +90,6 @@ pub fn moved(request: &Request<'_>) -> Option<Block> {
             Text::strong(comparison.verdict_word()),
         ]
     };
-    let caption = format!(
-        "Comparisons whose verdict differs under an earlier choice, up to {MOST_MOVED} of those \
-         that this report lists. In results.tsv, the notes mark every verdict that improved."
-    );
-    let table = Table::new("moved", caption).column("Locus").column("Comparison");
+    let table = Table::new("moved", "").column("Locus").column("Comparison");
     Some(table.column("Earlier choice").column("Now").rows(moved.iter().take(MOST_MOVED).map(row)))
 }

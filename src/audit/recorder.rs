@@ -1,0 +1,167 @@
+//! Picks the findings that a build's ledger entry records.
+//!
+//! A scan may have a million, so it records the first few, those that pass the rule, and those
+//! that the build before recorded. It works from comparisons, which every build has, so that the
+//! entry does not depend on the formats that were asked for.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+
+use super::entry::{RecordedFinding, RecordedFindings};
+use crate::ids::{LocusId, PairId};
+use crate::per_trait::{PerTrait, Trait};
+use crate::plan::Plan;
+use crate::results::{Comparison, Finding};
+use crate::run::ComparisonBatch;
+use crate::sensitivity::Verdict;
+
+/// This many are recorded whatever their verdicts.
+const FIRST: usize = 200;
+const MOST: usize = 1_000;
+
+/// The part that looks at batches, on any thread.
+pub struct FindingPicker<'a> {
+    plan: &'a Plan<'a>,
+    /// The second features that the build before recorded, by the rest of their keys.
+    watched: HashMap<[&'a str; 4], HashSet<&'a str>>,
+    /// How many findings the recorder has. It only saves work, and changes no result.
+    recorded: AtomicUsize,
+}
+
+/// The comparisons of one finding.
+pub struct PickedFinding {
+    comparisons: Vec<Comparison>,
+    genes: PerTrait<String>,
+    /// False if it is recorded only when it is among the first.
+    is_wanted: bool,
+}
+
+/// The part that takes what was picked, in order.
+#[derive(Default)]
+pub struct FindingRecorder {
+    picked: IndexMap<(LocusId, PairId, PerTrait<String>), PickedFinding>,
+    is_cut_short: bool,
+}
+
+impl<'a> FindingPicker<'a> {
+    pub fn new(plan: &'a Plan<'a>, before: Option<&'a RecordedFindings>) -> Self {
+        let mut watched: HashMap<_, HashSet<_>> = HashMap::default();
+        for finding in before.iter().flat_map(|it| &it.list) {
+            let [rest @ .., feature2] = finding.key();
+            watched.entry(rest).or_default().insert(feature2);
+        }
+        Self { plan, watched, recorded: AtomicUsize::new(0) }
+    }
+
+    pub fn pick(&self, batch: &ComparisonBatch) -> Vec<PickedFinding> {
+        let recorded = self.recorded.load(Relaxed);
+        let Some(first) = batch.comparisons.first().filter(|_| recorded <= MOST) else {
+            return Vec::new();
+        };
+        let locus = self.plan.loci[first.locus].name.as_str();
+        let [source1, source2] = self.plan.analysis.source_names(first.pair);
+        let mut is_wanted: HashMap<PerTrait<&str>, bool> = HashMap::default();
+        for alike in batch.comparisons.chunk_by(|a, b| a.sides[0].feature == b.sides[0].feature) {
+            let watched = self.watched.get(&[locus, source1, &alike[0].sides[0].feature, source2]);
+            for comparison in alike {
+                let features = features(comparison);
+                let passes = comparison
+                    .sensitivity()
+                    .is_some_and(|it| it.verdict_as_finding() != Verdict::Fails);
+                if passes || watched.is_some_and(|it| it.contains(features[1])) {
+                    is_wanted.insert(features, true);
+                } else if recorded < FIRST && is_wanted.len() < FIRST {
+                    is_wanted.entry(features).or_insert(false);
+                }
+            }
+        }
+        if is_wanted.is_empty() {
+            return Vec::new();
+        }
+        let mut picked: IndexMap<PerTrait<&str>, PickedFinding> = IndexMap::new();
+        for comparison in &batch.comparisons {
+            let Some(&is_wanted) = is_wanted.get(&features(comparison)) else { continue };
+            let new = || {
+                let genes = features(comparison)
+                    .map(|it| self.plan.genes.symbol(it).unwrap_or_default().to_owned());
+                PickedFinding { comparisons: Vec::new(), genes, is_wanted }
+            };
+            picked
+                .entry(features(comparison))
+                .or_insert_with(new)
+                .comparisons
+                .push(comparison.clone());
+        }
+        // A symbol from a column of the source is known only to the findings of a report.
+        for finding in batch.findings.iter().filter(|it| it.genes != [None, None]) {
+            if let Some(picked) = picked.get_mut(&features(&finding.comparison)) {
+                picked.genes =
+                    finding.genes.each_ref().map(|it| it.as_deref().unwrap_or_default().to_owned());
+            }
+        }
+        picked.into_values().collect()
+    }
+}
+
+fn features(comparison: &Comparison) -> PerTrait<&str> {
+    Trait::BOTH.map(|side| comparison.sides[side].feature.as_str())
+}
+
+impl FindingRecorder {
+    pub fn add(&mut self, picked: Vec<PickedFinding>, picker: &FindingPicker<'_>) {
+        for next in picked {
+            let first = &next.comparisons[0];
+            let key = (first.locus, first.pair, features(first).map(str::to_owned));
+            let count = self.picked.len();
+            if let Some(known) = self.picked.get_mut(&key).filter(|_| !self.is_cut_short) {
+                known.comparisons.extend(next.comparisons);
+            } else if count == MOST {
+                self.is_cut_short |= next.is_wanted;
+            } else if count < FIRST || next.is_wanted {
+                self.picked.insert(key, next);
+            }
+        }
+        picker.recorded.store(self.picked.len() + usize::from(self.is_cut_short), Relaxed);
+    }
+
+    pub fn finish(self, plan: &Plan<'_>) -> RecordedFindings {
+        let record = |((locus, pair, features), picked): ((LocusId, PairId, _), PickedFinding)| {
+            let speaker = Finding::of_all(&picked.comparisons)?.comparison;
+            let sensitivity = speaker.sensitivity();
+            Some(RecordedFinding {
+                locus: plan.loci[locus].name.clone(),
+                sources: plan.analysis.source_names(pair).map(str::to_owned),
+                features,
+                genes: picked.genes,
+                verdict: sensitivity
+                    .map_or("withheld", |it| it.verdict_as_finding().as_str())
+                    .into(),
+                h4: sensitivity
+                    .map(|it| it.h4())
+                    .map(|h4| [h4.value, h4.min, h4.max].map(shortened)),
+            })
+        };
+        let is_whole = self.picked.len() < FIRST;
+        let list = self.picked.into_iter().filter_map(record).collect();
+        RecordedFindings { list, is_whole, is_cut_short: self.is_cut_short }
+    }
+}
+
+impl RecordedFindings {
+    /// What a build with all of these findings would have recorded.
+    pub fn picked_from(all: Vec<RecordedFinding>) -> Self {
+        let wanted =
+            all.into_iter().enumerate().filter(|(place, it)| *place < FIRST || it.passes());
+        let mut list: Vec<RecordedFinding> = wanted.map(|(_, it)| it).take(MOST + 1).collect();
+        let (is_whole, is_cut_short) = (list.len() < FIRST, list.len() > MOST);
+        list.truncate(MOST);
+        Self { list, is_whole, is_cut_short }
+    }
+}
+
+/// Six digits keep the ledger short, and the same on every processor.
+fn shortened(probability: f64) -> f64 {
+    format!("{probability:.5e}").parse().unwrap_or(probability)
+}
