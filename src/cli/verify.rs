@@ -16,12 +16,15 @@ pub struct Arguments {
     /// A published fingerprint that the report's history must contain
     #[arg(long, value_name = "HASH")]
     fingerprint: Option<String>,
+    /// For a bundle: a folder with original files, to confirm its extracts against
+    #[arg(long, value_name = "DIR")]
+    originals: Option<PathBuf>,
 }
 
-pub fn run(Arguments { trail, out, fingerprint }: Arguments) -> Result<()> {
+pub fn run(Arguments { trail, out, fingerprint, originals }: Arguments) -> Result<()> {
     let analysis = Analysis::load(&trail.spec)?;
     let verified = with_progress(|progress| {
-        let options = VerifyOptions { out, ledger: trail.ledger, fingerprint, progress };
+        let options = VerifyOptions { out, ledger: trail.ledger, fingerprint, originals, progress };
         coloc_report::verify(&analysis, &options)
     })?;
     verified.remarks.iter().for_each(say);

@@ -10,7 +10,7 @@ use crate::output::{Manifest, Origin};
 use crate::plan::{self, InputFile, Plan};
 use crate::report::format_names;
 use crate::report::revision::labels;
-use crate::resource::Resource;
+use crate::resource::{Resource, StandIns};
 use crate::spec::{Analysis, InputPath};
 
 pub(super) fn output_folder(analysis: &Analysis, chosen: Option<&Path>) -> PathBuf {
@@ -87,9 +87,13 @@ pub(super) fn protected(plan: &Plan<'_>, ledger: &Path) -> Vec<PathBuf> {
 /// The data files, with the spec, the narratives and their images.
 fn with_documents(analysis: &Analysis, data: &[InputFile]) -> Vec<PathBuf> {
     let named = narratives(analysis).chain(data.iter().map(|file| &file.path));
+    let named = named.filter(|file| file.full.original().is_none());
     let mut paths = vec![analysis.path.clone()];
     paths.extend(named.map(|file| file.full.to_path_buf()));
     paths.extend(crate::report::narrative_images(analysis));
+    if !data.is_empty() {
+        paths.extend(analysis.folder().stand_ins().into_iter().flat_map(StandIns::files));
+    }
     paths
 }
 

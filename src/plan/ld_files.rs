@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::genome::Variant;
+use crate::resource::{Coverage, Purpose, Resource};
 use crate::results::Locus;
 use crate::source::genotypes::Genotypes;
 use crate::source::ld::LocusLd;
@@ -69,9 +70,41 @@ impl LdFiles {
     pub fn read(&self, traits: &[&[Variant]]) -> Result<LocusLd> {
         match self {
             Self::Matrix { file, variants } => {
-                LocusLd::from_matrix(&file.full, variants.as_ref().map(|it| &it.full), traits)
+                if let Some(recording) = file.full.recording() {
+                    recording.add_ld_read(
+                        &file.shown,
+                        variants.as_ref().map(|it| &*it.shown),
+                        traits,
+                    );
+                }
+                let parts = self.matrix_parts();
+                let names =
+                    || traits.iter().copied().flatten().map(|variant| variant.name().into());
+                file.full.ask(&parts[0].1, || Coverage::of_ids(names(), None))?;
+                let opened = parts.iter().map(|(path, purpose)| path.full.for_purpose(purpose));
+                let opened = opened.collect::<Result<Vec<_>>>()?;
+                LocusLd::from_matrix(&opened[0], opened.get(1), traits)
             }
             Self::Genotypes(path) => LocusLd::from_genotypes(&path.full, traits),
+        }
+    }
+
+    /// A matrix and then any list of its variants, each with the purpose of its extract.
+    pub fn matrix_parts(&self) -> Vec<(InputPath, Purpose)> {
+        let Self::Matrix { file, variants } = self else { return Vec::new() };
+        let of_matrix =
+            Purpose::LdMatrix { variants: variants.as_ref().map(|it| it.shown.clone()) };
+        let list =
+            variants.clone().map(|list| (list, Purpose::LdVariants { matrix: file.shown.clone() }));
+        [(file.clone(), of_matrix)].into_iter().chain(list).collect()
+    }
+
+    /// The files that hold individuals' genotypes. Exact LD from few people can give those away,
+    /// so whatever reads them is a [`PrivateStep`](crate::resource::PrivateStep).
+    pub fn genotype_files(&self) -> Vec<Resource> {
+        match self {
+            Self::Matrix { .. } => Vec::new(),
+            Self::Genotypes(path) => Genotypes::files_at(&path.full),
         }
     }
 }

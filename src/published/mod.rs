@@ -8,4 +8,4 @@ mod precision;
 mod read;
 mod results;
 
-pub use read::{read_header, with_rows};
+pub use read::{extract_worksheet, read_header, with_rows};

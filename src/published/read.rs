@@ -1,6 +1,8 @@
 //! Reads the table, and gives the analysis a source, a pair and a locus for each name in it.
 
 use std::hash::Hash;
+use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
 use compact_str::{CompactString, format_compact};
@@ -12,8 +14,9 @@ use super::results::RowResults;
 use crate::diagnostic::Result;
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
+use crate::resource::{Coverage, Extract, Purpose, unwritable_extract};
 use crate::sensitivity::Hypothesis;
-use crate::source::{WholeTable, read_whole};
+use crate::source::{WholeTable, read_whole, worksheet_text};
 use crate::spec::PublishedColumn::{self, *};
 use crate::spec::{
     Analysis, LocusEntry, LocusForm, Pair, Published, PublishedRow, PublishedTable, SourceSpec,
@@ -67,9 +70,27 @@ pub fn read_header(published: &Published) -> Result<PublishedTable> {
     Ok(describe(&whole, &columns, false))
 }
 
+/// Writes the table's own sheet, if it is in a workbook, whose other sheets may hold anything.
+pub fn extract_worksheet(published: &Published, folder: &Path) -> Result<Option<Extract>> {
+    let is_known = |header: &str| header::is_known(header, &published.columns);
+    let (purpose, file) = (purpose(published), &published.file);
+    let from = file.full.for_purpose(&purpose)?;
+    let Some(text) = worksheet_text(&from, published.sheet.as_deref(), &is_known)? else {
+        return Ok(None);
+    };
+    let write = |out: &mut dyn Write| out.write_all(&text).map_err(unwritable_extract);
+    Extract::write(folder, &file.shown, purpose, Coverage::of_everything(), Some("tsv"), write)
+        .map(Some)
+}
+
+fn purpose(published: &Published) -> Purpose {
+    Purpose::Worksheet { sheet: published.sheet.clone() }
+}
+
 fn open(published: &Published) -> Result<(WholeTable, Columns)> {
     let is_known = |header: &str| header::is_known(header, &published.columns);
-    let whole = read_whole(&published.file.full, published.sheet.as_deref(), &is_known)?;
+    let file = published.file.full.for_purpose(&purpose(published))?;
+    let whole = read_whole(&file, published.sheet.as_deref(), &is_known)?;
     let columns = header::assign(&whole, published)?;
     Ok((whole, columns))
 }

@@ -6,11 +6,16 @@ use std::sync::Mutex;
 
 use super::extracts::{Coverage, Purpose};
 use super::versions::locked;
+use crate::genome::Variant;
+
+/// An LD matrix and its list of variants, by their paths from the spec's folder.
+type MatrixPaths = (String, Option<String>);
 
 #[derive(Debug, Default)]
 pub struct Recording {
     requests: Mutex<BTreeMap<(PathBuf, Purpose), Coverage>>,
     documents: Mutex<BTreeSet<String>>,
+    ld_reads: Mutex<BTreeMap<MatrixPaths, Vec<Vec<Variant>>>>,
     results: Mutex<BTreeMap<String, StepResult>>,
 }
 
@@ -40,6 +45,21 @@ impl Recording {
 
     pub fn add_document(&self, typed: &str) {
         locked(&self.documents).insert(typed.to_owned());
+    }
+
+    /// For each matrix, each list of variants that was looked up in it.
+    pub fn take_ld_reads(&self) -> BTreeMap<MatrixPaths, Vec<Vec<Variant>>> {
+        std::mem::take(&mut locked(&self.ld_reads))
+    }
+
+    pub fn add_ld_read(&self, matrix: &str, variants: Option<&str>, traits: &[&[Variant]]) {
+        let mut reads = locked(&self.ld_reads);
+        let lists = reads.entry((matrix.to_owned(), variants.map(str::to_owned))).or_default();
+        for variants in traits {
+            if !lists.iter().any(|list| list == variants) {
+                lists.push(variants.to_vec());
+            }
+        }
     }
 
     pub(super) fn add_request(&self, path: &Path, purpose: &Purpose, wanted: Coverage) {

@@ -42,6 +42,16 @@ impl StandIns {
         self.supplied.get(typed).cloned().or(copy.map(|it| self.folder.join(&it.file)))
     }
 
+    pub fn is_supplied(&self, typed: &str) -> bool {
+        self.supplied.contains_key(typed)
+    }
+
+    /// The list and every file in it.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.list.files().map(|(name, _)| name);
+        [ExtractList::FILE].into_iter().chain(names).map(|name| self.folder.join(name))
+    }
+
     pub(super) fn take_on_trust(&self, step: &str) {
         locked(&self.taken_on_trust).insert(step.to_owned());
     }

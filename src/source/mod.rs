@@ -40,7 +40,7 @@ pub use quality::{LostRow, Quality, Strength};
 pub use rows::{Extent, Needs, ReadPlan};
 pub use store::Store;
 pub use survey::Survey;
-pub use table::{Hints, TableFile, WholeTable, read_whole};
+pub use table::{Hints, TableFile, WholeTable, read_whole, worksheet_text};
 
 #[cfg(test)]
 mod tests;

@@ -13,6 +13,7 @@ use super::source_at_locus::SourceAtLocus;
 use crate::diagnostic::Result;
 use crate::ids::{LocusId, SourceId};
 use crate::plan::{LdFiles, Plan};
+use crate::resource::PrivateStep;
 use signal_profiles::FittedFeature;
 
 /// Called once a locus with all of its sources, so that LD which they share is read once.
@@ -32,7 +33,12 @@ pub(super) fn add_signals(
     }
     for (files, members) in by_files {
         let sharing: Vec<&SourceAtLocus> = members.iter().map(|&at| &sources[at]).collect();
-        let mut fits = fitting::fit_features(plan, &files, &sharing)?.into_iter();
+        let step = PrivateStep {
+            files: &files.genotype_files(),
+            name: &format!("the fine-mapping at the locus `{}`", plan.loci[locus].name),
+            depends_on: &|| what_is_fitted(plan, &files, &sharing),
+        };
+        let mut fits = step.run(|| fitting::fit_features(plan, &files, &sharing))?.into_iter();
         for index in members {
             let SourceAtLocus { source, data, profiles, .. } = &mut sources[index];
             let (prior, source) = (largest_prior(plan, *source), &plan.analysis.sources[*source]);
@@ -42,6 +48,25 @@ pub(super) fn add_signals(
         }
     }
     Ok(())
+}
+
+/// All that a fit depends on besides the LD itself, as text.
+fn what_is_fitted(plan: &Plan<'_>, files: &LdFiles, sources: &[&SourceAtLocus]) -> String {
+    let mut text = format!("fine-mapping with {}", files.variant_list().shown);
+    for SourceAtLocus { source, data, profiles, .. } in sources {
+        let sample = plan.analysis.sources[*source].ld_sample;
+        text += &format!("\n{:?} {} {:?}", sample.n, sample.in_sample, data.n);
+        text.extend(data.variants.iter().map(|it| format!(" {}", it.name())));
+        for single in profiles {
+            let feature = &data.features[single.feature];
+            text += &format!("\n{:?}", single.variants);
+            // The last digits may differ from one kind of computer to another.
+            text.extend(
+                feature.z.iter().chain(&feature.n).flatten().map(|it| format!(" {it:.6e}")),
+            );
+        }
+    }
+    text
 }
 
 fn largest_prior(plan: &Plan<'_>, source: SourceId) -> f64 {

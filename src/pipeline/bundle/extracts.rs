@@ -9,11 +9,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::contents;
 use super::used::Used;
+use super::{contents, ld_matrices};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Region;
 use crate::plan::MARGIN;
+use crate::published;
 use crate::resource::{
     Coverage, Derived, Extract, ExtractKind, ExtractList, Original, Purpose, Recording,
     unwritable_extract,
@@ -36,12 +37,26 @@ pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result
     let Some(recording) = analysis.folder().recording() else { return Ok(list) };
 
     let mut cuts = tables(analysis, recording, folder)?;
+    let cut_matrix = |((file, variants), traits): ((String, Option<String>), Vec<_>)| {
+        let path = |typed: &str| InputPath::new(analysis.folder(), typed);
+        ld_matrices::cut(path(&file), variants.as_deref().map(path), &traits, folder)
+    };
+    for matrix in recording.take_ld_reads().into_par_iter().map(cut_matrix).collect::<Vec<_>>() {
+        cuts.extend(matrix?);
+    }
+    if let Some(table) = &analysis.published {
+        let worksheet = published::extract_worksheet(table, folder)?;
+        cuts.push((
+            table.file.clone(),
+            worksheet.map_or_else(|| copy_whole(&table.file, folder), Ok)?,
+        ));
+    }
     if let Some(path) = &analysis.genes {
         cuts.push((path.clone(), genes_of_loci(path, used, folder)?));
     }
     let chains =
         analysis.used_sources().into_iter().filter_map(|id| analysis.sources[id].liftover.as_ref());
-    for path in BTreeSet::from_iter(chains.chain(analysis.published.iter().map(|it| &it.file))) {
+    for path in BTreeSet::from_iter(chains) {
         cuts.push((path.clone(), copy_whole(path, folder)?));
     }
     for (path, extract) in cuts {

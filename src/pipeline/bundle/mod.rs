@@ -8,11 +8,13 @@ mod contents;
 mod destination;
 mod documents;
 mod extracts;
+mod ld_matrices;
 mod ro_crate;
 mod used;
 
 use std::path::{Path, PathBuf};
 
+pub(super) use contents::files_in;
 pub(super) use extracts::write_extracts;
 pub(super) use used::Used;
 

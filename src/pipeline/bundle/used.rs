@@ -31,7 +31,8 @@ impl Used {
         encoder: &Encoder<'_>,
         writer: &mut Writer<'_>,
     ) -> Result<(SourcesRead, Vec<Input>)> {
-        let has_genes = plan.analysis.genes.is_some();
+        let has_genes =
+            plan.analysis.genes.is_some() && plan.analysis.folder().recording().is_some();
         let prepare = |batch: ComparisonBatch| {
             let sides = batch.comparisons.iter().filter(|_| has_genes).flat_map(|it| &it.sides);
             let features: BTreeSet<_> = sides.map(|side| side.feature.clone()).collect();

@@ -1,5 +1,6 @@
 //! `verify`: first the checksums, which name what changed, and then the whole computation again.
 
+mod originals;
 mod other_version;
 mod recompute;
 
@@ -31,13 +32,15 @@ pub struct VerifyOptions<'a> {
     pub ledger: Option<PathBuf>,
     /// A published fingerprint, which the report's history must contain.
     pub fingerprint: Option<String>,
+    /// For a bundle, a folder with any of the original files, to confirm the extracts against.
+    pub originals: Option<PathBuf>,
     /// Told how many of how many steps are done.
     pub progress: Progress<'a>,
 }
 
 impl Default for VerifyOptions<'_> {
     fn default() -> Self {
-        Self { out: None, ledger: None, fingerprint: None, progress: &|_, _| {} }
+        Self { out: None, ledger: None, fingerprint: None, originals: None, progress: &|_, _| {} }
     }
 }
 
@@ -68,6 +71,9 @@ pub struct Verified {
 /// # Ok::<(), coloc_report::Diagnostic>(())
 /// ```
 pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verified> {
+    let supplied = options.originals.as_ref().map(|it| originals::with_originals(analysis, it));
+    let supplied = supplied.transpose().map_err(as_difference)?;
+    let analysis = supplied.as_ref().unwrap_or(analysis);
     let out = output_folder(analysis, options.out.as_deref());
     let (manifest, is_intact) = Manifest::read(&out).map_err(as_difference)?;
     let edited = || difference("the manifest has been edited", out.join(MANIFEST));
@@ -81,6 +87,7 @@ pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verifi
     let ledger = ledger_as_built(analysis, origin, options, &mut remarks);
     let mut differences = Vec::from_iter((!is_intact).then(edited));
     differences.extend(ledger.as_ref().err().cloned());
+    differences.extend(analysis.folder().check_extracts().err());
     differences.extend(changed_spec(analysis, origin, ledger.as_ref().ok()));
     let data = ledger.iter().filter_map(|ledger| Some(ledger.last_build()?.event.inputs()));
     let input = |name: &str| Some(analysis.folder().join(name));
@@ -95,6 +102,7 @@ pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verifi
     ));
     Diagnostic::gather(differences.into_iter().map(as_difference).map(Err::<(), _>))?;
     remarks.extend(recompute(analysis, ledger?, &out, &manifest, origin, options.progress)?);
+    remarks.extend(analysis.folder().stand_ins().into_iter().flat_map(originals::remarks));
     Ok(Verified { out, remarks })
 }
 

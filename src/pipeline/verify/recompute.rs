@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::difference;
+use super::originals::confirm_extracts;
 use super::other_version::{blame_version, compare_results};
 use crate::audit::{Event, Ledger, Trail, Verdicts};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{MANIFEST, Manifest, Origin, Staging, first_difference};
 use crate::pipeline::build::{BuildOptions, compute, scan};
+use crate::pipeline::bundle::Used;
 use crate::pipeline::folder::build_record;
 use crate::pipeline::writer::{self, Outputs};
 use crate::plan;
@@ -35,7 +37,11 @@ pub(super) fn recompute(
     let options = BuildOptions { formats, figures, progress, ..BuildOptions::default() };
     let plan = plan::plan(analysis)?;
     let mut trail = Trail::new(&plan, ledger)?;
-    let results = compute(&plan, &mut trail, &options, &mut staging, scan)?;
+    let mut used = Used::default();
+    let results =
+        compute(&plan, &mut trail, &options, &mut staging, |plan, options, encoder, writer| {
+            used.scan(plan, options, encoder, writer)
+        })?;
     if !trail.ledger.is_saved() {
         let cause =
             "the ledger's verdicts or list of inputs are not what this spec and these data give";
@@ -46,6 +52,7 @@ pub(super) fn recompute(
     }
     let outputs = Outputs { prints_pdf: false, ..options.outputs() };
     writer::render(analysis, &results, &trail, outputs, &mut staging)?;
+    confirm_extracts(analysis, &used)?;
     compare(out, manifest, &staging)
 }
 

@@ -16,6 +16,10 @@ pub enum Purpose {
         /// Empty for all of them.
         features: BTreeSet<String>,
     },
+    /// One sheet of a workbook, as text.
+    Worksheet {
+        sheet: Option<String>,
+    },
     Genes,
     /// A matrix and its list of variants are cut together.
     LdMatrix {

@@ -83,7 +83,7 @@ impl Layout {
         usize::from(is_one_too_wide || !is_value(&self.first_row[0], self.decimal_mark))
     }
 
-    fn ids(&self) -> Option<&[String]> {
+    pub fn ids(&self) -> Option<&[String]> {
         let (names, first) = (self.header.as_deref()?, &self.first_row[0]);
         let has_row_names = !is_value(first, self.decimal_mark)
             || (names.get(1) == Some(first) && !is_value(&names[0], self.decimal_mark));

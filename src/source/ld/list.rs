@@ -40,6 +40,11 @@ struct Columns {
 impl VariantList {
     /// Reads a `.bim`, a table with a header, or one id a line.
     pub fn read(path: &Resource) -> Result<Self> {
+        Ok(Self::read_with_lines(path)?.0)
+    }
+
+    /// With the line that each variant is on.
+    pub fn read_with_lines(path: &Resource) -> Result<(Self, Vec<u64>)> {
         let headed = SmallTable::with_header(path, |name| role(name).is_some());
         let (columns, table) = match headed.map(|table| (Columns::named(&table), table)) {
             Ok((Ok(columns), table)) => (Ok(columns), table),
@@ -58,7 +63,8 @@ impl VariantList {
         let is_spelled_out = |it: &Variant| it.position.is_some() && !it.alleles.effect.is_empty();
         let has_alleles = columns.alleles[0].is_some() || variants.iter().all(is_spelled_out);
         let signs = if has_alleles { Signs::OfItsAlleles } else { signs_by_name(&variants) };
-        Ok(Self { path: path.to_path_buf(), variants, signs })
+        let lines = table.rows.iter().map(|row| row.line).collect();
+        Ok((Self { path: path.to_path_buf(), variants, signs }, lines))
     }
 
     /// The variants that a matrix names in its header.

@@ -1,6 +1,7 @@
 //! Signed correlations between variants, from a matrix or from reference genotypes.
 
 mod align;
+mod extract;
 mod layout;
 mod list;
 mod matrix;
@@ -14,6 +15,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use align::Aligned;
+pub use extract::MatrixCut;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Variant;
@@ -66,16 +68,13 @@ impl LocusLd {
 
 /// Reads a matrix in either format from bytes that `path` names in errors.
 fn read_matrix(
-    mut bytes: Box<dyn Read + Send>,
+    bytes: Box<dyn Read + Send>,
     path: &Path,
     list: Option<&VariantList>,
     traits: &[&[Variant]],
 ) -> Result<LocusLd> {
-    let mut start = Vec::new();
-    let peek = bytes.by_ref().take(256).read_to_end(&mut start);
-    peek.map_err(|error| Diagnostic::io("read", path, &error))?;
+    let (start, bytes) = peek(bytes, path)?;
     let (is_npy, is_binary) = (start.starts_with(npy::MAGIC), start.contains(&0));
-    let bytes = Box::new(std::io::Cursor::new(start).chain(bytes));
     if is_npy {
         let list = list.ok_or_else(list::missing)?;
         let selection = Selection::new(list, traits, MOST_IN_A_MATRIX)?;
@@ -91,4 +90,12 @@ fn read_matrix(
         let values = text.read(&list, &selection)?;
         matrix::checked(values, &list, selection)
     }
+}
+
+/// The first bytes, and then all of them again.
+fn peek(mut bytes: Box<dyn Read + Send>, path: &Path) -> Result<(Vec<u8>, Box<dyn Read + Send>)> {
+    let mut start = Vec::new();
+    let read = bytes.by_ref().take(256).read_to_end(&mut start);
+    read.map_err(|error| Diagnostic::io("read", path, &error))?;
+    Ok((start.clone(), Box::new(std::io::Cursor::new(start).chain(bytes))))
 }

@@ -1,6 +1,6 @@
 //! A matrix in NumPy's `.npy` format: a header that is a Python dictionary, then the numbers.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use faer::Mat;
@@ -9,6 +9,7 @@ use super::align::Selection;
 use super::list::VariantList;
 use super::matrix::Row;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::unwritable_extract;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses a header past 10,000 bytes.
@@ -25,22 +26,8 @@ pub(super) fn read(
     selection: &Selection,
 ) -> Result<(Mat<f64>, bool)> {
     let unreadable = |error| Diagnostic::io("read", path, &error);
-    let header = header(&mut bytes).map_err(unreadable)?;
-    let size = list.variants.len();
-    let shape = entry(&header, "shape:(", ')');
-    if shape.trim_end_matches(',') != format!("{size},{size}") {
-        return Err(list.wrong_size(&format!("the shape ({})", shape.replace(',', ", "))));
-    }
-    let (width, decode): (usize, Decode) = match entry(&header, "descr:", ',') {
-        "<f8" => (8, |row| decode(row, f64::from_le_bytes)),
-        ">f8" => (8, |row| decode(row, f64::from_be_bytes)),
-        "<f4" => (4, |row| decode(row, f32::from_le_bytes)),
-        ">f4" => (4, |row| decode(row, f32::from_be_bytes)),
-        other => {
-            return Err(Diagnostic::new(format!("the array's type is `{other}`"))
-                .remedy("save it as float64 or float32, with `numpy.save(f, r.astype(float))`"));
-        }
-    };
+    let (size, Values { width, decode, .. }) =
+        (list.variants.len(), values(&mut bytes, path, list)?);
     let mut matrix = Mat::zeros(selection.rows.len(), selection.rows.len());
     let mut targets = selection.rows.iter().zip(matrix.col_iter_mut()).peekable();
     let (mut buffer, mut has_negative) = (vec![0; size * width], false);
@@ -51,6 +38,63 @@ pub(super) fn read(
     }
     drop(targets);
     Ok((matrix, has_negative))
+}
+
+/// Writes some rows and the same columns in the file's own type, and says whether any is negative.
+pub(super) fn copy(
+    mut bytes: impl Read,
+    path: &Path,
+    list: &VariantList,
+    rows: &[usize],
+    out: &mut dyn Write,
+) -> Result<bool> {
+    let Values { name, width, decode } = values(&mut bytes, path, list)?;
+    let size = rows.len();
+    let dictionary =
+        format!("{{'descr': '{name}', 'fortran_order': False, 'shape': ({size}, {size}), }}");
+    // The numbers start at a multiple of 64 bytes, here 128.
+    let header = format!("\x01\0\x76\0{dictionary:117}\n");
+    out.write_all(&[MAGIC, header.as_bytes()].concat()).map_err(unwritable_extract)?;
+    let (mut buffer, mut has_negative) = (vec![0; list.variants.len() * width], false);
+    for row in 0..list.variants.len() {
+        bytes.read_exact(&mut buffer).map_err(|error| Diagnostic::io("read", path, &error))?;
+        if rows.binary_search(&row).is_ok() {
+            let kept =
+                Vec::from_iter(rows.iter().flat_map(|at| &buffer[at * width..][..width]).copied());
+            has_negative = has_negative || decode(&kept).iter().any(|&value| value < 0.0);
+            out.write_all(&kept).map_err(unwritable_extract)?;
+        }
+    }
+    Ok(has_negative)
+}
+
+/// The type of a matrix's numbers.
+struct Values {
+    name: String,
+    width: usize,
+    decode: Decode,
+}
+
+/// Reads the header, which must fit the list.
+fn values(bytes: &mut impl Read, path: &Path, list: &VariantList) -> Result<Values> {
+    let header = header(bytes).map_err(|error| Diagnostic::io("read", path, &error))?;
+    let size = list.variants.len();
+    let shape = entry(&header, "shape:(", ')');
+    if shape.trim_end_matches(',') != format!("{size},{size}") {
+        return Err(list.wrong_size(&format!("the shape ({})", shape.replace(',', ", "))));
+    }
+    let name = entry(&header, "descr:", ',');
+    let (width, decode): (usize, Decode) = match name {
+        "<f8" => (8, |row| decode(row, f64::from_le_bytes)),
+        ">f8" => (8, |row| decode(row, f64::from_be_bytes)),
+        "<f4" => (4, |row| decode(row, f32::from_le_bytes)),
+        ">f4" => (4, |row| decode(row, f32::from_be_bytes)),
+        other => {
+            return Err(Diagnostic::new(format!("the array's type is `{other}`"))
+                .remedy("save it as float64 or float32, with `numpy.save(f, r.astype(float))`"));
+        }
+    };
+    Ok(Values { name: name.to_owned(), width, decode })
 }
 
 /// The dictionary's text, without spaces and quotes.

@@ -1,6 +1,6 @@
 //! The numbers of a text matrix, parsed in parallel as they stream past.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use faer::Mat;
@@ -11,6 +11,7 @@ use super::layout::{Layout, TOP_LINES};
 use super::list::VariantList;
 use super::matrix::Row;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::resource::unwritable_extract;
 use crate::source::text::{Cell, Chunk, Chunks, Fields, is_blank};
 
 /// Chunks in memory at once.
@@ -65,6 +66,36 @@ impl TextMatrix {
             return Err(list.wrong_size(&format!("{count} rows")));
         }
         Ok((matrix, has_negative))
+    }
+
+    /// Writes some rows and the same columns, with each number as it was written, and says whether
+    /// any is negative.
+    pub fn copy(self, list: &VariantList, rows: &[usize], out: &mut dyn Write) -> Result<bool> {
+        let Self { layout, batch, chunks } = self;
+        let (indent, mut count, mut has_negative) = (layout.indent(list.variants.len()), 0, false);
+        for chunk in batch.into_iter().map(Ok).chain(chunks) {
+            let chunk = [chunk?];
+            let mut fields = Fields::new(layout.separator, &chunk[0].bytes);
+            let is_row =
+                |&(line, text): &(u64, &[u8])| line >= layout.first_line && !text.starts_with(b"#");
+            for (_, text) in lines(&chunk).filter(is_row) {
+                if rows.binary_search(&count).is_ok() {
+                    fields.split(text, usize::MAX);
+                    let value = |at: &usize| {
+                        Some(fields.get(indent + at)).filter(|it| !it.is_empty()).unwrap_or(b"NA")
+                    };
+                    let values = Vec::from_iter(rows.iter().map(value));
+                    let is_negative = |field: &&[u8]| matches!(layout.decimal_mark.parse(field), Cell::Number(r) if r < 0.0);
+                    has_negative = has_negative || values.iter().any(is_negative);
+                    let line = values.join(&b'\t');
+                    out.write_all(&line)
+                        .and_then(|()| out.write_all(b"\n"))
+                        .map_err(unwritable_extract)?;
+                }
+                count += 1;
+            }
+        }
+        Ok(has_negative)
     }
 }
 

@@ -198,6 +198,18 @@ pub fn read_whole(
     }
 }
 
+/// The sheet that [`read_whole`] reads, as text. `None` for a file that is no workbook.
+pub fn worksheet_text(
+    path: &Resource,
+    sheet: Option<&str>,
+    is_known: &dyn Fn(&str) -> bool,
+) -> Result<Option<Vec<u8>>> {
+    match Container::of(path)? {
+        Container::Workbook => workbook::sheet_as_text(path, sheet, is_known).map(Some),
+        Container::Text | Container::Columns => Ok(None),
+    }
+}
+
 /// What holds a table, as its first bytes tell.
 enum Container {
     Text,
