@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::several_signals::trait_with_more_signals;
 use super::shared_signal::shared_signal;
+use super::uneven_samples::undersampled_candidate;
 use crate::per_trait::{PerTrait, Trait};
 use crate::results::{Annotation, Comparison, Conclusion, Finding, Note};
 
@@ -52,20 +53,35 @@ fn finding(
     if finding.conclusion.claims_sharing() {
         finding.shared = shared_signal(pair, at).map(Box::new);
     } else if matches!(finding.conclusion, Conclusion::Distinct | Conclusion::Inconclusive) {
-        // The first row is that of the strongest signals, which is what the test is about.
-        // The error in a panel's LD can hide a second signal from a fit, but not from this test.
-        let is_unresolved = |side: &Trait| {
-            let fit = pair.profiles(at)[*side].fit.as_ref();
-            finding.comparison.sides[*side].signal.is_none()
-                || fit.is_some_and(|fit| fit.panel_size.is_some() && fit.purities.len() == 1)
-        };
-        if Trait::BOTH.iter().any(is_unresolved)
-            && let Some(doubt) = trait_with_more_signals(pair, rows[0].0)
-            && is_unresolved(&doubt.side)
-        {
-            finding.conclusion = Conclusion::SeveralSignals;
-            finding.notes.push(Note::SeveralSignals { side: doubt.side, variant: doubt.variant });
-        }
+        doubt_distinctness(pair, rows, at, &mut finding);
     }
     Some(finding)
+}
+
+/// A high H3 does not show distinct variants where the model behind it does not fit the data.
+fn doubt_distinctness(
+    pair: &PairAtLocus,
+    rows: &[(ProfilePair, &Comparison)],
+    at: ProfilePair,
+    finding: &mut Finding,
+) {
+    // The error in a panel's LD can hide a second signal from a fit, but not from this test.
+    let is_unresolved = |side: &Trait| {
+        let fit = pair.profiles(at)[*side].fit.as_ref();
+        finding.comparison.sides[*side].signal.is_none()
+            || fit.is_some_and(|fit| fit.panel_size.is_some() && fit.purities.len() == 1)
+    };
+    if let Some(variant) = rows.iter().find_map(|&(at, _)| undersampled_candidate(pair, at)) {
+        finding.conclusion = Conclusion::Inconclusive;
+        finding.notes.push(Note::UnevenSamples { variant });
+        return;
+    }
+    // The first row is that of the strongest signals, which is what the test is about.
+    if Trait::BOTH.iter().any(is_unresolved)
+        && let Some(doubt) = trait_with_more_signals(pair, rows[0].0)
+        && is_unresolved(&doubt.side)
+    {
+        finding.conclusion = Conclusion::SeveralSignals;
+        finding.notes.push(Note::SeveralSignals { side: doubt.side, variant: doubt.variant });
+    }
 }

@@ -38,6 +38,12 @@ impl<'a> MatchedVariant<'a> {
         all
     }
 
+    /// Each trait's strongest among [`Self::all`].
+    pub fn leads(all: &[(Self, PerTrait<f64>)]) -> Option<PerTrait<Self>> {
+        let lead_of = |side: Trait| all.iter().max_by(|a, b| a.1[side].total_cmp(&b.1[side]));
+        Some([lead_of(Trait::One)?.0, lead_of(Trait::Two)?.0])
+    }
+
     pub fn variant(&self, side: Trait) -> &'a Variant {
         &self.pair.data()[side].variants[self.link.indices[side] as usize]
     }
@@ -101,17 +107,25 @@ impl<'a> MatchedVariant<'a> {
         }
     }
 
-    pub fn sample_size(&self, side: Trait) -> Option<f64> {
-        let (feature, row) = self.place(side)?;
-        Some(feature.n.as_ref()?[row]).filter(|n| *n > 0.0)
+    /// How many people were tested for this variant, as a multiple of those for `other`. It is 1
+    /// where that cannot be told.
+    pub fn sample_relative_to(&self, other: &Self, side: Trait) -> f64 {
+        let counted = |variant: &Self| {
+            let (feature, row) = variant.place(side)?;
+            Some(feature.n.as_ref()?[row])
+        };
+        // An effect's variance is inversely proportional to the sample size and to f(1 − f).
+        let implied = |variant: &Self| {
+            let frequency = variant.frequency(side)?;
+            Some((variant.standard_error(side)?.powi(2) * frequency * (1.0 - frequency)).recip())
+        };
+        let sizes = counted(self).zip(counted(other)).or_else(|| implied(self).zip(implied(other)));
+        sizes.map(|(own, other)| own / other).filter(|ratio| ratio.is_normal()).unwrap_or(1.0)
     }
 
     /// The frequency of the source's effect allele.
     pub fn frequency(&self, side: Trait) -> Option<f64> {
-        let (feature, row) = self.place(side)?;
-        let frequencies = feature.frequency.as_ref()?;
-        // A column that never passes a half may hold the frequency of whichever allele is rarer.
-        frequencies.iter().any(|&frequency| frequency > 0.5).then_some(frequencies[row])
+        self.variant(side).effect_frequency.map(f64::from)
     }
 
     fn place(&self, side: Trait) -> Option<(&'a Feature, usize)> {

@@ -20,6 +20,7 @@ mod several_signals;
 mod shared_signal;
 mod source_at_locus;
 mod top_hits;
+mod uneven_samples;
 mod withhold;
 
 pub use assumptions::Assumptions;

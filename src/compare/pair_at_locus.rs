@@ -104,6 +104,13 @@ impl PairAtLocus {
         *kept.get_or_init(|| self.feature(side, place).map_or(0.0, strongest_score))
     }
 
+    /// Whether both traits come with z-scores, and not only with Bayes factors.
+    pub(super) fn has_scores(&self, at: ProfilePair) -> bool {
+        Trait::BOTH
+            .into_iter()
+            .all(|side| self.feature(side, at[side]).is_some_and(|it| it.z.is_some()))
+    }
+
     /// Whether no variant had to be turned to the other strand in order to match.
     pub fn is_on_one_strand(&self) -> bool {
         self.matching.pairing.links.iter().all(|link| !link.other_strand)

@@ -22,21 +22,17 @@ pub(super) struct SecondSignal {
 }
 
 pub(super) fn trait_with_more_signals(pair: &PairAtLocus, at: ProfilePair) -> Option<SecondSignal> {
-    let has_scores = |side: Trait| pair.feature(side, at[side]).is_some_and(|it| it.z.is_some());
-    if !Trait::BOTH.into_iter().all(has_scores) || pair.has_signal(at).contains(&false) {
+    if !pair.has_scores(at) || pair.has_signal(at).contains(&false) {
         return None;
     }
-    let all = MatchedVariant::all(pair, at);
-    let lead_of = |side: Trait| all.iter().max_by(|a, b| a.1[side].total_cmp(&b.1[side]));
-    let leads = [lead_of(Trait::One)?.0, lead_of(Trait::Two)?.0];
+    let leads = MatchedVariant::leads(&MatchedVariant::all(pair, at))?;
 
     let (mut own_z, mut estimates): (PerTrait<f64>, PerTrait<f64>) = Default::default();
     for side in Trait::BOTH {
         let (own, other) = (&leads[side], &leads[side.other()]);
         own_z[side] = own.marginal_z(side)?;
         // A variant that fewer people were tested for has a smaller z for the same effect.
-        let sizes = own.sample_size(side).zip(other.sample_size(side));
-        let scale = sizes.map_or(1.0, |(own, other)| (own / other).sqrt());
+        let scale = own.sample_relative_to(other, side).sqrt();
         estimates[side] = scale * other.marginal_z(side)? / own_z[side];
     }
     let trusted_sign = |lead: &MatchedVariant<'_>| {

@@ -78,6 +78,7 @@ pub fn caveats(subject: &Subject<'_>) -> Vec<String> {
         Note::EvidenceLost { .. }
         | Note::ImprovedByChange { .. }
         | Note::SignalsWithheld
+        | Note::UnevenSamples { .. }
         | Note::PeakPastEdge { .. } => true,
         _ => false,
     };

@@ -75,6 +75,10 @@ pub enum Note {
         side: Trait,
         variant: CompactString,
     },
+    /// Fewer people were tested for this variant than for a lead, and it could be the shared one.
+    UnevenSamples {
+        variant: CompactString,
+    },
     /// Every fine-mapped signal was withheld, so the finding rests on the single-signal model.
     SignalsWithheld,
     /// The lead is close to where the source's rows end, so the true peak may not be in the file.
@@ -174,9 +178,14 @@ impl fmt::Display for Note {
             }
             Self::SeveralSignals { side, variant } => write!(
                 out,
-                "trait {} is more strongly associated with {variant} than its own lead explains, \
+                "trait {} is more strongly associated with {variant} than one causal variant for each trait can explain, \
                  so a shared variant may lie beneath its main signal; accurate LD would settle it",
                 side.number()
+            ),
+            Self::UnevenSamples { variant } => write!(
+                out,
+                "{variant} was tested in fewer people than a lead variant was, and may be the shared \
+                 variant for all that; statistics from the same people at every variant would settle it"
             ),
             Self::SignalsWithheld => out.write_str(
                 "the fine-mapped signals were withheld, so this allows each trait only one causal variant",

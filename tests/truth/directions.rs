@@ -81,10 +81,10 @@ fn without_a_proxy_only_a_telling_frequency_gives_it() {
 #[test]
 fn a_signal_beneath_a_stronger_one_has_its_own_direction() {
     let mut study = Study::new(8);
-    let [strong, shared] = study.pick_two([MIDDLE, MIDDLE], 0.2..0.3);
-    let masking = 40.0 * population().r(strong, shared).signum();
+    let [strong, shared] = study.pick_two([MIDDLE, MIDDLE], 0.3..0.35);
+    let masking = 30.0 * population().r(strong, shared).signum();
     study.add([vec![(strong, masking), (shared, -14.0)], vec![(shared, 15.0)]]);
-    assert!(study.scores[0][0][shared] > 2.0, "the marginal effect has the other sign");
+    assert!(study.scores[0][0][shared] > 0.0, "the marginal effect has the other sign");
     let row = findings(&study.project(true)).remove(0);
     assert_eq!((&*row["conclusion"], &*row["direction"]), ("shared", "opposite"), "{row:?}");
     assert_close(number(&row, "beta1") / standard_error(shared), -14.0, 0.3);

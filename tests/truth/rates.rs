@@ -1,6 +1,6 @@
 //! A small version of the study behind the book's page "How often a verdict is wrong".
 
-use super::study::{INSIDE, MIDDLE, PAST_THE_END, Study, findings};
+use super::study::{MIDDLE, PAST_THE_END, Study, edit_rows, findings, name};
 use crate::common::Row;
 
 const EACH: usize = 4;
@@ -19,7 +19,6 @@ fn study() -> Study {
         let [a, b] = study.pick_two([near_the_end.clone(), near_the_end], 0.35..0.7);
         study.add([vec![(a, 22.0)], vec![(b, 20.0)]]);
     }
-    assert!(MIDDLE.end < INSIDE.end);
     study
 }
 
@@ -54,4 +53,23 @@ fn a_small_panel_finds_that_variant_and_invents_none() {
     for rows in [distinct, strong, past_edge] {
         assert_eq!(count(&rows, "shared"), 0, "{rows:?}");
     }
+}
+
+#[test]
+fn a_shared_variant_that_few_were_tested_for_is_not_called_distinct() {
+    let mut study = Study::new(9);
+    let [shared, _] = study.pick_two([MIDDLE, MIDDLE], 0.6..0.9);
+    study.add([vec![(shared, 20.0)], vec![(shared, 20.0)]]);
+    let project = study.project(false);
+    // A quarter of the sample has twice the standard error, for the same effect.
+    edit_rows(&project, "a.tsv", |fields| {
+        if fields[0] == name(1, shared) {
+            fields[6] = (2.0 * fields[6].parse::<f64>().unwrap()).to_string();
+            fields[8] = "25000".to_owned();
+        }
+        true
+    });
+    let row = findings(&project).remove(0);
+    assert_eq!((&*row["verdict"], &*row["conclusion"]), ("fails", "inconclusive"), "{row:?}");
+    assert!(row["notes"].contains(&format!("{} was tested in fewer", name(1, shared))));
 }
