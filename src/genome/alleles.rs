@@ -9,6 +9,7 @@ pub(super) const NO_BASES: &str = "-";
 pub struct Alleles {
     /// The allele whose copies the effect counts.
     pub effect: CompactString,
+    /// The allele that it is compared with.
     pub other: CompactString,
     /// `None` when the source does not say.
     pub reference: Option<Reference>,
@@ -17,7 +18,9 @@ pub struct Alleles {
 /// Which of the two alleles is the reference genome's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reference {
+    /// The effect allele.
     Effect,
+    /// The other allele.
     Other,
 }
 
@@ -88,18 +91,19 @@ impl Alleles {
 
     /// Whether a field says that the allele is not known. PLINK writes `0` or `?`, and deCODE `!`.
     /// Several alleles joined by commas name no single allele either.
-    pub fn is_placeholder(field: &str) -> bool {
+    pub(crate) fn is_placeholder(field: &str) -> bool {
         const WORDS: [&str; 9] = ["0", "?", "!", ".", "N", "--", "NR", "UNKNOWN", "<NON_REF>"];
         !is_one_base(field)
             && (field.contains(',') || WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)))
     }
 
+    /// Whether the two differ in length.
     pub fn is_indel(&self) -> bool {
         self.is_complete() && self.lengths()[0] != self.lengths()[1]
     }
 
     /// The number of bases in the effect allele and in the other.
-    pub fn lengths(&self) -> [usize; 2] {
+    pub(crate) fn lengths(&self) -> [usize; 2] {
         [&self.effect, &self.other].map(|allele| if allele == NO_BASES { 0 } else { allele.len() })
     }
 
@@ -118,7 +122,7 @@ impl Alleles {
     }
 
     /// Reads 1, 2, 3 and 4 as A, C, G and T, as PLINK and METAL code them.
-    pub fn decode_numbers(&mut self) {
+    pub(crate) fn decode_numbers(&mut self) {
         for allele in [&mut self.effect, &mut self.other] {
             if let [code @ b'1'..=b'4'] = allele.as_bytes() {
                 *allele = ["A", "C", "G", "T"][usize::from(code - b'1')].into();
@@ -136,7 +140,7 @@ impl Alleles {
 
     /// Equal for two rows of one source that describe the same variant at a site.
     /// Order matters only for an indel, since `A`/`AT` and `AT`/`A` may both exist.
-    pub fn identity(&self) -> (&str, &str) {
+    pub(crate) fn identity(&self) -> (&str, &str) {
         let written = (self.other.as_str(), self.effect.as_str());
         if self.is_indel() {
             return self.reference_and_alternative().unwrap_or(written);

@@ -71,7 +71,7 @@ impl Chromosome {
     }
 
     /// The ways in which files write this chromosome, for searching text that is not parsed.
-    pub fn spellings(&self) -> Vec<String> {
+    pub(crate) fn spellings(&self) -> Vec<String> {
         let bare: Vec<String> = match &self.0 {
             Name::Number(number, _) => {
                 let letters: &[&str] = match *number {
@@ -90,12 +90,12 @@ impl Chromosome {
     }
 
     /// Whether it was written as a number.
-    pub fn is_numbered(&self) -> bool {
+    pub(crate) fn is_numbered(&self) -> bool {
         matches!(self.0, Name::Number(_, Lettered(false)))
     }
 
     /// Whether it was written as X or Y. A source that also has it by number is not human.
-    pub fn is_lettered(&self) -> bool {
+    pub(crate) fn is_lettered(&self) -> bool {
         matches!(self.0, Name::Number(_, Lettered(true)))
     }
 }

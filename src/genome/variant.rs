@@ -6,8 +6,11 @@ use super::{Alleles, Chromosome};
 /// What a source says about which variant a row describes. Any part may be absent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Variant {
+    /// The chromosome that it lies on.
     pub chromosome: Option<Chromosome>,
+    /// In base pairs, counted from 1.
     pub position: Option<u32>,
+    /// Empty where the source gives none.
     pub alleles: Alleles,
     /// The frequency of the effect allele, where a column is known to hold that allele's.
     pub effect_frequency: Option<f32>,
@@ -34,7 +37,7 @@ impl Variant {
     }
 
     /// The ids in a field, as [`Self::add_id`] would keep them.
-    pub fn for_each_id(text: &str, mut visit: impl FnMut(&str)) {
+    pub(crate) fn for_each_id(text: &str, mut visit: impl FnMut(&str)) {
         if is_rsid(text) {
             return visit(text);
         }
@@ -56,7 +59,7 @@ impl Variant {
     }
 
     /// Whether a field says that the variant has no id, as `.`, `-` and `novel` do.
-    pub fn is_placeholder_id(text: &str) -> bool {
+    pub(crate) fn is_placeholder_id(text: &str) -> bool {
         const WORDS: [&str; 16] = [
             "-9", "-1", "na", "nr", "rs", "rs0", "rsna", "nors", "norsid", "no_rs", "no_rsid",
             "none", "null", "novel", "missing", "unknown",
@@ -89,6 +92,7 @@ impl Variant {
             .map(CompactString::as_str)
     }
 
+    /// Whether this is one of its ids.
     pub fn has_id(&self, id: &str) -> bool {
         self.ids().any(|own| own == id)
     }
@@ -115,7 +119,9 @@ impl Variant {
     }
 
     /// Equal for two rows of one source that describe the same variant, and ordered along the genome.
-    pub fn identity(&self) -> (Option<&Chromosome>, Option<u32>, Option<&str>, (&str, &str)) {
+    pub(crate) fn identity(
+        &self,
+    ) -> (Option<&Chromosome>, Option<u32>, Option<&str>, (&str, &str)) {
         // `rs1:A:G` and `rs1:A:T` are two variants, though both are shown as `rs1`.
         let fullest_id =
             || self.aliases.iter().find(|alias| holds(alias, &self.id)).unwrap_or(&self.id);

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use super::analysis_plan::Plan;
 use super::builds::{BuildEvidence, declared_builds, trait_to_look_up};
 use super::look_up;
+use super::pair_groups::{PAIRS_A_GROUP, groups_to_load};
 use super::window::{Part, Window};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::evidence::RsidAgreement;
@@ -82,7 +83,9 @@ impl<'a> Reader<'a> {
             }
         }
         reader.by_region = reader.read_by_region(pairs, !to_probe.is_empty())?;
-        to_look_up.extend(reader.probe(to_probe));
+        for group in groups_to_load(plan.analysis, &to_probe) {
+            to_look_up.extend(reader.probe(group));
+        }
         for (pair, side) in to_look_up {
             reader.look_up_all_loci(pair, side)?;
         }
@@ -252,11 +255,10 @@ impl<'a> Reader<'a> {
     /// Goes through the first loci until each pair is either known to be on one build or has
     /// given reason to doubt it. Returns the doubtful ones, with the trait to look up. An error
     /// is no evidence either way, and is reported when its locus is compared.
-    fn probe(&mut self, pairs: Vec<PairId>) -> Vec<(PairId, Trait)> {
+    fn probe(&mut self, pairs: &[PairId]) -> Vec<(PairId, Trait)> {
         let plan = self.plan;
         let mut doubtful = Vec::new();
-        let mut agreements: BTreeMap<PairId, usize> =
-            pairs.into_iter().map(|pair| (pair, 0)).collect();
+        let mut agreements: BTreeMap<PairId, usize> = pairs.iter().map(|&pair| (pair, 0)).collect();
         for locus in LocusId::all(plan.loci.len().min(MOST_PROBED)) {
             let open = Vec::from_iter(agreements.keys().copied());
             let fetch = |id: SourceId| Some((id, self.fetch(id, locus).ok()?));
@@ -283,7 +285,7 @@ impl<'a> Reader<'a> {
                     agreements.remove(&pair);
                 }
             }
-            if self.loci.contains(&locus.0) {
+            if self.loci.contains(&locus.0) && plan.analysis.sources.len() <= PAIRS_A_GROUP {
                 let probed = self.probed.get_mut().unwrap_or_else(PoisonError::into_inner);
                 probed.extend(fetched.into_iter().map(|(id, data)| ((id, locus), data)));
             }

@@ -158,7 +158,17 @@ fn pairs_at(locus: usize, part: &Range<usize>, pair_count: usize) -> Vec<PairId>
 impl<T: Send> Driver<'_, T> {
     fn start(&self, locus: usize) -> (SourcesRead, Vec<Started<T>>) {
         let pairs = pairs_at(locus, &self.part, self.plan.analysis.pairs.len());
-        let loaded = match compare::load(self.plan, self.reader, LocusId(locus), &pairs) {
+        let (mut read, mut started) = (SourcesRead::default(), Vec::new());
+        for group in plan::groups_to_load(self.plan.analysis, &pairs) {
+            let (read_here, started_here) = self.start_pairs(locus, group);
+            read.absorb(read_here);
+            started.extend(started_here);
+        }
+        (read, started)
+    }
+
+    fn start_pairs(&self, locus: usize, pairs: &[PairId]) -> (SourcesRead, Vec<Started<T>>) {
+        let loaded = match compare::load(self.plan, self.reader, LocusId(locus), pairs) {
             Ok(loaded) => loaded,
             Err(error) => return (SourcesRead::default(), vec![Started::Finished(Err(error))]),
         };

@@ -244,7 +244,9 @@ impl Source for FileSource<'_> {
             }));
         }
         let first_chromosome = OnceLock::new();
-        // A locus is needed whole, so the disk would spare nothing.
+        // A locus is needed whole, so the disk would spare nothing, unless this source is one of
+        // the many that a `{name}` path stands for.
+        let is_alone = self.spec.name == self.spec.key;
         let is_one_locus =
             extents.iter().filter(|it| !matches!(it, Extent::Nothing | Extent::Margin(_))).count()
                 == 1;
@@ -256,7 +258,11 @@ impl Source for FileSource<'_> {
                 let error = Diagnostic::new("the data span several chromosomes");
                 return Err(error.of_kind(ErrorKind::SeveralChromosomes));
             }
-            if is_one_locus { Ok(Held::InMemory(Arc::new(batch))) } else { store.put(batch) }
+            if is_one_locus && is_alone {
+                Ok(Held::InMemory(Arc::new(batch)))
+            } else {
+                store.put(batch)
+            }
         })?;
         Ok(Box::new(FileReading { source: self, extents, plan, store, streamed: Some(streamed) }))
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::liftover::Chain;
-use super::rows::{Batch, Spellings};
+use super::rows::{Batch, WrittenVariants};
 use crate::genome::Variant;
 
 /// A batch's variant: its index in the joined list, and whether it counts the other allele.
@@ -20,8 +20,8 @@ pub(super) struct Joined {
 impl Joined {
     pub fn new(batches: &[Arc<Batch>], chain: Option<&Chain>) -> Self {
         let lists = batches.iter().map(|batch| &batch.variants);
-        let (spelled, indices) = Spellings::distinct_variants(lists, chain);
-        let (mut variants, placed) = merge_copies(spelled);
+        let (written, indices) = WrittenVariants::distinct_variants(lists, chain);
+        let (mut variants, placed) = merge_copies(written);
         // With only 1 and 2, the codes mean minor and major, and say nothing of the bases.
         let codes_bases = |variant: &Variant| {
             [&variant.alleles.effect, &variant.alleles.other]
@@ -44,15 +44,15 @@ fn order(a: &Variant, b: &Variant) -> Ordering {
 }
 
 /// The first copy of a variant decides its effect allele, and takes the ids of the others.
-fn merge_copies(spelled: Vec<Variant>) -> (Vec<Variant>, Vec<Placement>) {
+fn merge_copies(written: Vec<Variant>) -> (Vec<Variant>, Vec<Placement>) {
     let mut placed: Vec<Placement> =
-        (0..spelled.len() as u32).map(|index| (index, false)).collect();
-    if spelled.is_sorted_by(|a, b| order(a, b).is_lt()) {
-        return (spelled, placed);
+        (0..written.len() as u32).map(|index| (index, false)).collect();
+    if written.is_sorted_by(|a, b| order(a, b).is_lt()) {
+        return (written, placed);
     }
-    let mut sorted: Vec<(usize, &Variant)> = spelled.iter().enumerate().collect();
+    let mut sorted: Vec<(usize, &Variant)> = written.iter().enumerate().collect();
     sorted.sort_by(|a, b| order(a.1, b.1));
-    let mut variants = Vec::with_capacity(spelled.len());
+    let mut variants = Vec::with_capacity(written.len());
     for copies in sorted.chunk_by(|a, b| order(a.1, b.1).is_eq()) {
         let mut joined = copies[0].1.clone();
         copies[1..].iter().flat_map(|(_, copy)| copy.ids()).for_each(|id| joined.add_id(id));

@@ -6,9 +6,9 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::identity::word;
-use super::recogniser::Recogniser;
-use super::spellings::{Speller, Spellings};
+use super::interner::Interner;
 use super::values::RowValues;
+use super::written_variants::{WrittenVariants, WrittenVariantsBuilder};
 use crate::genome::Variant;
 use crate::source::data::{Dropped, Unusable};
 use crate::source::liftover::Chain;
@@ -16,7 +16,7 @@ use crate::source::quality::{LostRow, RowCheck};
 
 /// A variant may be listed more than once here. Repeats are settled when batches are joined.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Batch<Variants = Spellings> {
+pub struct Batch<Variants = WrittenVariants> {
     pub variants: Variants,
     pub features: Vec<FeatureRows>,
 }
@@ -77,9 +77,9 @@ impl Batch {
 
 #[derive(Default)]
 pub(super) struct BatchBuilder {
-    pub variants: Speller,
+    pub variants: WrittenVariantsBuilder,
     features: Vec<GrowingRows>,
-    known_features: Recogniser,
+    known_features: Interner,
 }
 
 impl BatchBuilder {

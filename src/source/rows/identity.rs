@@ -9,7 +9,7 @@ use crate::source::text::{Cell, is_missing};
 use crate::spec::Role;
 
 /// The columns, besides the place, whose text makes one variant differ from another.
-/// The locator is last, where [`super::spellings::NamingColumns`] expects it.
+/// The locator is last, where [`super::written_variants::NamingColumns`] expects it.
 pub(super) const NAMING_ROLES: [Role; 7] = [
     Role::Id,
     Role::EffectAllele,
@@ -20,7 +20,7 @@ pub(super) const NAMING_ROLES: [Role; 7] = [
     Role::Locator,
 ];
 
-/// The chromosome as spelled, and the position.
+/// The chromosome as written, and the position.
 #[inline]
 pub(super) fn place<'r>(
     record: &'r impl Record,

@@ -7,13 +7,13 @@ use foldhash::HashMap;
 
 use super::batch::{Batch, BatchBuilder};
 use super::identity::{self, NAMING_ROLES, field, word};
-use super::recogniser::same_bytes;
+use super::interner::same_bytes;
 use super::record::{BadValue, Record};
 use super::selection::Regions;
-use super::spellings::NamingColumns;
 use super::task::Task;
 use super::unplaced::{UnplacedRow, UnplacedRows};
 use super::values::{RowValues, Values};
+use super::written_variants::NamingColumns;
 use crate::genome::{Chromosome, Variant};
 use crate::resource::RowCounts;
 use crate::results::Loss;
@@ -22,9 +22,9 @@ use crate::source::format::Route;
 use crate::source::text::is_missing;
 use crate::spec::Role;
 
-/// Which locus took a row, and as which of its variants.
+/// A variant that an earlier row named: the locus that took the row, and its index there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Seat {
+pub struct KnownVariant {
     builder: u32,
     variant: u32,
 }
@@ -60,7 +60,7 @@ pub struct RowReader<'a> {
 /// Rows come in runs of one chromosome, so its name is parsed and looked up once a run.
 #[derive(Default)]
 struct LastChromosome<'a> {
-    spelled: Vec<u8>,
+    written: Vec<u8>,
     parsed: Option<Chromosome>,
     intervals: Option<&'a Regions>,
     /// Differs between runs.
@@ -116,16 +116,16 @@ impl<'a> RowReader<'a> {
     #[inline]
     pub fn locate(&mut self, record: &impl Record) -> Result<bool, BadValue> {
         let Task { layout, selection, chain, .. } = self.task;
-        let (spelled, position) = identity::place(record, layout)?;
-        if let Some(spelled) =
-            spelled.filter(|spelled| !same_bytes(spelled, &self.chromosome.spelled))
+        let (written, position) = identity::place(record, layout)?;
+        if let Some(written) =
+            written.filter(|written| !same_bytes(written, &self.chromosome.written))
         {
-            let parsed = Chromosome::parse(&String::from_utf8_lossy(spelled))
-                .filter(|_| !is_missing(spelled))
+            let parsed = Chromosome::parse(&String::from_utf8_lossy(written))
+                .filter(|_| !is_missing(written))
                 .map(|written| self.task.chromosome_meant_by(written));
             let intervals = parsed.as_ref().and_then(|chromosome| selection.on(chromosome));
             self.chromosome = LastChromosome {
-                spelled: spelled.to_vec(),
+                written: written.to_vec(),
                 parsed,
                 intervals,
                 run: self.chromosome.run.wrapping_add(1),
@@ -221,7 +221,7 @@ impl<'a> RowReader<'a> {
 
     /// Keeps the row that [`Self::locate`] last accepted.
     #[inline]
-    pub fn keep(&mut self, record: &impl Record) -> Result<Option<Seat>, BadValue> {
+    pub fn keep(&mut self, record: &impl Record) -> Result<Option<KnownVariant>, BadValue> {
         let layout = self.task.layout;
         let Some(feature) = self.task.wanted_feature(record) else { return Ok(None) };
         if self.lack_of_place.is_some() {
@@ -249,7 +249,7 @@ impl<'a> RowReader<'a> {
             return Ok(None);
         }
         let symbol = || field(record, layout, Role::Symbol);
-        let mut seat = None;
+        let mut found = None;
         for nth in 0..self.extents.len() {
             let slot = self.builder_for(self.extents[nth]);
             let builder = &mut self.builders[slot].1;
@@ -262,40 +262,41 @@ impl<'a> RowReader<'a> {
             let variant =
                 builder.variants.index_of(chromosome, self.position, &self.naming, record);
             builder.feature(feature, symbol).push(variant, &self.values);
-            seat = Some(Seat { builder: slot as u32, variant });
+            found = Some(KnownVariant { builder: slot as u32, variant });
         }
-        // Otherwise a later row of this variant has more to do than to take the seat.
+        // A later row of this variant can skip `locate` only if that has nothing to count, and if
+        // exactly one locus takes the row.
         let is_simple = self.extents.len() == 1 && self.task.chain.is_none() && threshold.is_none();
-        Ok(seat.filter(|_| is_simple && !is_in_margin))
+        Ok(found.filter(|_| is_simple && !is_in_margin))
     }
 
-    /// The columns that decide a row's [`Seat`].
-    pub fn seating_columns(&self) -> impl Iterator<Item = usize> + use<'a> {
+    /// The columns that decide a row's [`KnownVariant`].
+    pub fn identifying_columns(&self) -> impl Iterator<Item = usize> + use<'a> {
         let roles = [Role::Position].into_iter().chain(NAMING_ROLES);
         let columns = &self.task.layout.columns;
         roles.chain([Role::Chromosome, Role::FittedRegion]).filter_map(|role| columns.get(role))
     }
 
-    /// Keeps rows of one feature, each of which equals in [`Self::seating_columns`] the row that
-    /// was given its seat. An error comes with its row's number among them.
+    /// Keeps rows of one feature, each of which equals in [`Self::identifying_columns`] the earlier
+    /// row that its entry in `known` came from. An error comes with its row's number among them.
     #[inline]
-    pub fn keep_seated<R: Record>(
+    pub fn keep_known<R: Record>(
         &mut self,
         record: impl Fn(usize) -> R,
-        seats: &[Seat],
+        known: &[KnownVariant],
     ) -> Result<(), (usize, BadValue)> {
         let first = record(0);
         let Some(feature) = self.task.wanted_feature(&first) else { return Ok(()) };
         let symbol = || field(&first, self.task.layout, Role::Symbol);
         let mut numbers = 0..;
-        for seats in seats.chunk_by(|a, b| a.builder == b.builder) {
-            let rows = self.builders[seats[0].builder as usize].1.feature(feature, symbol);
-            for (seat, nth) in seats.iter().zip(&mut numbers) {
+        for known in known.chunk_by(|a, b| a.builder == b.builder) {
+            let rows = self.builders[known[0].builder as usize].1.feature(feature, symbol);
+            for (found, nth) in known.iter().zip(&mut numbers) {
                 match self.task.read(&record(nth), &mut self.values).map_err(|bad| (nth, bad))? {
                     Some(reason) => {
                         rows.drop_row(reason, self.task.lost_row(&record(nth), reason.loss()))
                     }
-                    None => rows.push(seat.variant, &self.values),
+                    None => rows.push(found.variant, &self.values),
                 }
             }
         }

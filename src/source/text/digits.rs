@@ -1,4 +1,5 @@
 //! The two shapes that nearly all numbers in summary statistics have, read eight digits at a time.
+//! `benches/reading.rs` shows what this saves over a library's parser.
 
 use std::hint::select_unpredictable;
 

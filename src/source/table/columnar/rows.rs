@@ -1,5 +1,5 @@
 //! Feeds a batch's rows to the reader. A file with features names each variant again and again,
-//! and such rows are found a column at a time, which spares placing and recognising each.
+//! and such rows are found a column at a time, which spares placing and looking up each.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::column::{Column, Row};
 use crate::source::format::Layout;
-use crate::source::rows::{BadValue, RowReader, Seat};
+use crate::source::rows::{BadValue, KnownVariant, RowReader};
 use crate::spec::Role;
 
 /// Rows compared at a time, so that little is wasted on one column when another differs early.
@@ -25,71 +25,71 @@ pub fn read(
         let of_features =
             [Role::Feature, Role::Tissue, Role::FittedRegion].map(|role| layout.columns.get(role));
         Repeats {
-            seating: reader.seating_columns().map(|column| &columns[column]).collect(),
+            identifying: reader.identifying_columns().map(|column| &columns[column]).collect(),
             of_features: of_features.iter().flatten().map(|&column| &columns[column]).collect(),
-            seats: Vec::with_capacity(count),
+            known: Vec::with_capacity(count),
             last_row_of: HashMap::default(),
             lag: None,
         }
     });
-    let (mut row, mut seats) = (0, Vec::with_capacity(WINDOW));
+    let (mut row, mut known) = (0, Vec::with_capacity(WINDOW));
     while row < count {
-        seats.clear();
+        known.clear();
         if let Some(repeats) = &mut repeats {
-            repeats.seat(row..count.min(row + WINDOW), &mut seats);
+            repeats.find(row..count.min(row + WINDOW), &mut known);
         }
-        if seats.is_empty() {
+        if known.is_empty() {
             let record = Row { row, ..first };
             let is_wanted = reader.locate(&record);
             let keep = |is_wanted| if is_wanted { reader.keep(&record) } else { Ok(None) };
-            let seat = is_wanted.and_then(keep).map_err(|bad| (row, bad))?;
-            repeats.iter_mut().for_each(|repeats| repeats.note(seat));
+            let found = is_wanted.and_then(keep).map_err(|bad| (row, bad))?;
+            repeats.iter_mut().for_each(|repeats| repeats.note(found));
             row += 1;
         } else {
             reader
-                .keep_seated(|nth| Row { row: row + nth, ..first }, &seats)
+                .keep_known(|nth| Row { row: row + nth, ..first }, &known)
                 .map_err(|(nth, bad)| (row + nth, bad))?;
-            row += seats.len();
+            row += known.len();
         }
     }
     Ok(())
 }
 
 struct Repeats<'a> {
-    seating: Vec<&'a Column>,
+    identifying: Vec<&'a Column>,
     of_features: Vec<&'a Column>,
     /// For each row so far.
-    seats: Vec<Option<Seat>>,
+    known: Vec<Option<KnownVariant>>,
     /// Among the rows that were read one by one.
-    last_row_of: HashMap<Seat, usize>,
+    last_row_of: HashMap<KnownVariant, usize>,
     /// How far above the last repeated variant was, which is where to look for the next.
     lag: Option<usize>,
 }
 
 impl Repeats<'_> {
     /// Notes the next row, which was read by itself.
-    fn note(&mut self, seat: Option<Seat>) {
-        let row = self.seats.len();
-        self.seats.push(seat);
-        if let Some(above) = seat.and_then(|seat| self.last_row_of.insert(seat, row)) {
+    fn note(&mut self, found: Option<KnownVariant>) {
+        let row = self.known.len();
+        self.known.push(found);
+        if let Some(above) = found.and_then(|found| self.last_row_of.insert(found, row)) {
             self.lag = Some(row - above);
         }
     }
 
-    /// The seats of the next rows, for as long as they are of one feature and repeat seated rows.
+    /// The variants of the next rows, for as long as they are of one feature and repeat earlier rows.
     #[inline]
-    fn seat(&mut self, rows: Range<usize>, seats: &mut Vec<Seat>) {
+    fn find(&mut self, rows: Range<usize>, known: &mut Vec<KnownVariant>) {
         let goes_on = |&lag: &usize| {
-            self.seats[rows.start - lag].is_some()
-                && repeating(&self.seating, rows.start..rows.start + 1, lag) == 1
+            self.known[rows.start - lag].is_some()
+                && repeating(&self.identifying, rows.start..rows.start + 1, lag) == 1
         };
         let Some(lag) = self.lag.filter(goes_on) else { return };
         let after_first = rows.start + 1..rows.end.min(rows.start + lag);
         let end = rows.start + 1 + repeating(&self.of_features, after_first, 1);
-        let length = 1 + repeating(&self.seating, rows.start + 1..end, lag);
+        let length = 1 + repeating(&self.identifying, rows.start + 1..end, lag);
         let above = rows.start - lag;
-        seats.extend(self.seats[above..above + length].iter().map_while(|&seat| seat));
-        self.seats.extend_from_within(above..above + seats.len());
+        known.extend(self.known[above..above + length].iter().map_while(|&found| found));
+        self.known.extend_from_within(above..above + known.len());
     }
 }
 

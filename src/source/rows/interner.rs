@@ -64,7 +64,7 @@ pub(super) fn unpack<'a>(packed: &mut &'a [u8]) -> Option<&'a [u8]> {
 /// Numbers keys in order of first sight. Whether a file runs by variant or by feature,
 /// a key is nearly always the last one or the one after it, which needs no hashing.
 #[derive(Default)]
-pub(super) struct Recogniser {
+pub(super) struct Interner {
     keys: Keys,
     /// The keys before `hashed`. The others are hashed only once a key has to be looked up.
     by_hash: HashMap<u64, usize>,
@@ -73,7 +73,7 @@ pub(super) struct Recogniser {
     last: usize,
 }
 
-impl Recogniser {
+impl Interner {
     /// A new key also gets the fields in `extra`, which follow from the others and are seldom compared.
     #[inline(always)]
     pub fn index_of<'a>(
@@ -153,7 +153,7 @@ mod tests {
     fn keys_are_numbered_as_a_plain_list_would_number_them() {
         let mut random = fastrand::Rng::with_seed(1);
         let words = ["", "A", "AT", "rs123456", "rs1234567", "an id of over sixteen bytes"];
-        let (mut recogniser, mut seen) = (Recogniser::default(), Vec::new());
+        let (mut interner, mut seen) = (Interner::default(), Vec::new());
         for step in 0..5_000 {
             let number = random.u64(..=step / 200);
             let fields = [(); 2].map(|()| words[random.usize(..words.len())].as_bytes());
@@ -162,7 +162,7 @@ mod tests {
                     seen.push((number, fields));
                     seen.len() - 1
                 });
-            assert_eq!(recogniser.index_of(number, fields.into_iter(), []), expected);
+            assert_eq!(interner.index_of(number, fields.into_iter(), []), expected);
         }
     }
 }

@@ -1,19 +1,19 @@
-//! Variants as a file spells them. A QTL file repeats each one for every gene, and building it
+//! Variants as a file writes them. A QTL file repeats each one for every gene, and building it
 //! once a locus is most of what makes reading one fast.
 
 use serde::{Deserialize, Serialize};
 
 use super::identity::{NAMING_ROLES, Naming};
-use super::recogniser::{Keys, Recogniser, unpack};
+use super::interner::{Interner, Keys, unpack};
 use super::record::Record;
 use crate::genome::{Chromosome, Variant};
 use crate::source::format::{EffectFrequency, Layout};
 use crate::source::liftover::Chain;
 use crate::spec::Role;
 
-/// A variant may be spelled more than once.
+/// A variant may be written more than once.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Spellings {
+pub struct WrittenVariants {
     contexts: Vec<Context>,
     /// A key's number holds the index of its context, and then its position or 0.
     keys: Keys,
@@ -41,7 +41,7 @@ fn number(context: usize, position: u32) -> u64 {
     (context as u64) << 32 | u64::from(position)
 }
 
-impl Spellings {
+impl WrittenVariants {
     /// Before any liftover.
     pub fn chromosomes(&self) -> impl Iterator<Item = &Chromosome> {
         self.contexts.iter().filter_map(|context| context.chromosome.as_ref())
@@ -55,12 +55,12 @@ impl Spellings {
         (0..self.keys.len()).map(|index| self.variant(index, chain)).collect()
     }
 
-    /// A variant for each spelling in any of the lists, and each list's indices of them.
+    /// A variant for each way of writing one in any of the lists, and each list's indices of them.
     pub fn distinct_variants<'a>(
         lists: impl Iterator<Item = &'a Self>,
         chain: Option<&Chain>,
     ) -> (Vec<Variant>, Vec<Vec<u32>>) {
-        let (mut contexts, mut known) = (Vec::<&Context>::new(), Recogniser::default());
+        let (mut contexts, mut known) = (Vec::<&Context>::new(), Interner::default());
         let mut firsts = Vec::new();
         let indices_of = |list: &'a Self| {
             let joined = Vec::from_iter(list.contexts.iter().map(|own| {
@@ -103,7 +103,7 @@ impl Spellings {
     }
 }
 
-/// The columns of one file that spell a variant, besides its place.
+/// The columns of one file that name a variant, besides its place.
 pub(super) struct NamingColumns {
     roles: [bool; NAMING_ROLES.len()],
     columns: Vec<usize>,
@@ -128,16 +128,16 @@ impl NamingColumns {
 }
 
 #[derive(Default)]
-pub(super) struct Speller {
+pub(super) struct WrittenVariantsBuilder {
     contexts: Vec<Context>,
     /// The caller's run of one chromosome that the last context was checked against.
     run: Option<u32>,
-    known: Recogniser,
+    known: Interner,
     frequencies: Vec<f32>,
 }
 
-impl Speller {
-    /// The index of this row's spelling. `run` must change whenever the chromosome does.
+impl WrittenVariantsBuilder {
+    /// The index of this row's variant. `run` must change whenever the chromosome does.
     #[inline(always)]
     pub fn index_of(
         &mut self,
@@ -166,8 +166,8 @@ impl Speller {
         }
     }
 
-    pub fn finish(self) -> Spellings {
-        Spellings {
+    pub fn finish(self) -> WrittenVariants {
+        WrittenVariants {
             contexts: self.contexts,
             keys: self.known.into_keys(),
             frequencies: self.frequencies,
