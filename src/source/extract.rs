@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use super::empty_positions::give_up_empty_positions;
 use super::format::{Header, Layout};
 use super::liftover::Chain;
+use super::requirements;
 use super::rows::{Extent, Needs, ReadPlan, Selection, Task};
 use super::table::{Hints, TableFile};
 use crate::diagnostic::{Diagnostic, Result};
@@ -85,14 +87,22 @@ impl TableExtracts<'_> {
         Extract::of_file(folder, name, purpose, covers, inherited.map_or(counts, |it| it.counts))
     }
 
-    /// Takes out as many of an extract's first rows as it can be understood without.
-    pub fn trim(self, nth: usize, extract: Extract, folder: &Path) -> Result<Extract> {
+    /// Takes out as many of an extract's first rows as its `readers` can do without.
+    pub fn trim(
+        self,
+        nth: usize,
+        extract: Extract,
+        readers: &[&SourceSpec],
+        folder: &Path,
+    ) -> Result<Extract> {
         let Extract { file: name, purpose, covers, counts, .. } = extract;
         let path = folder.join(&name);
         let trial = path.with_file_name(format!("trial-{name}"));
         let (file, chain) = (self.open(&path.clone().into())?, Chain::of(self.spec)?);
-        let is_alike =
-            |trimmed: TableFile| understanding(&trimmed.layout) == understanding(&file.layout);
+        let understood = |layout: &Layout| {
+            Vec::from_iter(readers.iter().map(|spec| understanding(spec, layout)))
+        };
+        let is_alike = |trimmed: TableFile| understood(&trimmed.layout) == understood(&file.layout);
         for first_rows in [0, 10] {
             self.cut(nth, &file, &covers, chain.as_ref(), first_rows, &trial)?;
             let is_enough = self.open(&trial.clone().into()).is_ok_and(is_alike);
@@ -110,7 +120,10 @@ impl TableExtracts<'_> {
     }
 
     fn open(self, file: &Resource) -> Result<TableFile> {
-        TableFile::open(file, Hints::of(self.spec, self.table))
+        let mut files = [TableFile::open(file, Hints::of(self.spec, self.table))?];
+        give_up_empty_positions(&mut files, self.table)?;
+        let [file] = files;
+        Ok(file)
     }
 
     fn cut(
@@ -169,8 +182,11 @@ fn extents(coverage: &Coverage) -> Vec<Extent> {
     coverage.regions().iter().cloned().map(Extent::Region).chain(by_id).collect()
 }
 
-/// All that was concluded from a table's first rows.
-fn understanding(layout: &Layout) -> String {
+/// All that a source concludes from a table's first rows.
+fn understanding(spec: &SourceSpec, layout: &Layout) -> String {
+    let plan = requirements::read_plan(spec, layout, true);
+    let to_log_odds = plan.as_ref().ok().and_then(|plan| plan.conventions.to_log_odds);
+    let remarks = layout.contradictions(spec, to_log_odds);
     let header = Header { sample: Default::default(), ..layout.header.clone() };
-    format!("{:?}", Layout { header, ..layout.clone() })
+    format!("{:?} {plan:?} {remarks:?}", Layout { header, ..layout.clone() })
 }

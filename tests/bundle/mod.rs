@@ -38,7 +38,7 @@ fn reproduced(author: Project) -> Project {
     let spec = author.read("analysis.yaml");
     let p12 = spec.find("p12:").unwrap();
     let other_prior = spec[..p12].to_owned() + &spec[p12..].replacen("range: [", "range: [0.0", 1);
-    author.write("analysis.yaml", &other_prior).succeed(BUILD);
+    author.write("analysis.yaml", &other_prior).results();
     let other_results = author.read("report/results.tsv");
     drop(author);
 
@@ -51,7 +51,7 @@ fn reproduced(author: Project) -> Project {
     }
     reviewer.succeed(VERIFY);
     let trial = copy_of(&reviewer.path("."));
-    trial.write("analysis.yaml", other_prior).succeed(BUILD);
+    trial.write("analysis.yaml", other_prior).results();
     assert_eq!(trial.read("report/results.tsv"), other_results);
     assert_ne!(other_results.as_bytes(), report["results.tsv"]);
     reviewer

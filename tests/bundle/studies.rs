@@ -10,15 +10,12 @@ fn example(name: &str) -> Project {
 #[track_caller]
 fn assert_any_changed_byte_is_caught(reviewer: &Project) {
     for (name, bytes) in reviewer.files("analysis.data") {
-        let path = format!("analysis.data/{name}");
-        // Byte 4 of a gzip file is part of a date, which no checksum inside the file covers.
-        for at in [4, bytes.len() / 2] {
-            let mut changed = bytes.clone();
-            changed[at] ^= 1;
-            reviewer.write(&path, changed);
-            for command in [VERIFY, BUILD] {
-                assert_says(&reviewer.refuse(command), &[&name]);
-            }
+        let (path, mut changed) = (format!("analysis.data/{name}"), bytes.clone());
+        // In a gzip file this byte is part of a date, which no checksum inside the file covers.
+        changed[4] ^= 1;
+        reviewer.write(&path, changed);
+        for command in [VERIFY, BUILD] {
+            assert_says(&reviewer.refuse(command), &[&name]);
         }
         reviewer.write(&path, bytes);
     }

@@ -95,17 +95,16 @@ fn tables(analysis: &Analysis, recording: &Recording, folder: &Path) -> Result<V
         let Data::Table(table) = &spec.data else { continue };
         let extracts = TableExtracts { spec, table };
         for (nth, (_, path)) in table.files.iter().enumerate() {
-            distinct.entry((path, extracts.purpose())).or_insert((extracts, nth));
+            let entry = distinct.entry((path, extracts.purpose()));
+            entry.or_insert((extracts, nth, Vec::new())).2.push(spec);
         }
     }
-    let cut =
-        |((path, purpose), (extracts, nth)): ((&InputPath, Purpose), (TableExtracts, usize))| {
-            let (from, covers) =
-                (path.full.for_purpose(&purpose)?, recording.asked_of(&path.full, &purpose));
-            let extract = extracts.write(nth, &from, covers, folder)?;
-            Ok((path.clone(), extracts.trim(nth, extract, folder)?))
-        };
-    distinct.into_par_iter().map(cut).collect::<Vec<_>>().into_iter().collect()
+    let cuts = distinct.into_par_iter().map(|((path, purpose), (extracts, nth, readers))| {
+        let covers = recording.asked_of(&path.full, &purpose);
+        let extract = extracts.write(nth, &path.full.for_purpose(&purpose)?, covers, folder)?;
+        Ok((path.clone(), extracts.trim(nth, extract, &readers, folder)?))
+    });
+    cuts.collect::<Vec<_>>().into_iter().collect()
 }
 
 /// The genes in and near the loci, and those that the features are named after.

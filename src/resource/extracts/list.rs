@@ -144,8 +144,8 @@ impl ExtractKind {
     pub fn remedy(self) -> &'static str {
         match self {
             Self::Bundle => {
-                "a bundle holds only what its authors' analysis used; undo the change to the spec, \
-                 or move the spec out of the bundle and get the original files"
+                "a bundle holds only what its authors used; undo the change to the spec, or get the \
+                 original file and give its new path in the spec"
             }
             Self::Fetched => "run `coloc-report fetch` on this spec",
         }
