@@ -128,7 +128,7 @@ fn what_is_no_signed_correlation_matrix_is_refused() {
 
 #[test]
 fn a_locus_past_the_limit_is_refused_before_its_numbers_are_read() {
-    let ids: Vec<String> = (0..=MOST_AT_A_LOCUS).map(|index| format!("v{index}")).collect();
+    let ids: Vec<String> = (0..=MOST_IN_A_MATRIX).map(|index| format!("v{index}")).collect();
     let variants: Vec<Variant> = ids.iter().map(|id| Variant::named(id)).collect();
     let text = format!("{}\n{}\n", ids.join(" "), "0 ".repeat(ids.len()));
     assert!(read_for(&variants, text.as_bytes(), None).err().unwrap().cause().contains("limit"));
