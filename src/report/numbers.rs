@@ -1,6 +1,7 @@
 //! How a reader sees numbers.
 
 use crate::prior::Prior;
+use crate::results::Effect;
 use crate::sensitivity::Ranged;
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -163,6 +164,24 @@ pub fn prior(prior: &Prior) -> String {
     let notation = Notation::of(prior.bounds());
     let range = prior.range().map(|range| format!(" (range {})", span(range)));
     notation.typed(prior.value()) + &range.unwrap_or_default()
+}
+
+/// The estimate and the ends of its 95% interval, as odds ratios for a case-control trait.
+pub fn on_its_scale(effect: Effect, is_odds: bool) -> [f64; 3] {
+    let [low, high] = effect.interval();
+    [effect.beta, low, high].map(|it| if is_odds { it.exp() } else { it })
+}
+
+/// An odds ratio near 1 needs more digits to differ from the ends of its interval.
+pub fn effect_digits(effect: Effect, is_odds: bool) -> usize {
+    if is_odds && effect.se < 0.02 { 4 } else { 3 }
+}
+
+/// `1.12 (95% CI 1.08 to 1.16)`, as an odds ratio for a case-control trait.
+pub fn estimate(effect: Effect, is_odds: bool) -> String {
+    let [value, low, high] =
+        on_its_scale(effect, is_odds).map(|it| significant(it, effect_digits(effect, is_odds)));
+    format!("{value} (95% CI {low} to {high})")
 }
 
 /// The rounded mantissa and its exponent.

@@ -21,8 +21,9 @@ fn with_limit(project: &Project, kibibytes: u32, is_killed: bool, arguments: &st
 
 fn built_and_then_changed() -> Project {
     let project = study();
-    project.succeed(BUILD);
-    project.edit("analysis.yaml", "[1e-6, 1e-4]", "[1e-5, 1e-4]");
+    project.succeed(BUILD_TSV);
+    project.edit("analysis.yaml", "[1e-6, 1e-4]", "[2e-6, 1e-4]").succeed(BUILD);
+    project.edit("analysis.yaml", "[2e-6, 1e-4]", "[1e-5, 1e-4]");
     project
 }
 
@@ -42,7 +43,7 @@ fn assert_recovers(project: &Project) {
 
 /// The first limit stops a table, the second the report, and the third the ledger alone.
 const LIMITS: [(u32, &str, &str); 3] =
-    [(0, BUILD, "results.tsv"), (8, BUILD, "cannot write report/"), (1, BUILD_TSV, "the ledger")];
+    [(0, BUILD, "results.tsv"), (8, BUILD, "cannot write report/"), (2, BUILD_TSV, "the ledger")];
 
 #[test]
 fn a_full_disk_changes_nothing() {

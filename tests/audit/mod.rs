@@ -4,6 +4,7 @@ mod calibrate;
 #[cfg(unix)]
 mod crashes;
 mod folder;
+mod narrative_findings;
 mod published;
 mod released;
 mod revisions;

@@ -1,34 +1,25 @@
 //! Parsed Markdown becomes blocks. Whatever was left open ends with the narrative.
 
-use std::iter::Peekable;
-
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use pulldown_cmark::{
     Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream,
 };
 
 use super::Narratives;
 use super::file::File;
-use super::inline::{take_name, without_comments};
-use super::sealed::{Vault, is_sealed};
+use super::inline::{InlineReader, take_name, without_comments};
+use super::sealed::{SealedTexts, is_sealed};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::{Align, Block, Section, Span, Table, Text, slug};
 
 use crate::report::numbers::count;
 
-const DEEPEST: usize = 8;
 /// Runs of text and the starts and ends of cells, paragraphs and so on, over all narratives.
 const MOST_PIECES: usize = 300_000;
 
-pub struct Reader<'r> {
-    pub events: Peekable<TextMergeStream<'r, Parser<'r>>>,
-    pub file: &'r File,
-    pub vault: &'r Vault,
-    pub all: &'r mut Narratives,
-    /// Images met in running text, which follow it as figures.
-    pub figures: Vec<Block>,
-    /// The labels of footnotes, in the order of their first use.
-    pub cited: IndexSet<String>,
+struct BlockReader<'r> {
+    inline: InlineReader<'r>,
+    /// The text of each footnote, by its label.
     defined: IndexMap<String, Vec<Block>>,
 }
 
@@ -36,7 +27,7 @@ pub struct Reader<'r> {
 pub fn parse(
     markdown: &str,
     file: &File,
-    vault: &Vault,
+    sealed_texts: &SealedTexts,
     all: &mut Narratives,
 ) -> Result<Vec<Block>> {
     let mut options = Options::ENABLE_TABLES
@@ -55,9 +46,10 @@ pub fn parse(
     }
     let events = TextMergeStream::new(Parser::new_ext(markdown, options)).peekable();
     let (figures, cited, defined) = Default::default();
-    let mut reader = Reader { events, file, vault, all, figures, cited, defined };
+    let inline = InlineReader { events, file, sealed_texts, all, figures, cited };
+    let mut reader = BlockReader { inline, defined };
     let flat = reader.blocks(0)?;
-    let Reader { cited, mut defined, all, .. } = reader;
+    let BlockReader { inline: InlineReader { cited, all, .. }, mut defined } = reader;
     for label in cited {
         let blocks = defined.swap_remove(&label).unwrap_or_default();
         all.footnotes.push(Block::Footnote { number: all.footnotes.len() + 1, blocks });
@@ -65,16 +57,16 @@ pub fn parse(
     Ok(nest(flat))
 }
 
-impl Reader<'_> {
+impl BlockReader<'_> {
     /// Up to and including the end of the enclosing tag.
     fn blocks(&mut self, depth: usize) -> Result<Vec<Block>> {
-        self.check_depth(depth)?;
+        self.inline.check_depth(depth)?;
         let mut blocks = Vec::new();
         loop {
             // The items of a tight list hold text with no paragraph around it.
-            let text = self.inline(0)?;
+            let text = self.inline.text(0)?;
             self.add_paragraph(text, &mut blocks);
-            match self.events.next() {
+            match self.inline.events.next() {
                 Some(Event::Start(tag)) => self.block(tag, depth, &mut blocks)?,
                 Some(Event::Rule) => blocks.push(Block::Rule),
                 _ => return Ok(with_captions(blocks)),
@@ -85,7 +77,7 @@ impl Reader<'_> {
     fn block(&mut self, tag: Tag<'_>, depth: usize, blocks: &mut Vec<Block>) -> Result<()> {
         match tag {
             Tag::Heading { level, .. } if depth == 0 => {
-                let mut title = self.enclosed(0)?;
+                let mut title = self.inline.enclosed(0)?;
                 let id = take_name(&mut title, "").unwrap_or_else(|| slug(&title.plain()));
                 let section =
                     Section::new(if id.is_empty() { "section" } else { &id }, title, Vec::new());
@@ -95,11 +87,11 @@ impl Reader<'_> {
                     ..section
                 }));
             }
-            Tag::Heading { .. } => blocks.push(Block::paragraph(Text::strong(self.enclosed(0)?))),
+            Tag::Heading { .. } => blocks.push(Block::paragraph(Text::strong(self.inline.enclosed(0)?))),
             Tag::BlockQuote(_) => blocks.push(Block::Quote { blocks: self.blocks(depth + 1)? }),
             Tag::List(start) => {
                 let mut items = Vec::new();
-                while let Some(Event::Start(Tag::Item)) = self.events.next() {
+                while let Some(Event::Start(Tag::Item)) = self.inline.events.next() {
                     items.push(self.blocks(depth + 1)?);
                 }
                 blocks.push(Block::List { start, items });
@@ -110,13 +102,13 @@ impl Reader<'_> {
                 let code = self.verbatim();
                 // GitHub runs `math` and `mermaid` blocks, and to LaTeX a range after `%` is a comment.
                 let language = if code.chars().any(is_sealed) { "" } else { language };
-                blocks.push(Block::code(language, &self.vault.open(&code)));
+                blocks.push(Block::code(language, &self.inline.sealed_texts.open(&code)));
             }
             Tag::HtmlBlock => {
                 let html = without_comments(&self.verbatim());
                 if !html.trim().is_empty() {
-                    self.warn_of_html(&html);
-                    blocks.push(Block::code("html", &self.vault.open(&html)));
+                    self.inline.warn_of_html(&html);
+                    blocks.push(Block::code("html", &self.inline.sealed_texts.open(&html)));
                 }
             }
             Tag::MetadataBlock(_) => _ = self.verbatim(),
@@ -126,7 +118,7 @@ impl Reader<'_> {
             }
             Tag::Table(alignments) => blocks.push(self.table(&alignments)?),
             _ => {
-                let text = self.enclosed(0)?;
+                let text = self.inline.enclosed(0)?;
                 self.add_paragraph(text, blocks);
             }
         }
@@ -138,11 +130,11 @@ impl Reader<'_> {
         {
             blocks.push(Block::paragraph(text));
         }
-        blocks.append(&mut self.figures);
+        blocks.append(&mut self.inline.figures);
     }
 
     fn verbatim(&mut self) -> String {
-        let parts = self.events.by_ref().map_while(|event| match event {
+        let parts = self.inline.events.by_ref().map_while(|event| match event {
             Event::Text(text) | Event::Html(text) => Some(text.into_string()),
             _ => None,
         });
@@ -152,11 +144,13 @@ impl Reader<'_> {
     fn table(&mut self, alignments: &[Alignment]) -> Result<Block> {
         let mut rows: Vec<Vec<Text>> = Vec::new();
         loop {
-            match self.events.next() {
+            match self.inline.events.next() {
                 Some(Event::Start(Tag::TableHead | Tag::TableRow)) => rows.push(Vec::new()),
                 Some(Event::Start(Tag::TableCell)) => {
-                    let cell = self.enclosed(0)?;
-                    rows.last_mut().into_iter().zip([cell]).for_each(|(row, cell)| row.push(cell));
+                    let cell = self.inline.enclosed(0)?;
+                    if let Some(row) = rows.last_mut() {
+ row.push(cell);
+ }
                 }
                 Some(Event::End(TagEnd::Table)) | None => break,
                 _ => {}
@@ -170,17 +164,6 @@ impl Reader<'_> {
             Alignment::Left | Alignment::None => table.column(title),
         });
         Ok(table.rows(rows))
-    }
-
-    pub fn check_depth(&self, depth: usize) -> Result<()> {
-        if depth <= DEEPEST {
-            return Ok(());
-        }
-        Err(Diagnostic::new(format!(
-            "lists, quotations or emphasis are nested past the limit of {DEEPEST}"
-        ))
-        .in_file(&self.file.path.full)
-        .remedy("flatten them"))
     }
 }
 

@@ -8,15 +8,17 @@ use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
 use super::file::File;
 use super::limits::{self, LARGEST_OUTPUT, Output};
-use super::lookup::{Lookup, Query};
+use super::lookup::Lookup;
+use super::placeholder::{self, TOO_LONG, stands_for};
 use super::prepare::{Prepared, prepare};
+use super::query::{FUNCTIONS, Query, RowKind};
 use super::{fields, sealed};
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::ids::LocusId;
 use crate::report::Request;
 
 const NAME: &str = "narrative";
-const VARIABLES: [&str; 7] = ["title", "authors", "date", "rule", "priors", "counts", "results"];
+const VARIABLES: [&str; 8] = ["title", "authors", "date", "rule", "priors", "counts", "results", "findings"];
 /// Those of `priors`, `counts` and Tera's `loop`.
 const OTHER_FIELDS: [&str; 14] = [
     "p1",
@@ -35,17 +37,25 @@ const OTHER_FIELDS: [&str; 14] = [
     "length",
 ];
 
-/// A question for the thread that holds the results, and where to send the answer.
-type Question = (Query, Sender<TeraResult<Value>>);
+/// A question for the thread that holds the results.
+enum Question {
+    Find(Query),
+    /// The row that a placeholder stands for.
+    Describe(RowKind, u32),
+}
 
-pub struct Template<'f> {
+/// Takes a question, with where to send the answer.
+type Asker = Sender<(Question, Sender<TeraResult<Value>>)>;
+
+pub struct NarrativeTemplate<'f> {
     file: &'f File,
     prepared: Prepared,
     tera: Tera,
-    uses_all_results: bool,
+    /// The whole lists that it uses as variables, without brackets.
+    whole_lists: Vec<(&'static str, RowKind)>,
 }
 
-impl<'f> Template<'f> {
+impl<'f> NarrativeTemplate<'f> {
     pub fn new(file: &'f File, has_locus: bool) -> Result<Self> {
         let prepared = prepare(file)?;
         let mut tera = Tera::default();
@@ -79,8 +89,9 @@ impl<'f> Template<'f> {
             let error = Diagnostic::new(format!("nothing has a field called `{}`", word(at)));
             return Err(file.locate(error.remedy(suggest(word(at), fields())), at.clone()));
         }
-        let uses_all_results = variables.contains("results");
-        Ok(Self { file, prepared, tera, uses_all_results })
+        let lists = FUNCTIONS.into_iter().filter(|&(name, _, wants_one)| !wants_one && variables.contains(name));
+        let whole_lists = lists.map(|(name, kind, _)| (name, kind)).collect();
+        Ok(Self { file, prepared, tera, whole_lists })
     }
 
     pub fn prose(&self) -> &str {
@@ -96,17 +107,13 @@ impl<'f> Template<'f> {
         let file = self.file;
         let locus = locus.map(|locus| request.results.loci[locus].name.as_str());
         let mut context = context(request, locus).map_err(|error| explain(file, &error))?;
-        if self.uses_all_results {
-            let all = lookup.answer(Query::default(), locus);
-            context.insert_value(
-                "results",
-                all.map_err(|error| {
-                    file.locate_text(Diagnostic::new(error.to_string()), "results")
-                })?,
-            );
+        for &(name, kind) in &self.whole_lists {
+            let all = lookup.answer(Query { kind, wanted: Vec::new(), wants_one: false }, locus);
+            let located = |error: tera::Error| file.locate_text(Diagnostic::new(error.to_string()), name);
+            context.insert_value(name, all.map_err(located)?);
         }
         // Tera's functions may borrow nothing, so they ask this thread, which can.
-        let (asker, questions) = mpsc::channel::<Question>();
+        let (asker, questions) = mpsc::channel();
         let mut tera = self.tera.clone();
         connect(&mut tera, &asker);
         drop(asker);
@@ -115,32 +122,49 @@ impl<'f> Template<'f> {
                 let mut output = Output::default();
                 tera.render_to(NAME, &context, &mut output).map(|()| output)
             });
-            questions
-                .into_iter()
-                .for_each(|(query, reply)| _ = reply.send(lookup.answer(query, locus)));
+            for (question, reply) in questions {
+                let _ = reply.send(match question {
+                    Question::Find(query) => lookup.answer(query, locus),
+                    Question::Describe(kind, row) => lookup.describe(kind, row),
+                });
+            }
             rendering
                 .join()
                 .unwrap_or_else(|_| Err(tera::Error::message("an expression cannot be evaluated")))
         });
         let output = output.map_err(|error| explain(file, &error))?;
         let markdown = String::from_utf8_lossy(&output.0).replace(sealed::hidden('{'), "{");
-        match lookup.vault().opened_size(&markdown) > LARGEST_OUTPUT {
-            true => Err(too_long(file)),
-            false => Ok(markdown),
+        if placeholder::is_in(&markdown) {
+            return Err(Diagnostic::new(TOO_LONG).in_file(&file.path.full));
         }
+        if lookup.sealed_texts().opened_size(&markdown) > LARGEST_OUTPUT {
+            return Err(too_long(file));
+        }
+        Ok(markdown)
     }
 }
 
-fn connect(tera: &mut Tera, asker: &Sender<Question>) {
+fn connect(tera: &mut Tera, asker: &Asker) {
     limits::register(tera);
-    for (name, wants_one) in [("result", true), ("results", false)] {
+    for (name, kind, wants_one) in FUNCTIONS {
         let asker = asker.clone();
         tera.register_function(name, move |arguments: Kwargs, _: &State<'_>| {
-            let (reply, answer) = mpsc::channel();
-            let _ = asker.send((Query::new(&arguments, wants_one)?, reply));
-            answer.recv().map_err(tera::Error::message)?
+            ask(&asker, Question::Find(Query::new(kind, wants_one, &arguments)?))
         });
     }
+    let asker = asker.clone();
+    tera.register_filter("described", move |value: &Value, _: Kwargs, _: &State<'_>| {
+        match stands_for(value) {
+            Some((kind, row)) => ask(&asker, Question::Describe(kind, row)),
+            None => Ok(value.clone()),
+        }
+    });
+}
+
+fn ask(asker: &Asker, question: Question) -> TeraResult<Value> {
+    let (reply, answer) = mpsc::channel();
+    let _ = asker.send((question, reply));
+    answer.recv().map_err(tera::Error::message)?
 }
 
 fn context(request: &Request<'_>, locus: Option<&str>) -> TeraResult<Context> {

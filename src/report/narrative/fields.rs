@@ -1,48 +1,37 @@
-//! What a narrative may know of a comparison.
+//! What a narrative may know of a comparison or a finding.
 
-use crate::per_trait::Trait;
 use serde_json::json;
 use tera::{Map, TeraResult, Value};
 
-use super::sealed::Vault;
+use super::sealed::SealedTexts;
+use crate::per_trait::Trait;
 use crate::prior::Priors;
-use crate::report::numbers::{self, from_log10, percent};
+use crate::report::numbers::{self, estimate, from_log10, percent, significant};
 use crate::report::sentences;
 use crate::report::subject::Subject;
-use crate::results::Outcome;
+use crate::results::{Direction, Effect};
 use crate::sensitivity::Hypothesis;
 
 /// The fields that hold a posterior.
 pub const SEALED: [&str; 7] = ["h0", "h1", "h2", "h3", "h4", "odds", "sentence"];
-pub const OPEN: [&str; 21] = [
-    "locus",
-    "source1",
-    "source2",
-    "feature",
-    "feature1",
-    "feature2",
-    "signal1",
-    "signal2",
-    "trait1",
-    "trait2",
-    "verdict",
-    "variants",
-    "leading",
-    "joint_signal",
-    "tipping",
-    "notes",
-    "priors",
-    "link",
-    "figure",
-    "locus_figure",
-    "variant",
+#[rustfmt::skip]
+pub const OPEN: [&str; 38] = [
+    "locus", "source1", "source2", "feature", "feature1", "feature2", "signal1", "signal2",
+    "trait1", "trait2", "gene", "gene1", "gene2", "tissue",
+    "verdict", "conclusion", "variants", "leading", "joint_signal", "tipping", "notes", "priors",
+    "link", "figure", "locus_figure",
+    "variant", "shared_variant", "allele", "effect_allele", "direction",
+    "effect1", "effect2", "beta1", "se1", "beta2", "se2", "ratio", "ratio_se",
 ];
 
-pub fn of(subject: &Subject<'_>, vault: &mut Vault) -> TeraResult<Value> {
-    let mut fields: Map =
-        Value::try_from_serializable(&open_fields(subject))?.into_map().unwrap_or_default();
+/// A field that does not apply is left out, so that printing it is an error.
+pub fn of(subject: &Subject<'_>, sealed_texts: &mut SealedTexts) -> TeraResult<Value> {
+    let mut fields: Map = Value::try_from_serializable(&open_fields(subject))?.into_map().unwrap_or_default();
     for (name, text) in SEALED.into_iter().zip(posteriors(subject)) {
-        fields.insert(name.into(), vault.seal(text).into());
+        fields.insert(name.into(), sealed_texts.seal(text).into());
+    }
+    for (name, text) in shared_signal(subject) {
+        fields.insert(name.into(), text.into());
     }
     if let Some(detail) = subject.detail {
         fields.insert("link".into(), format!("#{}", subject.anchor()).into());
@@ -53,16 +42,41 @@ pub fn of(subject: &Subject<'_>, vault: &mut Vault) -> TeraResult<Value> {
         for (name, kind, _) in figures.into_iter().filter(|figure| figure.2) {
             fields.insert(name.into(), Value::safe_string(&format!("@fig:{}", subject.id(kind))));
         }
-        let likeliest = detail
-            .shared
-            .iter()
-            .filter(|it| it.is_credible)
-            .min_by(|a, b| b.given_h4.total_cmp(&a.given_h4));
-        fields.extend(likeliest.map(|it| {
-            ("variant".into(), detail.traits[0].points[it.points[0]].variant.name().into())
-        }));
     }
     Ok(fields.into())
+}
+
+/// The likeliest shared variant, and what its allele does to each trait.
+fn shared_signal(subject: &Subject<'_>) -> Vec<(&'static str, String)> {
+    let mut fields = Vec::new();
+    let likeliest = sentences::likeliest_variant(subject);
+    if subject.conclusion().claims_sharing() {
+        let direction = likeliest.as_ref().map_or(Direction::UnknownUnsigned, |it| it.1);
+        fields.push(("direction", direction.as_str().to_owned()));
+    }
+    if let Some((variant, _)) = likeliest {
+        fields.extend(["variant", "shared_variant"].map(|name| (name, variant.clone())));
+    }
+    let Some(shared) = subject.shared() else { return fields };
+    if let Some(allele) = &shared.effect_allele {
+        fields.extend(["allele", "effect_allele"].map(|name| (name, allele.to_string())));
+    }
+    // An odds ratio must not be mistaken for a change in the trait.
+    let with_interval = |effect: Effect, side: Trait| {
+        let is_odds = subject.names[side].is_case_control;
+        format!("{}{}", if is_odds { "odds ratio " } else { "" }, estimate(effect, is_odds))
+    };
+    for (side, [name, beta, se]) in Trait::BOTH.into_iter().zip([["effect1", "beta1", "se1"], ["effect2", "beta2", "se2"]]) {
+        if let Some(effect) = shared.effects[side] {
+            fields.push((name, with_interval(effect, side)));
+            fields.extend([(beta, significant(effect.beta, 3)), (se, significant(effect.se, 3))]);
+        }
+    }
+    if let Some(ratio) = shared.ratio() {
+        fields.push(("ratio", with_interval(ratio, Trait::One)));
+        fields.push(("ratio_se", significant(ratio.se, 3)));
+    }
+    fields
 }
 
 /// In the order of [`SEALED`].
@@ -82,10 +96,15 @@ fn posteriors(subject: &Subject<'_>) -> Vec<String> {
 fn open_fields(subject: &Subject<'_>) -> serde_json::Value {
     let (comparison, sensitivity) = (subject.comparison, subject.sensitivity());
     let [first, second] = &comparison.sides;
-    let mut notes: Vec<String> = subject.notes().iter().map(ToString::to_string).collect();
-    if let Outcome::Withheld(cause) = &comparison.outcome {
-        notes.insert(0, cause.to_string());
-    }
+    let notes = subject.notes().into_iter().map(|note| subject.with_names(note));
+    let notes: Vec<String> = sentences::cause(subject).into_iter().chain(notes).collect();
+    let [gene1, gene2] = subject.names.map(|name| name.gene);
+    let [tissue1, tissue2] = subject.names.map(|name| name.tissue);
+    let leading = match sensitivity.map(|it| it.known_leading()) {
+        Some(Some(hypothesis)) => sentences::leading(subject, hypothesis),
+        Some(None) => "unknown".to_owned(),
+        None => "withheld".to_owned(),
+    };
     json!({
         "locus": subject.locus.name,
         "source1": subject.traits[0].name,
@@ -95,11 +114,16 @@ fn open_fields(subject: &Subject<'_>) -> serde_json::Value {
         "feature2": second.feature,
         "signal1": first.signal,
         "signal2": second.signal,
-        "trait1": subject.trait_name(Trait::One),
-        "trait2": subject.trait_name(Trait::Two),
+        "trait1": subject.stated_name(Trait::One),
+        "trait2": subject.stated_name(Trait::Two),
+        "gene": gene2.or(gene1).unwrap_or_default(),
+        "gene1": gene1.unwrap_or_default(),
+        "gene2": gene2.unwrap_or_default(),
+        "tissue": tissue2.or(tissue1).unwrap_or_default(),
+        "conclusion": subject.conclusion(),
         "verdict": comparison.verdict_word(),
         "variants": comparison.variants,
-        "leading": sensitivity.map_or("withheld", |it| it.known_leading().map_or("unknown", Hypothesis::in_words)),
+        "leading": leading,
         "joint_signal": sensitivity.is_some_and(|it| it.has_joint_signal()),
         "tipping": sensitivity.map_or("withheld".to_owned(), sentences::tipping_point),
         "notes": notes.join("; "),

@@ -1,10 +1,13 @@
 //! Running text: emphasis, links, maths, images and references. Raw HTML stays text.
 
-use pulldown_cmark::{Event, LinkType, Tag};
+use std::iter::Peekable;
 
-use super::blocks::Reader;
-use super::sealed::unhidden;
-use super::{image, math};
+use indexmap::IndexSet;
+use pulldown_cmark::{Event, LinkType, Parser, Tag, TextMergeStream};
+
+use super::file::File;
+use super::sealed::{SealedTexts, unhidden};
+use super::{Narratives, image, math};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::{Block, Figure, Span, Style, Text};
 
@@ -18,21 +21,44 @@ const STYLE_TAGS: [(&str, Style); 6] = [
     ("strong", Style::Strong),
 ];
 const MOST_WARNINGS: usize = 20;
+const DEEPEST: usize = 8;
 
-impl Reader<'_> {
+pub struct InlineReader<'r> {
+    pub events: Peekable<TextMergeStream<'r, Parser<'r>>>,
+    pub file: &'r File,
+    pub sealed_texts: &'r SealedTexts,
+    pub all: &'r mut Narratives,
+    /// Images met in running text, which follow it as figures.
+    pub figures: Vec<Block>,
+    /// The labels of footnotes, in the order of their first use.
+    pub cited: IndexSet<String>,
+}
+
+impl InlineReader<'_> {
+    pub fn check_depth(&self, depth: usize) -> Result<()> {
+        if depth <= DEEPEST {
+            return Ok(());
+        }
+        Err(Diagnostic::new(format!(
+            "lists, quotations or emphasis are nested past the limit of {DEEPEST}"
+        ))
+        .in_file(&self.file.path.full)
+        .remedy("flatten them"))
+    }
+
     /// Up to and including the end of the enclosing tag.
     pub fn enclosed(&mut self, depth: usize) -> Result<Text> {
-        let text = self.inline(depth)?;
+        let text = self.text(depth)?;
         self.events.next();
         Ok(text)
     }
 
     /// Up to the end of the enclosing tag, or the start of a block.
-    pub fn inline(&mut self, depth: usize) -> Result<Text> {
-        self.inline_until(None, depth)
+    pub fn text(&mut self, depth: usize) -> Result<Text> {
+        self.text_until(None, depth)
     }
 
-    fn inline_until(&mut self, closing: Option<&str>, depth: usize) -> Result<Text> {
+    fn text_until(&mut self, closing: Option<&str>, depth: usize) -> Result<Text> {
         self.check_depth(depth)?;
         let mut text = Text::default();
         while let Some(event) = self.events.next_if(is_inline) {
@@ -44,7 +70,7 @@ impl Reader<'_> {
                 }
                 Event::InlineHtml(tag) => self.html(&tag, depth)?,
                 Event::Text(plain) => self.with_references(&plain),
-                Event::Code(code) => Text::code(&self.vault.open(&code)),
+                Event::Code(code) => Text::code(&self.sealed_texts.open(&code)),
                 Event::InlineMath(tex) => self.math(&tex, false)?,
                 Event::DisplayMath(tex) => self.math(&tex, true)?,
                 Event::FootnoteReference(label) => self.footnote(label.to_lowercase()),
@@ -65,9 +91,9 @@ impl Reader<'_> {
             Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
                 Text::link(&format!("mailto:{dest_url}"), inside)
             }
-            Tag::Link { dest_url, .. } => self.link(&self.vault.open(&dest_url), inside),
+            Tag::Link { dest_url, .. } => self.link(&self.sealed_texts.open(&dest_url), inside),
             Tag::Image { dest_url, title, .. } => {
-                self.figure(&self.vault.open(&dest_url), inside, &self.vault.open(&title))?
+                self.figure(&self.sealed_texts.open(&dest_url), inside, &self.sealed_texts.open(&title))?
             }
             _ => Text::styled(Style::Emphasis, inside),
         })
@@ -134,7 +160,7 @@ impl Reader<'_> {
         if let Some(&(_, style)) = STYLE_TAGS.iter().find(|(known, _)| *known == name) {
             return Ok(Text::styled(
                 style,
-                self.inline_until(Some(&format!("</{name}>")), depth + 1)?,
+                self.text_until(Some(&format!("</{name}>")), depth + 1)?,
             ));
         }
         if name == "br" {
@@ -144,7 +170,7 @@ impl Reader<'_> {
         if !html.is_empty() && !html.starts_with("</") {
             self.warn_of_html(&html);
         }
-        Ok(self.vault.open(&html).into())
+        Ok(self.sealed_texts.open(&html).into())
     }
 
     /// Turns `@fig:name` and `@tbl:name` into references. A printed value's `@` is still quoted, so it makes none.
@@ -159,11 +185,11 @@ impl Reader<'_> {
             let after = &after[name.len()..];
             let (before, after) =
                 before.strip_suffix('[').zip(after.strip_prefix(']')).unwrap_or((before, after));
-            text.push(self.vault.open(before));
+            text.push(self.sealed_texts.open(before));
             text.push(Text::reference(&format!("{kind}-{name}")));
             rest = after;
         }
-        text.push(self.vault.open(rest));
+        text.push(self.sealed_texts.open(rest));
         text
     }
 

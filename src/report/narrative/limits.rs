@@ -7,10 +7,15 @@ use std::time::{Duration, Instant};
 
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
+use super::placeholder::{TOO_LONG, stands_for};
+use crate::report::numbers::count;
+
 const MOST_TURNS: usize = 100_000;
 const LARGEST_VALUE: usize = 2 << 20;
 /// Over every assignment and every turn of a loop.
 const MOST_KEPT: usize = 128 << 20;
+/// Placeholders for the rows of long lists, which take no more room than a number.
+const MOST_PLACEHOLDERS: usize = 10_000_000;
 const DEEPEST_VALUE: usize = 32;
 pub const LARGEST_OUTPUT: usize = 4 << 20;
 /// A last resort: no narrative within the other limits needs a tenth of it, unless it is made to.
@@ -19,11 +24,20 @@ const LONGEST: Duration = Duration::from_secs(10);
 /// Starts the counts afresh.
 pub fn register(tera: &mut Tera) {
     let started = Instant::now();
-    let check = move |value: &Value| match started.elapsed() > LONGEST {
-        true => Err(past(format!("{} seconds", LONGEST.as_secs()))),
-        false => size(value),
+    let check = move |value: &Value| {
+        if started.elapsed() > LONGEST {
+            return Err(past(format!("{} seconds", LONGEST.as_secs())));
+        }
+        size(value)
     };
     tera.register_filter("checked", move |value: &Value, _: Kwargs, _: &State<'_>| {
+        check(value).map(|_| value.clone())
+    });
+    // For the filters that look inside a list's items.
+    tera.register_filter("checked_whole", move |value: &Value, _: Kwargs, _: &State<'_>| {
+        if value.as_array().into_iter().flatten().any(|item| stands_for(item).is_some()) {
+            return Err(Error::message(TOO_LONG));
+        }
         check(value).map(|_| value.clone())
     });
     let (turns, kept) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicUsize::new(0)));
@@ -33,13 +47,13 @@ pub fn register(tera: &mut Tera) {
             if turns.fetch_add(step, Relaxed) + step > MOST_TURNS {
                 return Err(past(format!(
                     "{} turns of its loops",
-                    crate::report::numbers::count(MOST_TURNS)
+                    count(MOST_TURNS)
                 )));
             }
-            match kept.fetch_add(check(value)?, Relaxed) > MOST_KEPT {
-                true => Err(past(format!("{} MiB assigned to variables", MOST_KEPT >> 20))),
-                false => Ok(true),
+            if kept.fetch_add(check(value)?, Relaxed) > MOST_KEPT {
+                return Err(past(format!("{} MiB assigned to variables", MOST_KEPT >> 20)));
             }
+            Ok(true)
         });
     }
     // Tera's own versions of these three can make a value far larger than their arguments.
@@ -73,8 +87,15 @@ fn within(bytes: usize) -> TeraResult<usize> {
 
 /// About its size when printed. It stops as soon as that is too large.
 fn size(value: &Value) -> TeraResult<usize> {
-    let (mut bytes, mut open) = (0, vec![(value, 0)]);
+    let (mut bytes, mut placeholders, mut open) = (0, 0, vec![(value, 0)]);
     while let Some((value, depth)) = open.pop() {
+        if stands_for(value).is_some() {
+            placeholders += 1;
+            if placeholders > MOST_PLACEHOLDERS {
+                return Err(past(format!("{} rows in one value", count(MOST_PLACEHOLDERS))));
+            }
+            continue;
+        }
         if depth > DEEPEST_VALUE {
             return Err(past(format!("{DEEPEST_VALUE} lists inside one another")));
         }
@@ -90,7 +111,7 @@ fn size(value: &Value) -> TeraResult<usize> {
             .chain(value.as_map().into_iter().flat_map(|map| map.values()));
         open.extend(inside.map(|value| (value, depth + 1)));
     }
-    Ok(bytes)
+    Ok(bytes + 8 * placeholders)
 }
 
 /// Collects the output, up to its limit.

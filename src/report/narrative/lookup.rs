@@ -1,180 +1,153 @@
-//! `result(…)` and `results(…)`: finding comparisons by name.
-
-use std::borrow::Cow;
+//! Answers `result(…)`, `finding(…)` and their plurals with values that a narrative can print.
 
 use foldhash::HashMap;
-use tera::{Error, Kwargs, TeraResult, Value};
+use tera::{Error, TeraResult, Value};
 
 use super::fields;
-use super::sealed::Vault;
-use crate::diagnostic::suggest;
+use super::index::RowIndex;
+use super::placeholder::placeholder;
+use super::query::{Argument, Query, RowKind};
+use super::sealed::SealedTexts;
+use crate::per_trait::Trait;
 use crate::report::Request;
 use crate::report::numbers::count;
-use crate::report::subject::{self, Subject};
 use crate::results::Comparison;
+use crate::sensitivity::Sensitivity;
 
-const ARGUMENTS: [&str; 9] = [
-    "locus", "source1", "source2", "feature", "feature1", "feature2", "signal1", "signal2",
-    "verdict",
-];
-const MOST_IN_A_LIST: usize = 2_000;
-const MOST_IN_ALL: usize = 10_000;
-
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Query {
-    wanted: Vec<(&'static str, String)>,
-    wants_one: bool,
-}
-
-impl Query {
-    pub fn new(arguments: &Kwargs, wants_one: bool) -> TeraResult<Self> {
-        let wanted = arguments.iter().map(|(key, value)| {
-            let key = key.as_str().unwrap_or_default();
-            let known = ARGUMENTS.into_iter().find(|&known| known == key);
-            let unknown = || {
-                Error::message(format!("there is no argument `{key}`; {}", suggest(key, ARGUMENTS)))
-            };
-            Ok((known.ok_or_else(unknown)?, value.to_string()))
-        });
-        Ok(Self { wanted: wanted.collect::<TeraResult<_>>()?, wants_one })
-    }
-}
+/// Of a longer list, only the first rows are described at once.
+const LONGEST_WHOLE_LIST: usize = 2_000;
+const FIRST_ROWS: usize = 100;
+const MOST_DESCRIBED: usize = 10_000;
+/// Over all of the different lists that the narratives ask for.
+const MOST_LISTED: usize = 30_000_000;
 
 pub struct Lookup<'a> {
     request: &'a Request<'a>,
-    vault: Vault,
+    sealed_texts: SealedTexts,
+    indexes: HashMap<RowKind, RowIndex<'a>>,
     answers: HashMap<Query, Value>,
-    /// By the address of the comparison.
-    described: HashMap<*const Comparison, Value>,
+    described: HashMap<(RowKind, u32), Value>,
+    listed: usize,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(request: &'a Request<'a>) -> Self {
-        Self {
-            request,
-            vault: Vault::default(),
-            answers: HashMap::default(),
-            described: HashMap::default(),
-        }
+        let (sealed_texts, indexes, answers, described) = Default::default();
+        Self { request, sealed_texts, indexes, answers, described, listed: 0 }
     }
 
-    pub fn vault(&self) -> &Vault {
-        &self.vault
+    pub fn sealed_texts(&self) -> &SealedTexts {
+        &self.sealed_texts
+    }
+
+    fn index(&mut self, kind: RowKind) -> &mut RowIndex<'a> {
+        self.indexes.entry(kind).or_insert_with(|| RowIndex::new(self.request, kind))
     }
 
     /// In the narrative of a `locus`, a query means that locus unless it names another.
     pub fn answer(&mut self, mut query: Query, locus: Option<&str>) -> TeraResult<Value> {
-        if query.wanted.iter().all(|(key, _)| *key != "locus") {
-            query.wanted.extend(locus.map(|name| ("locus", name.to_owned())));
+        if let Some(name) = locus
+            && query.wanted.iter().all(|(argument, _)| *argument != Argument::Locus)
+        {
+            query.wanted.push((Argument::Locus, name.to_owned()));
         }
         if let Some(known) = self.answers.get(&query) {
             return Ok(known.clone());
         }
-        let mut subjects: Vec<_> =
-            self.find(&query)?.into_iter().map(|it| self.request.subject(it)).collect();
-        subject::sort(&mut subjects);
-        let mut values = subjects
-            .iter()
-            .map(|subject| self.describe(subject))
-            .collect::<TeraResult<Vec<_>>>()?;
-        let answer = if query.wants_one { values.remove(0) } else { values.into() };
+        let index = self.index(query.kind);
+        let rows = index.find(&query)?;
+        let answer = if query.wants_one {
+            let row = only_row(index, &query, rows)?;
+            self.describe(query.kind, row)?
+        } else {
+            let rows = best_first(index, rows);
+            self.list(query.kind, &rows)?
+        };
         self.answers.insert(query, answer.clone());
         Ok(answer)
     }
 
-    fn find(&self, query: &Query) -> TeraResult<Vec<&'a Comparison>> {
-        let all = self.request.every_comparison();
-        let fits = |it: &Comparison, (key, value): &(&str, String)| {
-            self.spellings(it, key).iter().any(|own| own == value)
-        };
-        let mut found: Vec<_> =
-            all.iter().filter(|it| query.wanted.iter().all(|wanted| fits(it, wanted))).collect();
-        // A misspelt name is an error even for a list, which would otherwise be silently empty.
-        for wanted @ (key, value) in query.wanted.iter().filter(|_| found.is_empty()) {
-            let mut choices: Vec<String> = match *key {
-                "verdict" => {
-                    ["holds", "prior-sensitive", "fails", "withheld"].map(str::to_owned).into()
-                }
-                _ if all.iter().any(|it| fits(it, wanted)) => continue,
-                _ => all
-                    .iter()
-                    .flat_map(|it| self.spellings(it, key))
-                    .filter(|own| !own.is_empty())
-                    .map(Into::into)
-                    .collect(),
-            };
-            choices.sort();
-            choices.dedup();
-            if !choices.contains(value) {
-                return Err(Error::message(format!(
-                    "no comparison has the {key} `{value}`; {}",
-                    suggest(value, choices)
-                )));
-            }
+    fn list(&mut self, kind: RowKind, rows: &[u32]) -> TeraResult<Value> {
+        self.listed += rows.len();
+        if self.listed > MOST_LISTED {
+            let most = count(MOST_LISTED);
+            return Err(Error::message(format!("the lists are past the limit of {most} rows in all")));
         }
-        let is_whole = |it: &&Comparison| it.sides.iter().all(|side| side.signal.is_none());
-        if query.wants_one
-            && found.iter().copied().filter(is_whole).count() == 1
-            && self.differ_only_in_signals(&found)
-        {
-            found.retain(is_whole);
-        }
-        match (found.len(), query.wants_one) {
-            (1, true) | (0..=MOST_IN_A_LIST, false) => Ok(found),
-            (0, true) => Err(Error::message("no comparison has all of these together")),
-            (several, true) => Err(Error::message(format!(
-                "{} comparisons match; add locus, feature, source1, source2, signal1 or signal2, \
-                 or loop over results(…)",
-                count(several)
-            ))),
-            (many, false) => Err(Error::message(format!(
-                "{} comparisons match, past the limit of {} in a list; narrow it, as in \
-                 results(verdict=\"holds\")",
-                count(many),
-                count(MOST_IN_A_LIST)
-            ))),
-        }
+        let at_once = if rows.len() > LONGEST_WHOLE_LIST { FIRST_ROWS } else { rows.len() };
+        let (first, rest) = rows.split_at(at_once);
+        let mut values = first.iter().map(|&row| self.describe(kind, row)).collect::<TeraResult<Vec<_>>>()?;
+        values.extend(rest.iter().map(|&row| placeholder(kind, row)));
+        Ok(values.into())
     }
 
-    fn differ_only_in_signals(&self, found: &[&Comparison]) -> bool {
-        let rest = |it: &Comparison| {
-            (it.locus, it.pair, it.sides.each_ref().map(|side| side.feature.clone()))
-        };
-        found.iter().all(|it| rest(it) == rest(found[0]))
-    }
-
-    /// The values of an argument that select this comparison.
-    fn spellings(&self, comparison: &'a Comparison, key: &str) -> [Cow<'a, str>; 2] {
-        let side = usize::from(key.ends_with('2'));
-        let (of, source) =
-            (&comparison.sides[side], self.request.analysis.traits(comparison.pair)[side]);
-        match key.trim_end_matches(['1', '2']) {
-            "signal" => [(); 2]
-                .map(|()| of.signal.map(|signal| signal.to_string()).unwrap_or_default().into()),
-            "source" => [source.name.as_str(), &source.key].map(Into::into),
-            "locus" => {
-                [self.request.results.loci[comparison.locus].name.as_str(); 2].map(Into::into)
-            }
-            "verdict" => [comparison.verdict_word(); 2].map(Into::into),
-            _ if key == "feature" => {
-                comparison.sides.each_ref().map(|side| side.feature.as_str().into())
-            }
-            _ => [of.feature.as_str(); 2].map(Into::into),
-        }
-    }
-
-    fn describe(&mut self, subject: &Subject<'_>) -> TeraResult<Value> {
-        if let Some(known) = self.described.get(&std::ptr::from_ref(subject.comparison)) {
+    pub fn describe(&mut self, kind: RowKind, row: u32) -> TeraResult<Value> {
+        if let Some(known) = self.described.get(&(kind, row)) {
             return Ok(known.clone());
         }
-        if self.described.len() == MOST_IN_ALL {
+        if self.described.len() == MOST_DESCRIBED || row as usize >= self.index(kind).len() {
             return Err(Error::message(format!(
-                "the narratives are past the limit of {} comparisons",
-                count(MOST_IN_ALL)
+                "the narratives are past the limit of {} comparisons; loop over a slice, as in \
+                 results[:20]",
+                count(MOST_DESCRIBED)
             )));
         }
-        let value = fields::of(subject, &mut self.vault)?;
-        self.described.insert(subject.comparison, value.clone());
+        let (request, index) = (self.request, self.index(kind));
+        let (comparison, finding) = index.row(row);
+        let mut subject = finding.map_or_else(|| request.subject(comparison), |it| request.subject_of(it));
+        for side in Trait::BOTH {
+            let name = &mut subject.names[side];
+            name.gene = index.symbol(&comparison.sides[side].feature).or(name.gene);
+        }
+        let value = fields::of(&subject, &mut self.sealed_texts)?;
+        self.described.insert((kind, row), value.clone());
         Ok(value)
+    }
+}
+
+/// Findings by conclusion and comparisons by verdict, and then by the evidence for sharing.
+fn best_first(index: &RowIndex<'_>, rows: Vec<u32>) -> Vec<u32> {
+    let rank = |row: u32| {
+        let (comparison, finding) = index.row(row);
+        let verdict = comparison.sensitivity().map(Sensitivity::verdict_as_finding);
+        let conclusion = finding.map(|it| it.conclusion);
+        ((conclusion, std::cmp::Reverse(verdict)), comparison.interest(), row)
+    };
+    let mut ranked: Vec<_> = rows.into_iter().map(rank).collect();
+    ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    ranked.into_iter().map(|(.., row)| row).collect()
+}
+
+fn only_row(index: &RowIndex<'_>, query: &Query, mut rows: Vec<u32>) -> TeraResult<u32> {
+    let mut prefer = |is_better: &dyn Fn(&Comparison) -> bool| {
+        if rows.iter().any(|&row| is_better(index.row(row).0)) {
+            rows.retain(|&row| is_better(index.row(row).0));
+        }
+    };
+    // A feature's own name counts before another's symbol, or its id without a version.
+    for (argument, name) in &query.wanted {
+        if [Argument::Feature, Argument::Feature1, Argument::Feature2].contains(argument) {
+            prefer(&|comparison| comparison.sides.iter().any(|side| side.feature == name));
+        }
+    }
+    // Where only the signals are left open, the single-signal comparison is meant.
+    let key = |row: u32| {
+        let it = index.row(row).0;
+        (it.locus, it.pair, it.sides.each_ref().map(|side| &side.feature))
+    };
+    let is_single = |row: &&u32| index.row(**row).0.sides.iter().all(|side| side.signal.is_none());
+    let is_one_finding = rows.iter().all(|&row| key(row) == key(rows[0]));
+    let (kind, single) = (query.kind, rows.iter().find(is_single).filter(|_| is_one_finding));
+    match (&rows[..], single) {
+        ([only], _) | (_, Some(only)) => Ok(*only),
+        ([], _) => Err(Error::message(format!("no {kind} has all of these together"))),
+        _ => {
+            let advice = match kind {
+                RowKind::Comparison => {
+                    "locus, feature, source1, source2, signal1 or signal2, or loop over results(…)"
+                }
+                RowKind::Finding => "locus, gene, tissue, source1 or source2, or loop over findings(…)",
+            };
+            Err(Error::message(format!("{} {kind}s match; add {advice}", count(rows.len()))))
+        }
     }
 }

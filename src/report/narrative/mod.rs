@@ -8,11 +8,14 @@ mod evaluate;
 mod fields;
 mod file;
 mod image;
+mod index;
 mod inline;
 mod limits;
 mod lookup;
 mod math;
+mod placeholder;
 mod prepare;
+mod query;
 mod sealed;
 mod typed;
 
@@ -25,7 +28,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::ids::LocusId;
 use crate::results::Input;
 use crate::spec::{Analysis, InputPath, Place};
-use evaluate::Template;
+use evaluate::NarrativeTemplate;
 use file::File;
 use lookup::Lookup;
 
@@ -45,7 +48,7 @@ pub struct Narratives {
 /// Finds what is wrong with a spec's narratives and can be known without any result.
 pub fn check(analysis: &Analysis) -> Result<()> {
     declared(analysis).try_for_each(|(entry, path, place)| {
-        Template::new(&File::read(analysis, path, &place)?, entry.is_some()).map(drop)
+        NarrativeTemplate::new(&File::read(analysis, path, &place)?, entry.is_some()).map(drop)
     })
 }
 
@@ -70,14 +73,14 @@ impl Narratives {
         let (mut all, mut lookup) = (Self::default(), Lookup::new(request));
         for (entry, path, place) in declared(request.analysis) {
             let file = File::read(request.analysis, path, &place)?;
-            let template = Template::new(&file, entry.is_some())?;
+            let template = NarrativeTemplate::new(&file, entry.is_some())?;
             all.inputs.insert(file.input.clone());
             all.warnings.extend(typed::check(&file, template.prose(), request)?);
             let loci =
                 entry.map_or(vec![None], |entry| loci_of(request, entry).map(Some).collect());
             for locus in loci {
                 let markdown = template.evaluate(request, &mut lookup, locus)?;
-                let sections = blocks::parse(&markdown, &file, lookup.vault(), &mut all)?;
+                let sections = blocks::parse(&markdown, &file, lookup.sealed_texts(), &mut all)?;
                 match locus {
                     None => all.whole = sections,
                     Some(locus) => _ = all.by_locus.insert(locus, sections),

@@ -14,6 +14,8 @@ use crate::diagnostic::{Diagnostic, Result};
 const MOST_NAMES_IN_A_TAG: usize = 40;
 /// Tera's parser goes a call deeper for each, with no limit of its own.
 const MOST_ELIFS: usize = 100;
+/// These never look inside the items of a list, so they work on one that holds placeholders.
+const BLIND_FILTERS: [&str; 5] = ["length", "first", "last", "nth", "reverse"];
 const STATEMENTS: [&str; 10] =
     ["if", "elif", "else", "endif", "for", "endfor", "break", "continue", "set", "set_global"];
 
@@ -147,6 +149,10 @@ impl Prepared {
                         c == first
                     }
                 })?;
+                // Tera has only named arguments, but `finding("RBMS1")` is what people write.
+                if self.source.trim_end().ends_with("finding(") {
+                    self.source += "feature=";
+                }
                 self.strings.push(at + 1..at + 1 + end);
                 end + 2
             }
@@ -166,7 +172,9 @@ impl Prepared {
                 return Some(length);
             }
             '|' => {
-                self.source += "| checked ";
+                let filter = rest[1..].trim_start();
+                let is_blind = BLIND_FILTERS.contains(&&filter[..name_length(filter)]);
+                self.source += if is_blind { "| checked " } else { "| checked_whole " };
                 1
             }
             _ => first.len_utf8(),
@@ -191,6 +199,10 @@ impl Prepared {
             (Some("set" | "set_global"), [_, name, ..]) => ("kept", vec![*name]),
             _ => return Ok(()),
         };
+        let set = if statement == Some("set_global") { "set_global" } else { "set" };
+        for name in &variables {
+            self.source += &format!("{{% {set} {name} = {name} | described %}}");
+        }
         let trim = if tag.ends_with("-%}") { "-" } else { "" };
         self.source += &format!("{{% set _ = [{}] | {check} {trim}%}}", variables.join(", "));
         self.assigned.extend(variables.into_iter().map(str::to_owned));

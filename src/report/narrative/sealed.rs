@@ -11,9 +11,9 @@ const SEALED: u32 = 0xF_0000;
 
 /// Texts that hold a posterior. No filter or slice can split one character, so none can drop the range.
 #[derive(Default)]
-pub struct Vault(Vec<String>);
+pub struct SealedTexts(Vec<String>);
 
-impl Vault {
+impl SealedTexts {
     pub fn seal(&mut self, text: String) -> String {
         self.0.push(text);
         char::from_u32(SEALED + self.0.len() as u32 - 1)

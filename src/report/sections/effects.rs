@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use crate::per_trait::{PerTrait, Trait};
 use crate::report::document::{Block, Table};
-use crate::report::numbers::{Notation, significant};
+use crate::report::numbers::{Notation, effect_digits, on_its_scale};
 use crate::report::subject::Subject;
 use crate::report::wording::template;
-use crate::results::{Effect, SharedSignal};
+use crate::results::SharedSignal;
 
 /// Below this F statistic, z², an effect is too weak to divide by.
 const LEAST_F: f64 = 10.0;
@@ -61,7 +61,7 @@ pub fn blocks(subject: &Subject<'_>, explains_ratio: bool) -> Vec<Block> {
         Notation::of(rows.iter().flat_map(|(side, _, it)| on_its_scale(*it, is_odds[*side])));
     let rows = rows.into_iter().map(|(side, per, effect)| {
         let [value, low, high] = on_its_scale(effect, is_odds[side])
-            .map(|it| notation.print(it, digits(effect, is_odds[side])));
+            .map(|it| notation.print(it, effect_digits(effect, is_odds[side])));
         let measure = if is_odds[side] { "Odds ratio of" } else { "Change in" };
         [format!("{measure} {}", traits[side]), per, value, format!("{low} to {high}")]
     });
@@ -93,20 +93,3 @@ fn outcomes(subject: &Subject<'_>) -> Vec<Trait> {
     }
 }
 
-/// The estimate and the ends of its 95% interval, as odds ratios for a case-control trait.
-fn on_its_scale(effect: Effect, is_odds: bool) -> [f64; 3] {
-    let [low, high] = effect.interval();
-    [effect.beta, low, high].map(|it| if is_odds { it.exp() } else { it })
-}
-
-/// An odds ratio near 1 needs more digits to differ from the ends of its interval.
-fn digits(effect: Effect, is_odds: bool) -> usize {
-    if is_odds && effect.se < 0.02 { 4 } else { 3 }
-}
-
-/// `1.12 (95% CI 1.08 to 1.16)`, as an odds ratio for a case-control trait.
-pub fn estimate(effect: Effect, is_odds: bool) -> String {
-    let [value, low, high] =
-        on_its_scale(effect, is_odds).map(|it| significant(it, digits(effect, is_odds)));
-    format!("{value} (95% CI {low} to {high})")
-}
