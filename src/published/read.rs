@@ -45,14 +45,12 @@ pub fn with_rows(mut analysis: Analysis) -> Result<Analysis> {
         place: place.clone(),
     };
     let source = |(side, name): (usize, CompactString)| {
-        let key = format!("trait{}", side + 1);
-        let unnamed = || format!("the {} trait", ["first", "second"][side]);
         let (name, label) = match (name.as_str(), &published.traits) {
             ("", Some(traits)) => (traits[side].clone(), traits[side].clone()),
-            ("", None) => (key.clone(), unnamed()),
+            ("", None) => (format!("trait{}", side + 1), ["Trait 1", "Trait 2"][side].to_owned()),
             (name, _) => (name.to_owned(), name.to_owned()),
         };
-        SourceSpec::without_data(name, key, label, place.clone())
+        SourceSpec::without_data(name.clone(), name, label, place.clone())
     };
     let pair = |sources| Pair { sources, choice: analysis.choice.clone(), place: place.clone() };
     analysis.loci = names.loci.into_iter().map(locus).collect();

@@ -79,6 +79,10 @@ impl PrintedPosteriors {
         if !corners.is_empty() {
             whole = widened(whole, &corners, choice.rule());
         }
+        // With H4 printed as 1, a tipping point would come from nothing but the stand-in for H0.
+        if likeliest[..4] == [0.0; 4] && whole.window.low < LN_NEGLIGIBLE / 2.0 {
+            whole.window.low = f64::NEG_INFINITY;
+        }
         let unknown = self.unknown();
         for &hypothesis in &unknown {
             whole.declared[hypothesis as usize] = f64::NAN;

@@ -3,7 +3,9 @@
 use super::*;
 
 fn printed(project: &Project, narrative: &str) -> String {
-    project.write("story.md", format!("BEGIN {narrative} END")).succeed("build analysis.yaml --format md");
+    project
+        .write("story.md", format!("BEGIN {narrative} END"))
+        .succeed("build analysis.yaml --format md");
     let report = prose(project, "report/report.md").replace('\\', "");
     report.split_once("BEGIN ").unwrap().1.split_once(" END").unwrap().0.to_owned()
 }
@@ -28,8 +30,15 @@ fn genes(effects: impl Iterator<Item = (String, f64)>) -> Project {
 
 #[test]
 fn a_finding_is_found_by_symbol_or_id_and_has_its_effects() {
-    let project = genes([("ENSG01.8\tMX2".to_owned(), -0.8), ("ENSG02.1\tMX1".to_owned(), 0.0)].into_iter());
-    let calls = ["gene=\"MX2\"", "feature=\"ENSG01\"", "feature=\"ENSG01.8\"", "gene=\"ENSG01.9\"", "\"MX2\""];
+    let project =
+        genes([("ENSG01.8\tMX2".to_owned(), -0.8), ("ENSG02.1\tMX1".to_owned(), 0.0)].into_iter());
+    let calls = [
+        "gene=\"MX2\"",
+        "feature=\"ENSG01\"",
+        "feature=\"ENSG01.8\"",
+        "gene=\"ENSG01.9\"",
+        "\"MX2\"",
+    ];
     let each = calls.map(|call| format!("{{{{ finding({call}).gene }}}}"));
     assert_eq!(printed(&project, &each.join(" ")), ["MX2"; 5].join(" "));
 
@@ -42,16 +51,23 @@ fn a_finding_is_found_by_symbol_or_id_and_has_its_effects() {
          −0.8 (95% CI −0.898 to −0.702); odds ratio 0.607 (95% CI 0.529 to 0.696)"
     );
     assert_eq!(printed(&project, "{% for f in findings %}{{ f.gene }},{% endfor %}"), "MX2,MX1,");
-    assert_says(&refusal(&project, "{{ finding(gene=\"MX3\").h4 }}"), &["no finding has the gene `MX3`"]);
+    assert_says(
+        &refusal(&project, "{{ finding(gene=\"MX3\").h4 }}"),
+        &["no finding has the gene `MX3`"],
+    );
     assert_says(&refusal(&project, "{{ finding(gene=\"MX1\").ratio }}"), &["story.md:1"]);
 }
 
 #[test]
 fn a_long_list_can_be_counted_and_sliced() {
-    let project = genes((0..2_100).map(|gene| (format!("G{gene}\tS{gene}"), 0.35 - f64::from(gene) * 1e-4)));
+    let project =
+        genes((0..2_100).map(|gene| (format!("G{gene}\tS{gene}"), 0.35 - f64::from(gene) * 1e-4)));
     let narrative = "{{ results | length }} {{ results[0].feature }} {% set all = findings() %}\
                      {% for f in all[1500:1502] %}{{ f.gene }} {% endfor %}\
                      {% set weakest = results | last %}{{ weakest.gene }}";
     assert_eq!(printed(&project, narrative), "2100 G0 S1500 S1501 S2099");
-    assert_says(&refusal(&project, "{{ results | group_by(attribute=\"verdict\") }}"), &["take a slice"]);
+    assert_says(
+        &refusal(&project, "{{ results | group_by(attribute=\"verdict\") }}"),
+        &["take a slice"],
+    );
 }

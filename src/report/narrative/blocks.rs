@@ -87,7 +87,9 @@ impl BlockReader<'_> {
                     ..section
                 }));
             }
-            Tag::Heading { .. } => blocks.push(Block::paragraph(Text::strong(self.inline.enclosed(0)?))),
+            Tag::Heading { .. } => {
+                blocks.push(Block::paragraph(Text::strong(self.inline.enclosed(0)?)))
+            }
             Tag::BlockQuote(_) => blocks.push(Block::Quote { blocks: self.blocks(depth + 1)? }),
             Tag::List(start) => {
                 let mut items = Vec::new();
@@ -149,8 +151,8 @@ impl BlockReader<'_> {
                 Some(Event::Start(Tag::TableCell)) => {
                     let cell = self.inline.enclosed(0)?;
                     if let Some(row) = rows.last_mut() {
- row.push(cell);
- }
+                        row.push(cell);
+                    }
                 }
                 Some(Event::End(TagEnd::Table)) | None => break,
                 _ => {}

@@ -18,7 +18,8 @@ use crate::ids::LocusId;
 use crate::report::Request;
 
 const NAME: &str = "narrative";
-const VARIABLES: [&str; 8] = ["title", "authors", "date", "rule", "priors", "counts", "results", "findings"];
+const VARIABLES: [&str; 8] =
+    ["title", "authors", "date", "rule", "priors", "counts", "results", "findings"];
 /// Those of `priors`, `counts` and Tera's `loop`.
 const OTHER_FIELDS: [&str; 14] = [
     "p1",
@@ -89,7 +90,9 @@ impl<'f> NarrativeTemplate<'f> {
             let error = Diagnostic::new(format!("nothing has a field called `{}`", word(at)));
             return Err(file.locate(error.remedy(suggest(word(at), fields())), at.clone()));
         }
-        let lists = FUNCTIONS.into_iter().filter(|&(name, _, wants_one)| !wants_one && variables.contains(name));
+        let lists = FUNCTIONS
+            .into_iter()
+            .filter(|&(name, _, wants_one)| !wants_one && variables.contains(name));
         let whole_lists = lists.map(|(name, kind, _)| (name, kind)).collect();
         Ok(Self { file, prepared, tera, whole_lists })
     }
@@ -109,7 +112,8 @@ impl<'f> NarrativeTemplate<'f> {
         let mut context = context(request, locus).map_err(|error| explain(file, &error))?;
         for &(name, kind) in &self.whole_lists {
             let all = lookup.answer(Query { kind, wanted: Vec::new(), wants_one: false }, locus);
-            let located = |error: tera::Error| file.locate_text(Diagnostic::new(error.to_string()), name);
+            let located =
+                |error: tera::Error| file.locate_text(Diagnostic::new(error.to_string()), name);
             context.insert_value(name, all.map_err(located)?);
         }
         // Tera's functions may borrow nothing, so they ask this thread, which can.

@@ -26,7 +26,8 @@ pub const OPEN: [&str; 38] = [
 
 /// A field that does not apply is left out, so that printing it is an error.
 pub fn of(subject: &Subject<'_>, sealed_texts: &mut SealedTexts) -> TeraResult<Value> {
-    let mut fields: Map = Value::try_from_serializable(&open_fields(subject))?.into_map().unwrap_or_default();
+    let mut fields: Map =
+        Value::try_from_serializable(&open_fields(subject))?.into_map().unwrap_or_default();
     for (name, text) in SEALED.into_iter().zip(posteriors(subject)) {
         fields.insert(name.into(), sealed_texts.seal(text).into());
     }
@@ -66,7 +67,9 @@ fn shared_signal(subject: &Subject<'_>) -> Vec<(&'static str, String)> {
         let is_odds = subject.names[side].is_case_control;
         format!("{}{}", if is_odds { "odds ratio " } else { "" }, estimate(effect, is_odds))
     };
-    for (side, [name, beta, se]) in Trait::BOTH.into_iter().zip([["effect1", "beta1", "se1"], ["effect2", "beta2", "se2"]]) {
+    for (side, [name, beta, se]) in
+        Trait::BOTH.into_iter().zip([["effect1", "beta1", "se1"], ["effect2", "beta2", "se2"]])
+    {
         if let Some(effect) = shared.effects[side] {
             fields.push((name, with_interval(effect, side)));
             fields.extend([(beta, significant(effect.beta, 3)), (se, significant(effect.se, 3))]);

@@ -28,7 +28,8 @@ pub struct RowIndex<'a> {
 
 impl<'a> RowIndex<'a> {
     pub fn new(request: &'a Request<'a>, kind: RowKind) -> Self {
-        let mut index = Self { request, kind, symbols: HashMap::default(), rows_by_name: HashMap::default() };
+        let mut index =
+            Self { request, kind, symbols: HashMap::default(), rows_by_name: HashMap::default() };
         for finding in index.findings() {
             for (gene, side) in finding.genes.iter().zip(&finding.comparison.sides) {
                 if let Some(symbol) = gene {
@@ -76,7 +77,9 @@ impl<'a> RowIndex<'a> {
         let lists = query.wanted.iter().map(|(argument, name)| self.rows_named(*argument, name));
         let mut lists = lists.collect::<TeraResult<Vec<&[u32]>>>()?;
         lists.sort_by_key(|rows| rows.len());
-        let Some((rarest, others)) = lists.split_first() else { return Ok((0..self.len() as u32).collect()) };
+        let Some((rarest, others)) = lists.split_first() else {
+            return Ok((0..self.len() as u32).collect());
+        };
         let is_in_all = |row: &u32| others.iter().all(|rows| rows.binary_search(row).is_ok());
         Ok(rarest.iter().copied().filter(is_in_all).collect())
     }
@@ -123,19 +126,34 @@ impl<'a> RowIndex<'a> {
         };
         let mut names = Names::new();
         for &side in sides {
-            let (own, source) = (&comparison.sides[side], self.request.analysis.traits(comparison.pair)[side]);
+            let (own, source) =
+                (&comparison.sides[side], self.request.analysis.traits(comparison.pair)[side]);
             let (id, tissue) = split_tissue(&own.feature);
-            let mut add = |all: &[Option<&'a str>]| names.extend(all.iter().flatten().map(|&it| it.into()));
+            let mut add =
+                |all: &[Option<&'a str>]| names.extend(all.iter().flatten().map(|&it| it.into()));
             match argument {
                 Locus => add(&[Some(&self.request.results.loci[comparison.locus].name)]),
                 Verdict => add(&[Some(comparison.verdict_word())]),
                 Conclusion => add(&[Some(conclusion(comparison, finding).into())]),
-                Source | Source1 | Source2 => add(&[Some(&source.name), Some(&source.key), Some(&source.label)]),
-                Tissue => add(&[tissue, source.member(), finding.and_then(|it| it.tissues[side].as_deref())]),
-                Gene | Feature | Feature1 | Feature2 => {
-                    add(&[Some(&own.feature), tissue.map(|_| id), without_version(id), self.symbol(&own.feature)]);
+                Source | Source1 | Source2 => {
+                    add(&[Some(&source.name), Some(&source.key), Some(&source.label)])
                 }
-                Signal1 | Signal2 => names.push(own.signal.map_or("".into(), |it| it.to_string().into())),
+                Tissue => add(&[
+                    tissue,
+                    source.member(),
+                    finding.and_then(|it| it.tissues[side].as_deref()),
+                ]),
+                Gene | Feature | Feature1 | Feature2 => {
+                    add(&[
+                        Some(&own.feature),
+                        tissue.map(|_| id),
+                        without_version(id),
+                        self.symbol(&own.feature),
+                    ]);
+                }
+                Signal1 | Signal2 => {
+                    names.push(own.signal.map_or("".into(), |it| it.to_string().into()))
+                }
             }
         }
         names
@@ -147,7 +165,9 @@ fn conclusion(comparison: &Comparison, finding: Option<&Finding>) -> Conclusion 
 }
 
 fn split_tissue(feature: &str) -> (&str, Option<&str>) {
-    feature.rsplit_once(Feature::TISSUE_MARK).map_or((feature, None), |(id, tissue)| (id, Some(tissue)))
+    feature
+        .rsplit_once(Feature::TISSUE_MARK)
+        .map_or((feature, None), |(id, tissue)| (id, Some(tissue)))
 }
 
 /// `ENSG00000153250` for `ENSG00000153250.17`.

@@ -92,9 +92,11 @@ impl InlineReader<'_> {
                 Text::link(&format!("mailto:{dest_url}"), inside)
             }
             Tag::Link { dest_url, .. } => self.link(&self.sealed_texts.open(&dest_url), inside),
-            Tag::Image { dest_url, title, .. } => {
-                self.figure(&self.sealed_texts.open(&dest_url), inside, &self.sealed_texts.open(&title))?
-            }
+            Tag::Image { dest_url, title, .. } => self.figure(
+                &self.sealed_texts.open(&dest_url),
+                inside,
+                &self.sealed_texts.open(&title),
+            )?,
             _ => Text::styled(Style::Emphasis, inside),
         })
     }

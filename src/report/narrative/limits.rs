@@ -45,10 +45,7 @@ pub fn register(tera: &mut Tera) {
         let (turns, kept) = (turns.clone(), kept.clone());
         tera.register_filter(name, move |value: &Value, _: Kwargs, _: &State<'_>| {
             if turns.fetch_add(step, Relaxed) + step > MOST_TURNS {
-                return Err(past(format!(
-                    "{} turns of its loops",
-                    count(MOST_TURNS)
-                )));
+                return Err(past(format!("{} turns of its loops", count(MOST_TURNS))));
             }
             if kept.fetch_add(check(value)?, Relaxed) > MOST_KEPT {
                 return Err(past(format!("{} MiB assigned to variables", MOST_KEPT >> 20)));

@@ -71,11 +71,14 @@ impl<'a> Lookup<'a> {
         self.listed += rows.len();
         if self.listed > MOST_LISTED {
             let most = count(MOST_LISTED);
-            return Err(Error::message(format!("the lists are past the limit of {most} rows in all")));
+            return Err(Error::message(format!(
+                "the lists are past the limit of {most} rows in all"
+            )));
         }
         let at_once = if rows.len() > LONGEST_WHOLE_LIST { FIRST_ROWS } else { rows.len() };
         let (first, rest) = rows.split_at(at_once);
-        let mut values = first.iter().map(|&row| self.describe(kind, row)).collect::<TeraResult<Vec<_>>>()?;
+        let mut values =
+            first.iter().map(|&row| self.describe(kind, row)).collect::<TeraResult<Vec<_>>>()?;
         values.extend(rest.iter().map(|&row| placeholder(kind, row)));
         Ok(values.into())
     }
@@ -93,7 +96,8 @@ impl<'a> Lookup<'a> {
         }
         let (request, index) = (self.request, self.index(kind));
         let (comparison, finding) = index.row(row);
-        let mut subject = finding.map_or_else(|| request.subject(comparison), |it| request.subject_of(it));
+        let mut subject =
+            finding.map_or_else(|| request.subject(comparison), |it| request.subject_of(it));
         for side in Trait::BOTH {
             let name = &mut subject.names[side];
             name.gene = index.symbol(&comparison.sides[side].feature).or(name.gene);
@@ -145,7 +149,9 @@ fn only_row(index: &RowIndex<'_>, query: &Query, mut rows: Vec<u32>) -> TeraResu
                 RowKind::Comparison => {
                     "locus, feature, source1, source2, signal1 or signal2, or loop over results(…)"
                 }
-                RowKind::Finding => "locus, gene, tissue, source1 or source2, or loop over findings(…)",
+                RowKind::Finding => {
+                    "locus, gene, tissue, source1 or source2, or loop over findings(…)"
+                }
             };
             Err(Error::message(format!("{} {kind}s match; add {advice}", count(rows.len()))))
         }

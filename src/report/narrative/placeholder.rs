@@ -7,7 +7,8 @@ use tera::Value;
 use super::query::RowKind;
 
 /// Private-use characters, which no text of the authors' starts with.
-const MARKS: [(char, RowKind); 2] = [('\u{e100}', RowKind::Comparison), ('\u{e101}', RowKind::Finding)];
+const MARKS: [(char, RowKind); 2] =
+    [('\u{e100}', RowKind::Comparison), ('\u{e101}', RowKind::Finding)];
 
 pub const TOO_LONG: &str = "this list is too long to use whole; take a slice of it first, as in \
                             results[:20], or narrow it, as in results(verdict=\"holds\")";

@@ -92,4 +92,3 @@ fn outcomes(subject: &Subject<'_>) -> Vec<Trait> {
         Trait::BOTH.to_vec()
     }
 }
-
