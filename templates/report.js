@@ -18,7 +18,7 @@ function onSlide(slider, show) {
     const isMoved = input.value !== input.defaultValue;
     const isInside = step >= slider.dataset.low && step <= slider.dataset.high;
     const place = isMoved ? `${isInside ? "inside" : "outside"} the declared range` : "the declared value";
-    const words = show(data, step, place, isMoved);
+    const words = show(data, step, place, isMoved).replace(" × ", "\u00a0×\u00a0");
     slider.querySelector("output").value = words;
     input.setAttribute("aria-valuetext", words);
   }
@@ -92,7 +92,7 @@ function enableSorting(table) {
 
 // The filter reads each row's `data-search`, which holds its names and its conclusion but no notes.
 function enableFilter(table) {
-  const input = element("input", { type: "search", placeholder: "gene, trait or conclusion" });
+  const input = element("input", { type: "search", placeholder: "name or conclusion" });
   const [label, counter] = [element("label", { textContent: "Filter" }), element("output")];
   const [filter, more] = [element("p", { className: "filter" }), element("button", { type: "button", className: "more" })];
   label.append(input);
@@ -102,7 +102,7 @@ function enableFilter(table) {
   const simplified = (text) => text.toLowerCase().replace(/[-_]/g, " ");
   let isFolded = true;
   function show() {
-    const words = simplified(input.value).split(/\s+/);
+    const words = input.value.split(/\s+/).map(simplified);
     const rows = Array.from(table.tBodies[0].rows);
     const matches = rows.filter((row) => words.every((word) => simplified(row.dataset.search).includes(word)));
     const isCut = isFolded && !input.value.trim() && matches.length > ROWS_AT_FIRST + 3;
@@ -124,13 +124,16 @@ function enableFilter(table) {
 // On a phone, a table that is too wide becomes a card for each row, so that no number is out of view.
 function fitTables() {
   const tables = Array.from(document.querySelectorAll(".scroll table"));
-  tables.forEach((table) => table.classList.remove("cards"));
+  tables.forEach((table) => table.classList.toggle("cards", table.classList.contains("searchable")));
   if (!PHONE.matches) return;
   const isTooWide = (table) => table.offsetWidth > table.parentElement.clientWidth + 1;
-  for (const table of tables.filter((it) => isTooWide(it) || it.classList.contains("searchable"))) {
-    const titles = Array.from(table.tHead.rows[0].cells, (header) => header.innerText.replace(/\s+/g, " "));
-    table.querySelectorAll("td").forEach((cell) => (cell.dataset.title = titles[cell.cellIndex]));
-    queueMicrotask(() => table.classList.add("cards"));
+  for (const table of tables.filter((it) => it.classList.contains("cards") || isTooWide(it))) {
+    const titles = Array.from(table.tHead.rows[0].cells, (header) => header.textContent);
+    for (const cell of table.querySelectorAll("td")) {
+      cell.dataset.title = titles[cell.cellIndex];
+      cell.classList.toggle("blank", ["", "–"].includes(cell.textContent));
+    }
+    table.classList.add("cards");
   }
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::folder::{lost_trail, origin, output_folder, protected, unrecorded_findings};
 use super::writer::{self, Encoder, Outputs, Writer};
 use crate::audit::{self, FindingPicker, Ledger, LedgerLock, Trail};
+use crate::compare;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
 use crate::plan::{self, Plan};
@@ -165,7 +166,9 @@ pub(super) fn compute(
         ..RunOptions::default()
     };
     let (sources_read, inputs) = runs(plan, &scan, &encoder, &mut writer)?;
-    let (results, findings) = writer.finish(sources_read.into_results(plan, inputs)?, staging)?;
+    let (mut results, findings) =
+        writer.finish(sources_read.into_results(plan, inputs)?, staging)?;
+    compare::add_linkage(plan, &mut results.details)?;
     trail.record_build(&results, findings)?;
     Ok(results)
 }

@@ -1,7 +1,7 @@
 //! The one list of an analysis's data files. It says what is hashed, what `--watch` watches, and
 //! what a build must never overwrite.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::ld_files::LdFiles;
 use crate::genome::Chromosome;
@@ -29,6 +29,9 @@ pub fn data_files(analysis: &Analysis, loci: &[Locus]) -> Vec<InputFile> {
     }
     if let Some(published) = &analysis.published {
         add(&published.file, true);
+    }
+    for path in paths_of(loci.iter().filter_map(|locus| LdFiles::of_figures(analysis, locus))) {
+        add(&path, true);
     }
     let mut searches_genome = false;
     for entry in &analysis.loci {
@@ -89,12 +92,12 @@ fn kinship_files(cohort: &CohortSpec) -> Vec<InputPath> {
 /// A path whose placeholder stands for nothing is left out here, and refused when it is read.
 fn ld_files(analysis: &Analysis, source: &SourceSpec, loci: &[Locus]) -> Vec<InputPath> {
     let Some(ld) = &source.ld else { return Vec::new() };
-    let mut sets: Vec<LdFiles> =
-        loci.iter().filter_map(|locus| LdFiles::at(analysis, source, ld, locus).ok()).collect();
-    sets.sort();
-    sets.dedup();
+    paths_of(loci.iter().filter_map(|locus| LdFiles::at(analysis, source, ld, locus).ok()))
+}
+
+fn paths_of(sets: impl Iterator<Item = LdFiles>) -> Vec<InputPath> {
     let mut paths = Vec::new();
-    for set in sets {
+    for set in BTreeSet::from_iter(sets) {
         match set {
             LdFiles::Matrix { file, variants } => paths.extend(variants.into_iter().chain([file])),
             LdFiles::Genotypes(typed) => paths.extend(genotype_files(&typed)),

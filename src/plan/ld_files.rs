@@ -6,7 +6,7 @@ use crate::resource::{Coverage, Purpose, Resource};
 use crate::results::Locus;
 use crate::source::genotypes::Genotypes;
 use crate::source::ld::LocusLd;
-use crate::spec::{Analysis, InputPath, Ld, SourceSpec};
+use crate::spec::{Analysis, InputPath, Ld, Place, SourceSpec};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum LdFiles {
@@ -17,8 +17,39 @@ pub enum LdFiles {
 impl LdFiles {
     /// Fills in the placeholders of a source's `ld`.
     pub fn at(analysis: &Analysis, source: &SourceSpec, ld: &Ld, locus: &Locus) -> Result<Self> {
+        let own_name = source.name.strip_prefix(&format!("{}/", source.key));
+        Self::resolve(analysis, own_name, &source.place, ld, locus)
+    }
+
+    /// The LD that colours the figures, if the spec gives any and this locus's files are there.
+    pub fn of_figures(analysis: &Analysis, locus: &Locus) -> Option<Self> {
+        Self::of_figures_or_why_not(analysis, analysis.figure_ld.as_ref()?, locus).ok()
+    }
+
+    /// Only the loci with findings need LD for their figures, but some locus must have it.
+    pub(super) fn check_some_figure_has_ld(analysis: &Analysis, loci: &[Locus]) -> Result<()> {
+        let (Some(ld), Some(first)) = (&analysis.figure_ld, loci.first()) else { return Ok(()) };
+        if loci.iter().any(|locus| Self::of_figures(analysis, locus).is_some()) {
+            return Ok(());
+        }
+        Self::of_figures_or_why_not(analysis, ld, first).map(drop)
+    }
+
+    fn of_figures_or_why_not(analysis: &Analysis, ld: &Ld, locus: &Locus) -> Result<Self> {
+        let place = analysis.place.at("figures");
+        let files = Self::resolve(analysis, None, &place, ld, locus)?;
+        files.check_exist(&place, locus).map(|()| files)
+    }
+
+    /// `place` is that of the map which has the key `ld`.
+    fn resolve(
+        analysis: &Analysis,
+        own_name: Option<&str>,
+        place: &Place,
+        ld: &Ld,
+        locus: &Locus,
+    ) -> Result<Self> {
         let path = |typed: &String| {
-            let own_name = source.name.strip_prefix(&format!("{}/", source.key));
             let chromosome = locus.region.as_ref().map(|region| region.chromosome().to_string());
             let mut shown = typed.clone();
             for (placeholder, value, remedy) in [
@@ -29,7 +60,7 @@ impl LdFiles {
                 if value.is_none() && shown.contains(placeholder) {
                     let cause =
                         format!("`{placeholder}` stands for nothing at the locus `{}`", locus.name);
-                    return Err(source.place.at("ld").error(cause).remedy(remedy));
+                    return Err(place.at("ld").error(cause).remedy(remedy));
                 }
                 shown = shown.replace(placeholder, value.unwrap_or_default());
             }
@@ -45,7 +76,7 @@ impl LdFiles {
     }
 
     /// Refuses files that are not there, in the words of the spec.
-    pub(super) fn check_exist(&self, source: &SourceSpec, locus: &Locus) -> Result<()> {
+    pub(super) fn check_exist(&self, place: &Place, locus: &Locus) -> Result<()> {
         let (file, variants) = match self {
             Self::Matrix { file, variants } => (file, variants),
             Self::Genotypes(typed) => return Genotypes::check_exist(&typed.full),
@@ -56,7 +87,7 @@ impl LdFiles {
         };
         let cause = format!("cannot find {}, the LD for the locus `{}`", missing.shown, locus.name);
         let remedy = "check the path; paths in a spec are relative to the spec's folder";
-        Err(source.place.at("ld").error(cause).remedy(remedy))
+        Err(place.at("ld").error(cause).remedy(remedy))
     }
 
     /// The file that names the variants.

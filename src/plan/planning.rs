@@ -38,9 +38,10 @@ pub fn plan(analysis: &Analysis) -> Result<Plan<'_>> {
     for source in analysis.paired_sources().into_iter().map(|id| &analysis.sources[id]) {
         let Some(ld) = &source.ld else { continue };
         for locus in &loci {
-            LdFiles::at(analysis, source, ld, locus)?.check_exist(source, locus)?;
+            LdFiles::at(analysis, source, ld, locus)?.check_exist(&source.place, locus)?;
         }
     }
+    LdFiles::check_some_figure_has_ld(analysis, &loci)?;
     let inputs = inputs::data_files(analysis, &loci);
     let genes = genes::read(analysis, &loci)?;
     let mut plan = Plan { analysis, loci, cohorts, genes, inputs, versions, sources };
@@ -55,7 +56,7 @@ pub fn plan(analysis: &Analysis) -> Result<Plan<'_>> {
 /// The plan's list of inputs, as far as it can be known while the data cannot be read.
 pub fn named_files(analysis: &Analysis) -> Vec<InputFile> {
     // Only LD has files that depend on the loci, and placing the loci may take a pass over the data.
-    if analysis.sources.iter().all(|source| source.ld.is_none()) {
+    if analysis.figure_ld.is_none() && analysis.sources.iter().all(|source| source.ld.is_none()) {
         return inputs::data_files(analysis, &[]);
     }
     let sources = sources::open(analysis, &analysis.used_sources());

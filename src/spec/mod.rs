@@ -67,6 +67,8 @@ pub struct Analysis {
     pub(crate) choice: Choice,
     pub(crate) narrative: Option<InputPath>,
     pub(crate) genes: Option<InputPath>,
+    /// LD that colours the figures, and enters no result.
+    pub(crate) figure_ld: Option<Ld>,
     /// Which findings get a section of the report.
     pub(crate) details: details::Details,
     pub(crate) theme: presentation::Theme,
@@ -146,6 +148,9 @@ impl Analysis {
         let genes =
             raw.genes.map(|file| paths::existing(folder, &file, &root.at("genes"))).transpose();
         let details = details::resolve(raw.details, &root.at("details"));
+        let figure_ld = raw.figures.and_then(|figures| figures.ld);
+        let figure_ld =
+            figure_ld.map(|ld| resolve_sources::ld(&ld, &root.at("figures").at("ld"))).transpose();
         let theme = presentation::resolve(raw.theme.unwrap_or_default(), &root.at("theme"));
         let others = [
             outcome(&sources),
@@ -155,6 +160,7 @@ impl Analysis {
             outcome(&rule),
             outcome(&narrative),
             outcome(&genes),
+            outcome(&figure_ld),
             outcome(&details),
             outcome(&theme),
         ];
@@ -173,6 +179,7 @@ impl Analysis {
             published: published?,
             narrative: narrative?,
             genes: genes?,
+            figure_ld: figure_ld?,
             details: details?,
             theme: theme?,
             text,

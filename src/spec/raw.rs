@@ -43,6 +43,8 @@ pub struct RawSpec {
     pub genes: Option<String>,
     /// How many findings get a section with figures, or a list of names that get one as well.
     pub details: Option<RawDetails>,
+    /// Settings that change the figures and no result.
+    pub figures: Option<RawFigures>,
     /// The look of the HTML page.
     pub theme: Option<RawTheme>,
 }
@@ -147,6 +149,14 @@ pub struct RawLd {
     pub n: Option<Count>,
     /// `true` when those people are the study's own. Only then is the LD taken as exact.
     pub in_sample: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "settings such as `{ld: {genotypes: panel}}`")]
+#[schemars(rename = "Figures")]
+pub struct RawFigures {
+    /// LD by which to colour the variants. Unlike a source's `ld`, it starts no fine-mapping.
+    pub ld: Option<RawLd>,
 }
 
 /// `{name, region}`, `{name, around, window}`, `{name}`, `{file}` or `{leads, p, window}`.

@@ -201,7 +201,7 @@ fn cohort(genotypes: &str, raw: &RawSource, folder: &Resource, place: &Place) ->
     }))
 }
 
-fn ld(raw: &RawLd, place: &Place) -> Result<Ld> {
+pub(super) fn ld(raw: &RawLd, place: &Place) -> Result<Ld> {
     match raw {
         RawLd { file: Some(file), variants, genotypes: None, .. } => {
             Ok(Ld::Matrix { file: file.clone(), variants: variants.clone() })

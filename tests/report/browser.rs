@@ -56,7 +56,7 @@ fn the_slider_and_the_table_work_by_keyboard_and_offline() {
         let words = page.evaluate(&format!("{slider}.innerText")).to_string();
         assert_eq!(words.contains("outside the declared range"), row["in_range"] == "FALSE");
         assert_eq!(words.contains("The rule is met"), row["rule_met"] == "TRUE");
-        assert!(words.contains("to 0.0001"), "the declared range is out of view: {words}");
+        assert!(words.contains("declared range, 1"), "the declared range is out of view: {words}");
     }
 
     let mut results = project.table("report/results.tsv");
@@ -91,12 +91,15 @@ fn the_slider_and_the_table_work_by_keyboard_and_offline() {
 
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
-fn the_real_study_fits_a_phone_and_needs_no_script() {
+fn the_real_study_fits_twelve_pages_and_a_phone_and_needs_no_script() {
     let project = crate::common::Project::copy_of(&repository("analyses/lymphocyte"));
     std::os::unix::fs::symlink(test_data("data/pairs/lymphocyte"), project.path("data")).unwrap();
     let [html, _] = pages(&project);
     assert!(html.len() < 1_500_000);
     let file = project.path("report/report.html");
+    project.succeed("build analysis.yaml --format pdf --out printed");
+    let pdf = std::fs::read(project.path("printed/report.pdf")).unwrap();
+    assert!((1..=12).contains(&memchr::memmem::find_iter(&pdf, b"/Type /Page\n").count()));
     let mut page = Page::open(&file);
     let clipped = "[...document.querySelectorAll('svg text')].filter(text => {
         const [a, b] = [text, text.closest('svg')].map(it => it.getBoundingClientRect());

@@ -2,10 +2,13 @@
 
 mod browser;
 mod chromium;
+mod firefox;
 mod formats;
 mod genes;
 mod hiding;
+mod locus_figure;
 mod narrative;
+mod reading;
 mod snapshots;
 mod studies;
 mod text;

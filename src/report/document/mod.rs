@@ -54,10 +54,6 @@ pub enum Block {
         number: usize,
         blocks: Vec<Block>,
     },
-    /// Counts by verdict. They repeat the lead, so only the HTML has them.
-    Tiles {
-        tiles: Vec<Tile>,
-    },
     /// It repeats `sensitivity.tsv`, so only the HTML has it.
     Slider(Slider),
     /// Like `Slider`, it is only in the HTML.
@@ -161,15 +157,6 @@ pub enum Picture {
         #[serde(skip)]
         bytes: Vec<u8>,
     },
-}
-
-#[derive(Serialize)]
-pub struct Tile {
-    /// The verdict whose colour it takes.
-    pub tone: &'static str,
-    pub count: String,
-    pub name: &'static str,
-    pub meaning: &'static str,
 }
 
 /// A control that steps through values which the engine computed.

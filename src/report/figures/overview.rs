@@ -8,9 +8,9 @@ use crate::report::subject::Subject;
 use crate::sensitivity::Ranged;
 
 const VERDICTS: [(&str, &str); 3] = [
-    ("holds", "Holds"),
-    ("prior-sensitive", "Prior-sensitive"),
-    ("fails", "Fails, or no joint signal"),
+    ("holds", "Shared"),
+    ("prior-sensitive", "Prior-dependent"),
+    ("fails", "Any other conclusion"),
 ];
 const ROW: f64 = 19.0;
 const WIDEST_NAME: f64 = 300.0;

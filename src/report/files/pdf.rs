@@ -56,7 +56,7 @@ pub fn print(html: &str, scratch: &Path) -> Result<Vec<u8>> {
         .map_err(unwritable)?;
     let [page, pdf, log, profile] =
         ["report.html", "report.pdf", "log", "profile"].map(|name| folder.path().join(name));
-    std::fs::write(&page, html).map_err(unwritable)?;
+    std::fs::write(&page, without_links_to_files(html)).map_err(unwritable)?;
     let address = url::Url::from_file_path(&page).map_err(|()| {
         Diagnostic::new(format!("a browser cannot open {}", page.display()))
             .remedy("choose an ordinary folder with --out")
@@ -102,6 +102,19 @@ pub fn print(html: &str, scratch: &Path) -> Result<Vec<u8>> {
              browser"
         ))
     })
+}
+
+/// The browser would make a relative link absolute, and so put a path of this computer in the PDF.
+fn without_links_to_files(html: &str) -> String {
+    const LINK: &str = "<a href=\"";
+    let mut pieces = html.split(LINK);
+    let mut page = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let lower = piece[..piece.floor_char_boundary(8)].to_ascii_lowercase();
+        let is_kept = ["#", "http:", "https:", "mailto:"].iter().any(|it| lower.starts_with(it));
+        page.extend([if is_kept { LINK } else { "<a data-file=\"" }, piece]);
+    }
+    page
 }
 
 fn run(mut command: Command) -> std::io::Result<()> {

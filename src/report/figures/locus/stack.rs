@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 
 use super::marks::{Shade, VariantMark};
-use crate::genome::{Build, Fate, Region, Variant};
+use crate::genome::{Build, Region, Variant};
 use crate::numeric::median;
 use crate::per_trait::{PerTrait, Trait};
 use crate::report::figures::Axis;
 use crate::report::figures::tracks::{self, Tracks};
 use crate::report::subject::Subject;
 use crate::results::{Annotation, Detail, Gene, Point, Results, TraitDetail};
-use crate::spec::{SourceSpec, TraitType};
+use crate::spec::SourceSpec;
 
 pub struct Stack<'a> {
     /// The comparison that gives the index variant.
@@ -89,7 +89,8 @@ impl<'a> Stack<'a> {
             stack.axis = tracks::axis(Some(&chromosome), places);
             let [start, end] = stack.axis.range.map(|megabases| (megabases * 1e6) as u32);
             let view = Region::new(chromosome, start, end)?;
-            let features = stacked.iter().map(|(_, feature)| feature);
+            let features =
+                links.iter().flat_map(|link| link.names).flat_map(|it| [it.id, it.gene]).flatten();
             let own: Vec<&Gene> = features.filter_map(|it| results.genes.gene(it)).collect();
             if fits_the_genes(subject.traits[guide], &results.genes) {
                 let in_view = results.genes.overlapping(&view);
@@ -125,22 +126,17 @@ impl<'a> Stack<'a> {
 
     fn push(&mut self, link: &Subject<'_>, detail: &'a Detail, side: Trait, tracks: &Tracks) {
         let own = &detail.traits[side];
-        let shade = |point: &Point| match point.fate {
-            Fate::Paired if self.has_ld => {
-                Shade::of_r2(point.ld_row.map(|row| self.first.r2_with_index[row as usize]))
-            }
-            Fate::Paired => Shade::Plain,
-            _ => Shade::Unmatched,
-        };
-        let mut marks: Vec<VariantMark> = own
-            .points
-            .iter()
-            .map(|it| VariantMark { is_credible: false, shade: shade(it) })
-            .collect();
-        if self.has_credible_set && detail.likeliest_shared().is_some() {
-            for shared in detail.shared.iter().filter(|it| it.is_credible) {
-                marks[shared.points[side]].is_credible = true;
-            }
+        let mut marks =
+            vec![VariantMark { is_credible: false, shade: Shade::Unmatched }; own.points.len()];
+        let shows_credible_set = self.has_credible_set && detail.likeliest_shared().is_some();
+        for shared in &detail.shared {
+            let r2 = own.points[shared.points[side]]
+                .ld_row
+                .and_then(|row| self.first.r2_with_index.get(row as usize));
+            marks[shared.points[side]] = VariantMark {
+                is_credible: shows_credible_set && shared.is_credible,
+                shade: if self.has_ld { Shade::of_r2(r2.copied()) } else { Shade::Plain },
+            };
         }
         let index = if std::ptr::eq(detail, self.first) {
             detail.index_points()[side]
@@ -149,7 +145,7 @@ impl<'a> Stack<'a> {
         };
         self.traits.push(StackedTrait {
             name: name(link, side, own),
-            is_case_control: link.traits[side].kind == Some(TraitType::CaseControl),
+            is_case_control: link.names[side].is_case_control,
             detail: own,
             measure: tracks.measures[side],
             places: tracks.places[side].clone(),
@@ -200,11 +196,6 @@ fn fits_the_genes(source: &SourceSpec, genes: &Annotation) -> bool {
 /// The heights are the trait's own p-values, whichever signal is compared. Only where a source has
 /// no p-values are they the Bayes factors of that signal.
 fn name(link: &Subject<'_>, side: Trait, detail: &TraitDetail) -> String {
-    let mut comparison = link.comparison.clone();
-    if detail.points.iter().all(|point| point.z.is_some()) {
-        comparison.sides[side].signal = None;
-    }
-    let mut whole = *link;
-    whole.comparison = &comparison;
-    whole.trait_name(side)
+    let has_p_values = detail.points.iter().all(|point| point.z.is_some());
+    if has_p_values { link.names[side].without_signal() } else { link.names[side] }.full()
 }

@@ -71,10 +71,8 @@ impl Body {
             Block::Rule => add_text(&"⁂".into(), styles::BODY),
             Block::Code { text, .. } => {
                 for line in text.replace('\t', "    ").lines() {
-                    self.add(
-                        Paragraph::new().style(styles::CODE).add_run(Run::new().add_text(line)),
-                        depth,
-                    );
+                    let empty = self.runs.empty_paragraph(styles::CODE);
+                    self.add(empty.add_run(Run::new().add_text(line)), depth);
                 }
             }
             Block::Section(section) => {
@@ -93,7 +91,7 @@ impl Body {
             Block::Quote { blocks } => self.add_blocks(blocks, depth + 1),
             Block::Table(table) => self.add_table(table),
             Block::Figure(figure) => self.add_figure(figure),
-            Block::Tiles { .. } | Block::Slider(_) | Block::FindingsSlider(_) => {}
+            Block::Slider(_) | Block::FindingsSlider(_) => {}
         }
     }
 
@@ -147,7 +145,8 @@ impl Body {
         let converted = table::convert(table, self.room[0] as usize, &mut self.runs);
         self.docx = take(&mut self.docx).add_table(converted);
         // Word joins two tables that have no paragraph between them.
-        self.add(Paragraph::new().style(styles::CELL), 0);
+        let gap = self.runs.empty_paragraph(styles::CELL);
+        self.add(gap, 0);
     }
 
     fn add_figure(&mut self, figure: &Figure) {
@@ -157,7 +156,8 @@ impl Body {
         let [width, height] = inches.map(|length| (length * scale * UNITS_AN_INCH) as u32);
         let id = format!("rIdFigure{}", self.runs.patches.add_description(&figure.alt.plain()));
         let picture = Pic::new_with_dimensions(bytes, 1, 1).size(width, height).id(id);
-        let paragraph = Paragraph::new().style(styles::BODY).add_run(Run::new().add_image(picture));
+        let paragraph =
+            self.runs.empty_paragraph(styles::BODY).add_run(Run::new().add_image(picture));
         self.add(paragraph.align(AlignmentType::Center).keep_next(true), 0);
         let caption = self.caption(&figure.id, &figure.label, &figure.caption);
         self.add(caption, 0);

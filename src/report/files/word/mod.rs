@@ -10,7 +10,7 @@ mod table;
 
 use std::io::Cursor;
 
-use docx_rs::{AlignmentType, Docx, Footer, PageMargin, PageNum, Paragraph};
+use docx_rs::{AlignmentType, Docx, Footer, PageMargin, PageNum};
 use resvg::usvg::roxmltree;
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -36,7 +36,11 @@ pub fn bytes(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<u8>> {
     body.add_blocks(blocks, 0);
 
     let margin = MARGIN as i32;
-    let page_number = Paragraph::new().align(AlignmentType::Center).add_page_num(PageNum::new());
+    let page_number = body
+        .runs
+        .empty_paragraph(styles::CELL)
+        .align(AlignmentType::Center)
+        .add_page_num(PageNum::new());
     let Body { docx, runs, .. } = body;
     let docx: Docx = styles::add_to(docx, &analysis.theme)
         .page_size(width, height)

@@ -13,20 +13,26 @@ use crate::report::numbers::tag_superscripts;
 
 const LINK_COLOUR: &str = "075C96";
 
-/// It numbers links and bookmarks itself, since docx-rs's counters go on from one file to the next.
+/// It numbers paragraphs and links itself, since docx-rs's counters go on from one file to the next.
 #[derive(Default)]
 pub struct Runs {
     pub patches: Patches,
     /// The ids of the sections, figures and tables so far.
     pub bookmarked: Vec<String>,
     link_count: usize,
+    paragraph_count: usize,
 }
 
 impl Runs {
     pub fn paragraph(&mut self, text: &Text, style: &str) -> Paragraph {
-        let mut paragraph = Paragraph::new().style(style);
+        let mut paragraph = self.empty_paragraph(style);
         self.add_text(&mut paragraph.children, text, &RunProperty::new());
         paragraph
+    }
+
+    pub fn empty_paragraph(&mut self, style: &str) -> Paragraph {
+        self.paragraph_count += 1;
+        Paragraph::new().id(format!("{:08x}", self.paragraph_count)).style(style)
     }
 
     /// Makes a paragraph the place that links to `#id` lead to.

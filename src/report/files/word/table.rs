@@ -11,9 +11,9 @@ use super::styles;
 use crate::report::document::{Align, Span, Style, Table, Text};
 
 /// A table of at most this many rows is kept on one page.
-const SHORT: usize = 14;
+const SHORT: usize = 8;
 /// In twips: the width of a digit in the table's font, and the space at each side of a cell.
-const CHARACTER: usize = 92;
+const CHARACTER: usize = 102;
 const PADDING: usize = 60;
 
 /// `room` is the width of the page's text, in twips.

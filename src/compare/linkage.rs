@@ -1,0 +1,104 @@
+//! The LD that colours a locus's figures. It is read after the run, when the comparisons that get a
+//! figure are known, and it enters no result.
+
+use std::cell::LazyCell;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Result;
+use crate::genome::Variant;
+use crate::per_trait::{PerTrait, Trait};
+use crate::plan::{LdFiles, Plan};
+use crate::resource::PrivateStep;
+use crate::results::{Conclusion, Detail};
+use crate::source::ld::LocusLd;
+
+/// What one detail needs of the LD. It holds nothing about any person.
+#[derive(Serialize, Deserialize)]
+struct Linkage {
+    /// For each matched variant, its row of the LD.
+    rows: Vec<Option<u32>>,
+    r2_with_index: Vec<f32>,
+}
+
+pub fn add_linkage(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
+    let loci = details.par_chunk_by_mut(|a, b| a.comparison.locus == b.comparison.locus);
+    loci.map(|details| add_at_locus(plan, details)).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn add_at_locus(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
+    let has_signal = |it: &Detail| Conclusion::of(&it.comparison) != Conclusion::NoSignal;
+    let Some(files) = files(plan, details)?.filter(|_| details.iter().any(has_signal)) else {
+        return Ok(());
+    };
+    let lists: Vec<PerTrait<Vec<Variant>>> = details.iter().map(matched_variants).collect();
+    let all: Vec<&[Variant]> = lists.iter().flatten().map(Vec::as_slice).collect();
+    let ld = LazyCell::new(|| files.read(&all));
+    let locus = &plan.loci[details[0].comparison.locus].name;
+    for (nth, detail) in details.iter_mut().enumerate() {
+        let index = detail.index_points();
+        let index = detail.shared.iter().position(|it| it.points.map(Some) == index);
+        let step = PrivateStep {
+            files: &files.genotype_files(),
+            name: &format!("the LD colours of the figures at the locus `{locus}`"),
+            depends_on: &|| {
+                let names: Vec<String> = lists[nth].iter().flatten().map(Variant::name).collect();
+                format!(
+                    "r² in {} at {locus} with {index:?} of {names:?}",
+                    files.variant_list().shown
+                )
+            },
+        };
+        let compute = || Ok(Linkage::new(ld.as_ref().map_err(Clone::clone)?, nth, detail, index));
+        let Some(Linkage { rows, r2_with_index }) = step.run_if_possible(compute)? else {
+            continue;
+        };
+        detail.r2_with_index = r2_with_index;
+        for (variant, row) in detail.shared.iter().zip(rows) {
+            for side in Trait::BOTH {
+                detail.traits[side].points[variant.points[side]].ld_row = row;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The spec's LD for figures or, without that, the LD of the first source here that has any.
+fn files(plan: &Plan<'_>, details: &[Detail]) -> Result<Option<LdFiles>> {
+    let (analysis, locus) = (plan.analysis, &plan.loci[details[0].comparison.locus]);
+    if let Some(files) = LdFiles::of_figures(analysis, locus) {
+        return Ok(Some(files));
+    }
+    let mut sources = details.iter().flat_map(|it| analysis.traits(it.comparison.pair));
+    sources.find_map(|it| Some(LdFiles::at(analysis, it, it.ld.as_ref()?, locus))).transpose()
+}
+
+impl Linkage {
+    /// For the `nth` detail of those that `ld` was read for. `index` is among its matched variants.
+    fn new(ld: &LocusLd, nth: usize, detail: &Detail, index: Option<usize>) -> Self {
+        // The traits may be on different builds, of which the LD fits one.
+        let [first, second] = [&ld.traits[2 * nth], &ld.traits[2 * nth + 1]];
+        let mut rows = vec![None; detail.shared.len()];
+        for aligned in if second.len() > first.len() { second } else { first } {
+            rows[aligned.variant] = Some(aligned.row as u32);
+        }
+        let row_of_index = index.and_then(|index| rows[index]);
+        let correlations = row_of_index.map(|row| ld.correlations_with(row as usize));
+        // Colours need no more digits, and a bundle should hold no more.
+        let rounded = |r: f64| ((100.0 * r * r).floor() / 100.0) as f32;
+        Self { rows, r2_with_index: correlations.into_iter().flatten().map(rounded).collect() }
+    }
+}
+
+/// Each trait's record of the matched variants. A trait without alleles leaves it to the other.
+fn matched_variants(detail: &Detail) -> PerTrait<Vec<Variant>> {
+    let of = |side: Trait| {
+        detail.shared.iter().map(move |it| &detail.traits[side].points[it.points[side]].variant)
+    };
+    let has_alleles = Trait::BOTH.map(|side| of(side).any(|it| !it.alleles.effect.is_empty()));
+    Trait::BOTH.map(|side| {
+        let is_needed = has_alleles[side] || !has_alleles[side.other()];
+        if is_needed { of(side).cloned().collect() } else { Vec::new() }
+    })
+}
