@@ -25,7 +25,9 @@ const LEAST_ECHO: f64 = 2.5;
 const MOST_SHORTFALL: f64 = 3.0;
 /// Two peaks are apart when the association dies away between them for this many base pairs and
 /// variants. A flank follows a haplotype, which has tagging variants all along it.
-const VALLEY: (u32, usize) = (100_000, 50);
+const LONG_VALLEY: (u32, usize) = (100_000, 50);
+/// Closer peaks are apart when it dies away for this many variants, and this share of all between.
+const WIDE_VALLEY: (usize, f64) = (15, 0.6);
 
 /// A trait's variants in a margin that are stronger than all of its variants inside.
 pub(super) struct Peak<'a> {
@@ -131,22 +133,25 @@ impl<'a> Peak<'a> {
         let between = from.min(to)..=from.max(to);
         // Where the run of weak variants began, and how many it has.
         let mut run: Option<(u32, usize)> = None;
+        let (mut longest_run, mut all) = (0, 0);
         for (feature, variants) in stretches {
             for (row, &variant) in feature.variants.iter().enumerate() {
                 let position =
                     variants[variant as usize].position.filter(|it| between.contains(it));
                 let Some((position, z)) = position.zip(score(feature, row, None)) else { continue };
+                all += 1;
                 if z.abs() >= level {
                     run = None;
                     continue;
                 }
                 let (start, count) = run.get_or_insert((position, 0));
                 *count += 1;
-                if position.abs_diff(*start) >= VALLEY.0 && *count >= VALLEY.1 {
+                longest_run = longest_run.max(*count);
+                if position.abs_diff(*start) >= LONG_VALLEY.0 && *count >= LONG_VALLEY.1 {
                     return true;
                 }
             }
         }
-        false
+        longest_run >= WIDE_VALLEY.0 && longest_run as f64 >= WIDE_VALLEY.1 * f64::from(all)
     }
 }

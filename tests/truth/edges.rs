@@ -81,3 +81,13 @@ fn the_end_of_the_data_is_told_from_the_edge_of_the_locus() {
     let notes = project.results().remove(0).remove("notes").unwrap();
     assert_eq!(notes.matches("at the edge of its data").count(), 1, "{notes}");
 }
+
+#[test]
+fn a_second_shared_peak_next_door_costs_nothing_when_the_association_dies_away_between() {
+    let mut study = Study::new(10);
+    study.add([vec![], vec![]]);
+    for scores in &mut study.scores[0] {
+        (scores[MIDDLE.end], scores[PAST_THE_END.start + 10]) = (9.0, 15.0);
+    }
+    assert_eq!(study.project(false).results()[0]["verdict"], "holds");
+}
