@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::fine_mapping::hidden_signal;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::several_signals::trait_with_more_signals;
 use super::shared_signal::shared_signal;
@@ -77,10 +78,11 @@ fn doubt_distinctness(
         return;
     }
     // The first row is that of the strongest signals, which is what the test is about.
-    if Trait::BOTH.iter().any(is_unresolved)
-        && let Some(doubt) = trait_with_more_signals(pair, rows[0].0)
-        && is_unresolved(&doubt.side)
-    {
+    let mut doubt = None;
+    if Trait::BOTH.iter().any(is_unresolved) {
+        doubt = trait_with_more_signals(pair, rows[0].0).filter(|it| is_unresolved(&it.side));
+    }
+    if let Some(doubt) = doubt.or_else(|| rows.iter().find_map(|it| hidden_signal(pair, it.0))) {
         finding.conclusion = Conclusion::SeveralSignals;
         finding.notes.push(Note::SeveralSignals { side: doubt.side, variant: doubt.variant });
     }

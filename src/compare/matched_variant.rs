@@ -44,6 +44,11 @@ impl<'a> MatchedVariant<'a> {
         Some([lead_of(Trait::One)?.0, lead_of(Trait::Two)?.0])
     }
 
+    /// Its place among one source's variants at the locus.
+    pub fn index(&self, side: Trait) -> u32 {
+        self.link.indices[side]
+    }
+
     pub fn variant(&self, side: Trait) -> &'a Variant {
         &self.pair.data()[side].variants[self.link.indices[side] as usize]
     }

@@ -38,6 +38,8 @@ pub struct Fit {
     pub panel_size: Option<f64>,
     /// The standard deviation of the error in r that the fit allowed for.
     pub ld_error: f64,
+    /// The variants, as indices of the locus's, that have more association than the signals explain.
+    pub unexplained: Vec<u32>,
     pub inconsistency: f64,
     /// One for each variant that has LD, signed for its effect allele.
     pub residuals: Vec<Residual>,

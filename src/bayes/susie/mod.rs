@@ -32,5 +32,8 @@ pub struct FineMapping {
     pub converged: bool,
     /// The standard deviation of the error in r that the fit allowed for. It is 0 for exact LD.
     pub ld_error: f64,
+    /// The variants with clearly more association than the signals account for, even with that
+    /// error. They are looked for only with a panel, whose error may hide a signal.
+    pub unexplained: Vec<usize>,
     pub check: LdCheck,
 }

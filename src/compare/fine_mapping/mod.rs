@@ -1,12 +1,14 @@
 //! Fine-maps the sources that have `ld`, and adds a profile for each signal.
 
 mod fitting;
+mod hidden_signal;
 mod remarks;
 mod signal_profiles;
 mod trust;
 
 use std::collections::BTreeMap;
 
+pub(super) use hidden_signal::hidden_signal;
 pub(super) use remarks::remark_on;
 
 use super::source_at_locus::SourceAtLocus;

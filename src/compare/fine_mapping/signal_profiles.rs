@@ -82,11 +82,13 @@ impl FittedFeature<'_> {
             let by_ratio = b.residual.ln_flip_ratio.total_cmp(&a.residual.ln_flip_ratio);
             b.is_in_a_set.cmp(&a.is_in_a_set).then(by_ratio)
         });
+        let in_locus = |&at: &usize| self.single.variants[aligned[at].variant];
         Fit {
             sample_size: self.fit.sample_size,
             purities: mapping.signals.iter().map(|signal| (signal.number, signal.purity)).collect(),
             panel_size: self.fit.panel_size,
             ld_error: mapping.ld_error,
+            unexplained: mapping.unexplained.iter().map(in_locus).collect(),
             inconsistency: mapping.check.inconsistency,
             residuals,
             flipped,

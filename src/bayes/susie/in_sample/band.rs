@@ -2,7 +2,7 @@
 //!
 //! Unlike the tridiagonal form, the band form is reached almost wholly by matrix products, which
 //! run several times faster. It has the same determinant, also after adding a multiple of I.
-//! `benches/fine_mapping.rs` sets it against the eigendecomposition.
+//! `benches/fine_mapping.py` sets it against the eigendecomposition.
 
 use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_solve::solve_lower_triangular_in_place;

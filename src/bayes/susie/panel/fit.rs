@@ -6,7 +6,7 @@
 //! variance of the error in r. With 1 in place of 3, this is the model of susieR 0.16.
 
 use crate::bayes::susie::effect::SingleEffect;
-use crate::bayes::susie::{MOST_EFFECTS, MOST_SWEEPS, Scores};
+use crate::bayes::susie::{MOST_EFFECTS, MOST_SWEEPS, Scores, Signal};
 use crate::numeric::{Submatrix, add_multiple, dot, largest_square, minimise};
 
 /// The fit ends when a sweep moves no fitted z-score by more than this many standard deviations.
@@ -20,6 +20,8 @@ const LEAST_LN_EVIDENCE: f64 = 2.0;
 /// does harm. With a weight of 1, a panel of another ancestry left more false signals and more
 /// fits that did not converge.
 const LINKED_WEIGHT: f64 = 3.0;
+/// A residual of this many standard deviations, at a variant that was named in advance, is no chance.
+const CLEAR_RESIDUAL: f64 = 3.0;
 const MOST_PRIOR_STEPS: usize = 30;
 
 struct PanelEffect {
@@ -71,6 +73,18 @@ impl PanelFit {
         (1..).zip(self.effects.iter().map(|effect| &effect.posterior))
     }
 
+    /// The variants whose z-scores the effects with a credible set do not account for.
+    pub fn unexplained_by(mut self, signals: &[Signal], scores: &Scores) -> Vec<usize> {
+        for (number, effect) in (1..).zip(std::mem::take(&mut self.effects)) {
+            if signals.iter().all(|signal| signal.number != number) {
+                self.count(&effect, -1.0);
+            }
+        }
+        let (residuals, variances) = (self.residuals(scores), self.variances());
+        let is_clear = |&at: &usize| residuals[at].abs() > CLEAR_RESIDUAL * variances[at].sqrt();
+        (0..residuals.len()).filter(is_clear).collect()
+    }
+
     /// Refits each effect and adds new ones while any is found. Gives the largest move.
     fn sweep(&mut self, ld: Submatrix<'_>, scores: &Scores) -> f64 {
         let mut moved: f64 = 0.0;
@@ -104,7 +118,7 @@ impl PanelFit {
     /// The effect that best explains what the counted ones leave, if there is evidence for one.
     fn next_effect(&self, ld: Submatrix<'_>, scores: &Scores) -> Option<PanelEffect> {
         let z = self.residuals(scores);
-        let variances: Vec<f64> = self.exposures().map(|it| 1.0 + self.r_variance * it).collect();
+        let variances = self.variances();
         let prior = likeliest_prior(&z, &variances)?;
         let posterior = SingleEffect::new(z, variances, prior);
         // A variant that was measured in fewer people shows less of the same effect.
@@ -117,6 +131,10 @@ impl PanelFit {
 
     fn residuals(&self, scores: &Scores) -> Vec<f64> {
         scores.z.iter().zip(&self.fitted).map(|(z, fitted)| z - fitted).collect()
+    }
+
+    fn variances(&self) -> Vec<f64> {
+        self.exposures().map(|exposure| 1.0 + self.r_variance * exposure).collect()
     }
 
     /// 3·(Rb)ⱼ² + b′Rb, by which the variance of the error in r adds to variant j's variance.
@@ -137,15 +155,22 @@ impl PanelFit {
         if least >= 1.0 || self.effects.is_empty() || terms.iter().map(slope).sum::<f64>() >= 0.0 {
             return least;
         }
+        // The prior density of ln c falls as 1/c, so that one block of variants in tight LD cannot
+        // raise c by chance or by holding a weak effect. The likelihood takes the variants for
+        // independent, so the prior is counted as often as each is.
+        // (Rb)′(Rb)/b′Rb is about the number of variants that repeat each other.
+        let copies = dot(&self.fitted, &self.fitted) / dot(&self.means, &self.fitted);
+        let penalty = 2.0 * copies.max(1.0);
         let deviance = |ln_r_variance: f64| {
             let r_variance = ln_r_variance.exp();
             let term = |&(square, exposure): &(f64, f64)| {
                 let variance = 1.0 + r_variance * exposure;
                 variance.ln() + square / variance
             };
-            terms.iter().map(term).sum()
+            terms.iter().map(term).sum::<f64>() + penalty * ln_r_variance
         };
-        minimise(deviance, [least.ln(), 0.0], 1e-3).at.exp()
+        let best = minimise(deviance, [least.ln(), 0.0], 1e-3);
+        if best.value < deviance(least.ln()) { best.at.exp() } else { least }
     }
 }
 

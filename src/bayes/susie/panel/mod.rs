@@ -17,5 +17,7 @@ pub fn fine_map_with_panel(ld: Submatrix<'_>, panel_size: f64, scores: &Scores) 
     let fit = PanelFit::new(ld, scores, sampling_variance);
     let signals = sets::signals(fit.present(), ld, scores);
     let check = check::check(ld, scores, &signals, panel_size, fit.r_variance);
-    FineMapping { signals, converged: fit.converged, ld_error: fit.r_variance.sqrt(), check }
+    let (converged, ld_error) = (fit.converged, fit.r_variance.sqrt());
+    let unexplained = fit.unexplained_by(&signals, scores);
+    FineMapping { signals, converged, ld_error, unexplained, check }
 }
