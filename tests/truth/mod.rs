@@ -4,4 +4,4 @@ mod directions;
 mod edges;
 mod population;
 mod rates;
-mod study;
+pub mod study;

@@ -44,7 +44,13 @@ pub fn fine_map_in_sample(whole: &Correlations, traits: &[TraitInLd<'_>]) -> Vec
         let ld = Submatrix { whole, chosen };
         let fit = ExactFit::new(ld, scores);
         let signals = sets::signals(fit.present(), ld, scores);
-        FineMapping { signals, converged: fit.converged, ld_error: 0.0, unexplained: Vec::new(), check }
+        FineMapping {
+            signals,
+            converged: fit.converged,
+            ld_error: 0.0,
+            unexplained: Vec::new(),
+            check,
+        }
     };
     checks.into_par_iter().zip(traits).map(fine_map).collect()
 }
