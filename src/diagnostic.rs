@@ -38,6 +38,8 @@ pub enum ErrorKind {
     SeveralChromosomes,
     /// A file could not be read or written.
     Io,
+    /// The spec has an address whose data have not been fetched.
+    NotFetched,
     /// The analysis is locked, and has been changed without an amendment.
     Locked,
     /// A report is not what its spec and data give.
@@ -66,6 +68,10 @@ impl Diagnostic {
     /// A failure to `action` (read, write, create) a file.
     pub(crate) fn io(action: &str, path: &Path, error: &std::io::Error) -> Self {
         use std::io::ErrorKind::*;
+        // A remote file's error comes through `Read` with its own cause and remedy.
+        if let Some(own) = error.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
+            return own.clone();
+        }
         let remedy = match error.kind() {
             NotFound => "check the path; paths in a spec are relative to the spec's folder",
             PermissionDenied | ReadOnlyFilesystem => {
@@ -101,6 +107,13 @@ impl Diagnostic {
     #[must_use]
     pub fn at_line(mut self, line: u64) -> Self {
         self.0.line = Some(line);
+        self
+    }
+
+    /// For an error in a part of a file, whose lines were not counted from the top.
+    #[must_use]
+    pub(crate) fn without_line(mut self) -> Self {
+        self.0.line = None;
         self
     }
 

@@ -6,6 +6,7 @@ mod bundle;
 mod cohort;
 mod common;
 mod engine;
+mod fetch;
 mod formats;
 mod release;
 mod report;

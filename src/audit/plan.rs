@@ -192,7 +192,10 @@ fn inline_settings(Inline { bayes_factors, variants }: &Inline) -> Settings {
     vec![("bayes_factors", Some(list(&factors))), ("variants", variants.as_deref().map(list))]
 }
 
-fn table_settings(Table { files, columns, sheet, features, sha256 }: &Table) -> Settings {
+/// A table of names acts only through the sources and files that it gives.
+fn table_settings(
+    Table { files, columns, sheet, features, sha256, name_table: _ }: &Table,
+) -> Settings {
     vec![
         ("file", sorted(files.iter().map(|(_, file)| shown(file)))),
         ("columns", sorted(columns.iter().map(|(role, name)| format!("{role} = {name}")))),

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use coloc_report::{Diagnostic, Result};
 
+use super::fetch::totals;
 use super::{print, say};
 
 /// The first bytes of a table, and the extension that it is saved under.
@@ -38,6 +39,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     let draft = outcome?;
+    if draft.transferred.requests > 0 {
+        say(format_args!("Read only the head of each address: {}.", totals(draft.transferred)));
+    }
     print(draft.spec.trim_end())?;
     draft.problems.map_or(Ok(()), Err)
 }

@@ -7,6 +7,7 @@ mod check;
 mod choices;
 mod diff;
 mod example;
+mod fetch;
 mod init;
 mod inputs;
 mod manual;
@@ -42,6 +43,8 @@ struct Arguments {
 enum Command {
     /// Print a commented spec for your files
     Init(init::Arguments),
+    /// Store what the loci need of each https:// address, for the other commands to use offline
+    Fetch(fetch::Arguments),
     /// Read the spec and its data and report every problem, without showing a result
     Check(check::Arguments),
     /// Compute everything and write the report
@@ -120,6 +123,7 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Self::Init(arguments) => init::run(&arguments),
+            Self::Fetch(arguments) => fetch::run(&arguments),
             Self::Check(arguments) => check::run(&arguments),
             Self::Build(arguments) => build::run(arguments),
             Self::Merge(arguments) => merge::run(&arguments),

@@ -81,6 +81,7 @@ impl LdFiles {
             Self::Matrix { file, variants } => (file, variants),
             Self::Genotypes(typed) => return Genotypes::check_exist(&typed.full),
         };
+        std::iter::once(file).chain(variants).try_for_each(|it| it.full.check_address())?;
         let Some(missing) = std::iter::once(file).chain(variants).find(|it| !it.full.exists())
         else {
             return Ok(());

@@ -8,6 +8,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::extracts::ExtractKind;
 use super::input_resource::Resource;
 use super::recording::StepResult;
 use crate::checksum::sha256;
@@ -34,7 +35,7 @@ impl PrivateStep<'_> {
                 "this spec changes {}, which needs individuals' data that the bundle does not hold",
                 self.name
             );
-            Diagnostic::new(cause).remedy(super::extracts::ExtractKind::Bundle.remedy())
+            Diagnostic::new(cause).remedy(ExtractKind::Bundle.remedy())
         })
     }
 
@@ -46,14 +47,16 @@ impl PrivateStep<'_> {
         let Some(first) = self.files.first() else { return compute().map(Some) };
         let key = || sha256((self.depends_on)().as_bytes());
         let lacks_files = self.files.iter().any(|file| file.whole().is_none());
-        let result = match first.stand_ins().filter(|_| lacks_files) {
-            None => compute()?,
-            Some(stand_ins) => {
-                let Some(stored) = stand_ins.list.derived.get(&key()) else { return Ok(None) };
-                stand_ins.take_on_trust(&stored.step);
-                decode(&first.related(stand_ins.folder.join(&stored.file)))?
-            }
-        };
+        let result =
+            match first.stand_ins().filter(|it| lacks_files && it.list.kind == ExtractKind::Bundle)
+            {
+                None => compute()?,
+                Some(stand_ins) => {
+                    let Some(stored) = stand_ins.list.derived.get(&key()) else { return Ok(None) };
+                    stand_ins.take_on_trust(&stored.step);
+                    decode(&first.related(stand_ins.folder.join(&stored.file)))?
+                }
+            };
         if let Some(recording) = first.recording() {
             let bytes = encode(&result).map_err(|error| Diagnostic::new(error.to_string()))?;
             recording.add_result(key(), StepResult { step: self.name.to_owned(), bytes });

@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,11 +13,12 @@ use rayon::prelude::*;
 use super::extracts::{Coverage, Extract, Original, Purpose};
 use super::open_file::OpenFile;
 use super::recording::Recording;
-use super::stand_ins::StandIns;
+use super::stand_ins::{StandIns, resolve};
 use super::version::FileVersion;
 use super::versions::{HeldVersions, Versions};
 use crate::checksum::{OutputChecksum, sha256_of};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::remote::{Connection, RemoteFile, is_address};
 
 /// An input file, or the folder of some. It stands in for its path wherever one is shown.
 #[derive(Clone)]
@@ -31,7 +32,9 @@ pub struct Resource {
 struct Shared {
     versions: Versions,
     stand_ins: Option<StandIns>,
-    recording: Option<Recording>,
+    recording: Option<Arc<Recording>>,
+    /// Only `fetch` and `init` have one.
+    connection: Option<Arc<Connection>>,
 }
 
 impl Resource {
@@ -41,8 +44,71 @@ impl Resource {
         stand_ins: Option<StandIns>,
         recording: Option<Recording>,
     ) -> Self {
+        let recording = recording.map(Arc::new);
         let shared = Arc::new(Shared { stand_ins, recording, ..Shared::default() });
         Self { path: spec.parent().unwrap_or(Path::new("")).to_owned(), shared }
+    }
+
+    /// As [`Self::beside_spec`], but an address without extracts is read from its server.
+    pub fn online(
+        spec: &Path,
+        stand_ins: Option<StandIns>,
+        recording: Option<Arc<Recording>>,
+        connection: Arc<Connection>,
+    ) -> Self {
+        let shared =
+            Shared { stand_ins, recording, connection: Some(connection), ..Shared::default() };
+        Self { shared: Arc::new(shared), ..Self::beside_spec(spec, None, None) }
+    }
+
+    pub fn is_address(&self) -> bool {
+        self.path.to_str().is_some_and(is_address)
+    }
+
+    pub fn address(&self) -> Option<String> {
+        self.is_address()
+            .then(|| self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+
+    /// Whether reading it uses the network.
+    pub fn is_online(&self) -> bool {
+        self.shared.connection.is_some() && self.is_address() && self.original().is_none()
+    }
+
+    /// Whether nothing but its header and first rows may be read.
+    pub fn is_head_only(&self) -> bool {
+        self.is_online() && self.shared.connection.as_ref().is_some_and(|it| it.reads_only_heads())
+    }
+
+    /// The file on the server, for an address.
+    pub fn remote(&self) -> Result<Arc<RemoteFile>> {
+        let address = self.address().unwrap_or_default();
+        match &self.shared.connection {
+            Some(connection) => connection.open(&address),
+            None => Err(Diagnostic::new(format!("{address} has not been fetched"))
+                .of_kind(ErrorKind::NotFetched)
+                .remedy(
+                    "run `coloc-report fetch` on this spec; no other command uses the network",
+                )),
+        }
+    }
+
+    /// Refuses an address that cannot be read, and says why.
+    pub fn check_address(&self) -> Result<()> {
+        if self.is_address() && self.original().is_none() {
+            self.remote().map(drop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Says which bytes will be read, so that a server is asked for them in few requests.
+    pub fn expect(&self, ranges: impl IntoIterator<Item = Range<u64>>) {
+        if self.is_online()
+            && let Ok(remote) = self.remote()
+        {
+            remote.expect(ranges);
+        }
     }
 
     pub fn stand_ins(&self) -> Option<&StandIns> {
@@ -50,7 +116,7 @@ impl Resource {
     }
 
     pub fn recording(&self) -> Option<&Recording> {
-        self.shared.recording.as_ref()
+        self.shared.recording.as_deref()
     }
 
     /// Holds this resource, and all that are related to it, to the versions that are opened first.
@@ -59,7 +125,7 @@ impl Resource {
     }
 
     pub fn join(&self, path: impl AsRef<Path>) -> Self {
-        self.related(self.path.join(path))
+        self.related(resolve(&self.path, path.as_ref()))
     }
 
     pub fn with_file_name(&self, name: impl AsRef<OsStr>) -> Self {
@@ -80,11 +146,15 @@ impl Resource {
     }
 
     pub fn exists(&self) -> bool {
-        self.original().is_some() || self.path.exists()
+        self.original().is_some() || self.is_there(Path::exists)
     }
 
     pub fn is_file(&self) -> bool {
-        self.original().is_some() || self.path.is_file()
+        self.original().is_some() || self.is_there(Path::is_file)
+    }
+
+    fn is_there(&self, is_on_disk: fn(&Path) -> bool) -> bool {
+        if self.is_address() { self.remote().is_ok() } else { is_on_disk(&self.path) }
     }
 
     /// The entry of a file that extracts stand in for.
@@ -132,6 +202,9 @@ impl Resource {
     fn lacking(&self, needed: &str) -> Diagnostic {
         let Some(stand_ins) = self.stand_ins() else { return Diagnostic::new(needed) };
         let typed = stand_ins.original(&self.path).map_or("", |(typed, _)| typed);
+        if let Some(recording) = self.recording() {
+            recording.add_lacking(typed);
+        }
         let cause =
             format!("the extract of {typed} does not cover this spec, which needs {needed}");
         Diagnostic::new(cause).in_file(&stand_ins.folder).remedy(stand_ins.list.kind.remedy())
@@ -157,10 +230,12 @@ impl Resource {
 
     pub fn open(&self) -> io::Result<OpenFile> {
         if self.original().is_some() {
-            let whole = self.whole().ok_or_else(|| {
-                io::Error::other("the extracts beside the spec do not hold all of it")
-            })?;
+            let whole = self.whole().ok_or_else(|| io::Error::other(self.lacking("all of it")))?;
             return whole.open_on_disk();
+        }
+        if self.is_address() {
+            let remote = self.remote().map_err(io::Error::other)?;
+            return Ok(OpenFile::new(remote.clone().reader(), remote.version.bytes));
         }
         self.open_on_disk()
     }
@@ -193,10 +268,16 @@ impl Resource {
         Ok(bytes)
     }
 
-    /// The checksum and the length. Extracts give those of their original.
+    /// The checksum and the length. Extracts give those of their original. A remote file that was
+    /// read only in parts has no checksum, so that of its extract stands for it.
     pub fn sha256(&self) -> Result<(String, u64)> {
-        if let Some(Original { sha256: Some(sha256), bytes, .. }) = self.original() {
-            return Ok((sha256.clone(), *bytes));
+        if let Some(original) = self.original() {
+            let of_extract = || Some(original.extracts.first()?.sha256.clone());
+            if let Some(sha256) =
+                original.sha256.clone().or_else(|| of_extract().filter(|_| self.is_address()))
+            {
+                return Ok((sha256, original.bytes));
+            }
         }
         self.open().and_then(sha256_of).map_err(|error| Diagnostic::io("read", self, &error))
     }

@@ -1,16 +1,19 @@
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
 /// An open [`Resource`](super::Resource), with a position of its own. Readers ask no more of it
 /// than bytes and a length, so it need not be on this computer.
 pub struct OpenFile {
-    file: File,
+    file: Box<dyn ReadAndSeek>,
     length: u64,
 }
 
+pub(super) trait ReadAndSeek: Read + Seek + Send + Sync {}
+
+impl<T: Read + Seek + Send + Sync> ReadAndSeek for T {}
+
 impl OpenFile {
-    pub(super) fn new(file: File, length: u64) -> Self {
-        Self { file, length }
+    pub(super) fn new(file: impl ReadAndSeek + 'static, length: u64) -> Self {
+        Self { file: Box::new(file), length }
     }
 
     pub fn length(&self) -> u64 {

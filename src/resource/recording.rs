@@ -14,6 +14,7 @@ type MatrixPaths = (String, Option<String>);
 #[derive(Debug, Default)]
 pub struct Recording {
     requests: Mutex<BTreeMap<(PathBuf, Purpose), Coverage>>,
+    lacking: Mutex<BTreeSet<String>>,
     documents: Mutex<BTreeSet<String>>,
     ld_reads: Mutex<BTreeMap<MatrixPaths, Vec<Vec<Variant>>>>,
     results: Mutex<BTreeMap<String, StepResult>>,
@@ -60,6 +61,15 @@ impl Recording {
                 lists.push(variants.to_vec());
             }
         }
+    }
+
+    /// The files whose extracts could not give what was asked, since this was last called.
+    pub fn take_lacking(&self) -> BTreeSet<String> {
+        std::mem::take(&mut locked(&self.lacking))
+    }
+
+    pub(super) fn add_lacking(&self, typed: &str) {
+        locked(&self.lacking).insert(typed.to_owned());
     }
 
     pub(super) fn add_request(&self, path: &Path, purpose: &Purpose, wanted: Coverage) {

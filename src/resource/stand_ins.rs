@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use super::extracts::{ExtractList, Original, Purpose};
 use super::versions::locked;
 use crate::diagnostic::Result;
+use crate::remote::is_address;
 
 #[derive(Debug)]
 pub struct StandIns {
@@ -23,11 +24,18 @@ pub struct StandIns {
 impl StandIns {
     /// The extracts of a spec, if it has any.
     pub fn beside(spec: &Path, supplied: BTreeMap<String, PathBuf>) -> Result<Option<Self>> {
-        let folder = ExtractList::folder_of(spec);
-        let Some(list) = ExtractList::read(&folder)? else { return Ok(None) };
-        let root = spec.parent().unwrap_or(Path::new(""));
-        let typed = list.originals.keys().map(|typed| (root.join(typed), typed.clone())).collect();
-        Ok(Some(Self { folder, list, typed, supplied, taken_on_trust: Mutex::default() }))
+        let list = ExtractList::read(&ExtractList::folder_of(spec))?;
+        Ok(list.map(|list| Self { supplied, ..Self::of_list(spec, list) }))
+    }
+
+    pub fn of_list(spec: &Path, list: ExtractList) -> Self {
+        let (root, folder) = (spec.parent().unwrap_or(Path::new("")), ExtractList::folder_of(spec));
+        let typed = list
+            .originals
+            .keys()
+            .map(|typed| (resolve(root, typed.as_ref()), typed.clone()))
+            .collect();
+        Self { folder, list, typed, supplied: BTreeMap::new(), taken_on_trust: Mutex::default() }
     }
 
     /// The entry of the file at this path, with the path as the spec has it.
@@ -59,4 +67,9 @@ impl StandIns {
     pub fn steps_taken_on_trust(&self) -> Vec<String> {
         locked(&self.taken_on_trust).iter().cloned().collect()
     }
+}
+
+/// A path is relative to its folder, and an address to nothing.
+pub(super) fn resolve(folder: &Path, typed: &Path) -> PathBuf {
+    if typed.to_str().is_some_and(is_address) { typed.to_owned() } else { folder.join(typed) }
 }

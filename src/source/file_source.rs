@@ -229,7 +229,10 @@ impl Source for FileSource<'_> {
     ) -> Result<Box<dyn Reading + 'a>> {
         self.extracts().ask_for(&extents)?;
         let plan = requirements::read_plan(self.spec, self.layout(), lends_frequencies)?;
-        let is_indexed = self.chain.is_none() && self.files.iter().all(TableFile::is_indexed);
+        // A server is asked for all loci at once, so that ranges near each other are merged.
+        let is_online = self.table.files.iter().any(|(_, path)| path.full.is_online());
+        let is_indexed =
+            !is_online && self.chain.is_none() && self.files.iter().all(TableFile::is_indexed);
         if is_indexed
             && extents
                 .iter()

@@ -37,6 +37,10 @@ impl Survey {
     }
 
     fn with(self, file: &TableFile) -> Result<Self> {
+        // A file on a server is taken to be a genome's, since only its head may be read.
+        if file.is_head_only() {
+            return Ok(Self { is_wide: true, strongest: self.strongest, ..Self::default() });
+        }
         let strengths = [
             Role::Se,
             Role::Z,
@@ -73,7 +77,7 @@ impl Survey {
     pub fn look_up_in(&self, others: &[&TableFile]) -> Result<Vec<Variant>> {
         let ids = Extent::Ids(self.sites.keys().cloned().collect(), None);
         let found = Mutex::new(Vec::new());
-        for other in others {
+        for other in others.iter().filter(|other| !other.is_head_only()) {
             visit(other, ids.clone(), &ReadPlan::sites_only(), |batch| {
                 found
                     .lock()

@@ -1,6 +1,6 @@
 //! Checks `loci`. Those that depend on the data are placed later, by `plan::loci`.
 
-use super::paths::existing;
+use super::paths::{existing, local};
 use super::raw::RawLocus;
 use super::{InputPath, Place, SourceSpec, first_repeat, sources_called};
 use crate::diagnostic::{Diagnostic, Result};
@@ -133,6 +133,6 @@ fn entry(
         )
     })?;
     let narrative =
-        narrative.map(|file| existing(folder, &file, &place.at("narrative"))).transpose()?;
+        narrative.map(|file| local(folder, &file, &place.at("narrative"))).transpose()?;
     Ok(LocusEntry { form, narrative, place })
 }

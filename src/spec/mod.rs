@@ -1,6 +1,8 @@
 //! YAML as typed becomes a checked [`Analysis`]. Nothing later validates it again.
 
+mod addresses;
 mod details;
+mod listed_files;
 mod loci;
 mod pairs;
 mod paths;
@@ -23,6 +25,7 @@ use std::hash::Hash;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub(crate) use addresses::without_secrets;
 pub use details::{MOST_DETAILS, Selector};
 pub use loci::{GENOME_WIDE_SIGNIFICANCE, LocusEntry, LocusForm};
 pub use pairs::Pair;
@@ -84,20 +87,7 @@ impl Analysis {
     /// For `check`, which also runs before the priors are chosen. If the second result is an
     /// error, the analysis has stand-ins for them, from which nothing may be shown.
     pub(crate) fn load_despite_priors(path: &Path) -> Result<(Self, Result<()>)> {
-        let mut text = String::new();
-        let decoded = std::fs::File::open(path).map(|file| {
-            encoding_rs_io::DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .strip_bom(true)
-                .build(file)
-        });
-        decoded.and_then(|file| file.take(LARGEST_SPEC + 1).read_to_string(&mut text)).map_err(
-            |error| {
-                Diagnostic::io("read", path, &error)
-                    .remedy("give the path of a YAML spec, saved as UTF-8")
-            },
-        )?;
-        Self::parse(text, path)
+        Self::parse(read_text(path)?, path)
     }
 
     pub(crate) fn parse(text: String, path: &Path) -> Result<(Self, Result<()>)> {
@@ -120,15 +110,18 @@ impl Analysis {
                 .in_file(path)
                 .remedy("move Bayes factors to a table, and loci to a BED file"));
         }
+        let (text, _) = without_secrets(text, path)?;
         let root = Place::root(path, &text);
         let raw: raw::RawSpec = root.parse()?;
         raw.check_kind_of_data(&root)?;
         let published =
             raw.published.map(|it| published::resolve(it, folder, root.at("published")));
         let published = published.transpose();
-        let sources = raw
-            .sources
-            .map_or(Ok(Vec::new()), |it| resolve_sources::all(it, folder, &root.at("sources")));
+        let chromosomes =
+            listed_files::default_chromosomes(raw.loci.as_deref().unwrap_or_default());
+        let sources = raw.sources.map_or(Ok(Vec::new()), |it| {
+            resolve_sources::all(it, &chromosomes, folder, &root.at("sources"))
+        });
         let priors = resolve_priors::all(&raw.priors, None, &root.at("priors"));
         let rule = raw.rule.map(|rule| rule.parse().map_err(|error| root.at("rule").locate(error)));
         let rule = rule.transpose().map(Option::unwrap_or_default);
@@ -143,7 +136,7 @@ impl Analysis {
             pairs = known_sources().and_then(|it| pairs::resolve(raw.pairs, it, &choice, &root));
         }
         let narrative =
-            raw.narrative.map(|file| paths::existing(folder, &file, &root.at("narrative")));
+            raw.narrative.map(|file| paths::local(folder, &file, &root.at("narrative")));
         let narrative = narrative.transpose();
         let genes =
             raw.genes.map(|file| paths::existing(folder, &file, &root.at("genes"))).transpose();
@@ -229,6 +222,24 @@ impl Analysis {
     pub(crate) fn traits(&self, pair: PairId) -> PerTrait<&SourceSpec> {
         self.pairs[pair].sources.map(|source| &self.sources[source])
     }
+}
+
+/// The text of a spec, in any encoding that an editor gives it.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut text = String::new();
+    let decoded = std::fs::File::open(path).map(|file| {
+        encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(file)
+    });
+    decoded.and_then(|file| file.take(LARGEST_SPEC + 1).read_to_string(&mut text)).map_err(
+        |error| {
+            Diagnostic::io("read", path, &error)
+                .remedy("give the path of a YAML spec, saved as UTF-8")
+        },
+    )?;
+    Ok(text)
 }
 
 fn outcome<T>(result: &Result<T>) -> Result<()> {

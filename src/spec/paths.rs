@@ -28,15 +28,31 @@ impl InputPath {
     }
 }
 
-/// A file that must be there.
+/// A file that must be there. An address is checked when it is opened.
 pub(super) fn existing(folder: &Resource, typed: &str, place: &Place) -> Result<InputPath> {
     let path = InputPath::new(folder, typed);
-    if path.full.exists() { Ok(path) } else { Err(missing_file(typed, place)) }
+    if path.full.is_address() || path.full.exists() {
+        Ok(path)
+    } else {
+        Err(missing_file(typed, place))
+    }
+}
+
+/// A file that must be on this computer, because its author writes it.
+pub(super) fn local(folder: &Resource, typed: &str, place: &Place) -> Result<InputPath> {
+    if crate::remote::is_address(typed) {
+        return Err(place
+            .error("a narrative cannot be an address")
+            .remedy("save it beside the spec"));
+    }
+    existing(folder, typed, place)
 }
 
 pub(super) fn missing_file(typed: &str, place: &Place) -> Diagnostic {
     let remedy = match typed {
-        _ if typed.contains("://") => "download it first; nothing is ever fetched",
+        _ if typed.contains("://") => {
+            "only https:// and http:// addresses can be fetched; most FTP sites and buckets have one for the same file"
+        }
         _ if typed.starts_with('~') => "write the path in full; `~` is not expanded",
         _ => "check the path; it is relative to the folder of the spec",
     };
@@ -51,8 +67,8 @@ pub(super) struct Match {
     pub shown: String,
 }
 
-const NAME: &str = "{name}";
-const CHROMOSOME: &str = "{chr}";
+pub(super) const NAME: &str = "{name}";
+pub(super) const CHROMOSOME: &str = "{chr}";
 
 /// The paths of the files that a pattern finds.
 pub fn files_matching(folder: &Resource, pattern: &str) -> Vec<String> {

@@ -76,8 +76,14 @@ impl RawSpec {
 )]
 #[schemars(rename = "Source")]
 pub struct RawSource {
-    /// Summary statistics, Bayes factors or SuSiE columns. The path may hold `{chr}` and `{name}`.
+    /// Summary statistics, Bayes factors or SuSiE columns, as a path or an https:// address. It may
+    /// hold `{chr}` and `{name}`.
     pub file: Option<String>,
+    /// The values of `{name}` in `file`: a list, or the rows of a table. An address needs them.
+    pub names: Option<ListOrMap<Vec<String>, RawNameTable>>,
+    /// The values of `{chr}` in an address. The default is the loci's chromosomes, or else 1 to 22.
+    #[schemars(extend("items" = {"type": ["string", "number"]}))]
+    pub chromosomes: Option<Vec<String>>,
     /// Bayes factors (not logs), paired by order unless `variants` names them.
     pub bayes_factors: Option<Vec<Number>>,
     /// A PLINK 1 prefix or a VCF with individual-level genotypes.
@@ -132,6 +138,20 @@ pub struct RawSource {
     pub partition: Option<bool>,
     /// The phenotype column that keeps relatives in one cross-validation fold.
     pub families: Option<String>,
+}
+
+/// A table with a row for each file. In `file`, any column's name in braces stands for its value.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "`{table: paths.tsv, name: tissue}`")]
+#[schemars(rename = "Names")]
+pub struct RawNameTable {
+    /// A tab- or comma-separated table with a header.
+    pub table: String,
+    /// The column that names each source, and that `{name}` stands for.
+    pub name: String,
+    /// Keeps only the rows that have one of these values in each of these columns.
+    #[serde(rename = "where", default)]
+    pub filter: IndexMap<String, OneOrMany>,
 }
 
 /// Exactly one of `file` and `genotypes`. Paths may hold `{locus}` and `{chr}`.

@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::paths::{InputPath, existing, expand, missing_file};
+use super::listed_files::{default_chromosomes, files_of};
+use super::paths::{InputPath, existing};
 use super::raw::{RawLd, RawSource};
 use super::shapes::Number;
 use super::source::{CohortSpec, Data, Inline, Ld, LdSample, SourceSpec, Table, TraitType};
@@ -15,10 +16,12 @@ use crate::resource::Resource;
 
 pub(super) fn all(
     raw: IndexMap<String, RawSource>,
+    chromosomes: &[String],
     folder: &Resource,
     place: &Place,
 ) -> Result<Vec<SourceSpec>> {
-    let resolved = raw.into_iter().map(|(key, raw)| resolve(&key, raw, folder, &place.at(&key)));
+    let resolved =
+        raw.into_iter().map(|(key, raw)| resolve(&key, raw, chromosomes, folder, &place.at(&key)));
     let sources: Vec<SourceSpec> = Diagnostic::gather(resolved)?.into_iter().flatten().collect();
     match first_repeat(sources.iter().map(|source| &source.name)).map(|index| &sources[index]) {
         Some(SourceSpec { name, place, .. }) => {
@@ -29,11 +32,17 @@ pub(super) fn all(
 }
 
 /// One source, or one for each match of `{name}`.
-fn resolve(key: &str, raw: RawSource, folder: &Resource, place: &Place) -> Result<Vec<SourceSpec>> {
+fn resolve(
+    key: &str,
+    raw: RawSource,
+    chromosomes: &[String],
+    folder: &Resource,
+    place: &Place,
+) -> Result<Vec<SourceSpec>> {
     check_keys_fit(key, &raw, place)?;
     check_study(&raw, place)?;
     let named_data = match (&raw.file, &raw.bayes_factors, &raw.genotypes) {
-        (Some(file), ..) => tables(file, &raw, folder, place)?,
+        (Some(file), ..) => tables(file, &raw, chromosomes, folder, place)?,
         (_, Some(bayes_factors), _) => vec![(None, inline(bayes_factors, &raw, place)?)],
         (.., genotypes) => {
             vec![(None, cohort(genotypes.as_deref().unwrap_or_default(), &raw, folder, place)?)]
@@ -83,13 +92,14 @@ fn resolve(key: &str, raw: RawSource, folder: &Resource, place: &Place) -> Resul
 fn tables(
     pattern: &str,
     raw: &RawSource,
+    chromosomes: &[String],
     folder: &Resource,
     place: &Place,
 ) -> Result<Vec<(Option<String>, Data)>> {
-    let matches = expand(folder, pattern);
-    if matches.is_empty() {
-        return Err(missing_file(pattern, &place.at("file")));
-    }
+    // A chain may lead to a locus from any chromosome.
+    let all = default_chromosomes(&[]);
+    let chromosomes = if raw.liftover.is_some() { &all } else { chromosomes };
+    let (matches, name_table) = files_of(pattern, raw, chromosomes, folder, place)?;
     let sha256 = raw.sha256.as_ref().map(|digest| digest.trim().to_ascii_lowercase());
     if sha256.as_ref().is_some_and(|digest| {
         digest.len() != 64
@@ -119,6 +129,7 @@ fn tables(
             sheet: raw.sheet.clone(),
             features: raw.features.as_ref().map(|features| features.0.clone()).unwrap_or_default(),
             sha256: sha256.clone(),
+            name_table: name_table.clone(),
         };
         (files[0].name.clone(), Data::Table(table))
     });

@@ -97,6 +97,8 @@ pub struct Table {
     pub features: Vec<String>,
     /// In lower case.
     pub sha256: Option<String>,
+    /// The table that its name and path were taken from.
+    pub name_table: Option<InputPath>,
 }
 
 #[derive(Clone, Debug)]

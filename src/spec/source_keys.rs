@@ -24,6 +24,8 @@ pub(super) fn check_keys_fit(key: &str, raw: &RawSource, place: &Place) -> Resul
         (&["file"], &["bayes_factors"], &["genotypes"], &["file", "genotypes"]);
     let keys = [
         ("variants", raw.variants.is_some(), inline),
+        ("names", raw.names.is_some(), file),
+        ("chromosomes", raw.chromosomes.is_some(), file),
         ("columns", raw.columns.is_some(), file),
         ("sheet", raw.sheet.is_some(), file),
         ("features", raw.features.is_some(), file),

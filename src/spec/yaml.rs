@@ -73,6 +73,33 @@ impl Place {
         })
     }
 
+    /// Each text that is the value of one of these keys, or is listed under one, at any depth.
+    /// A document that does not parse has none.
+    pub(super) fn texts_under(&self, keys: &[&str]) -> Vec<(String, Place)> {
+        use serde_yaml::Value;
+
+        let (mut found, mut waiting) = (Vec::new(), Vec::new());
+        waiting.extend(self.parse::<Value>().map(|document| (document, self.clone(), false)));
+        while let Some((value, place, is_wanted)) = waiting.pop() {
+            match value {
+                Value::String(text) if is_wanted => found.push((text, place)),
+                Value::Tagged(tagged) => waiting.push((tagged.value, place, is_wanted)),
+                Value::Sequence(items) => {
+                    let items = items.into_iter().enumerate();
+                    waiting.extend(items.map(|(index, item)| (item, place.at(index), is_wanted)));
+                }
+                Value::Mapping(entries) => {
+                    waiting.extend(entries.into_iter().map(|(key, value)| {
+                        let key = key.as_str().unwrap_or_default();
+                        (value, place.at(key), keys.contains(&key))
+                    }))
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
     fn parser(&self) -> serde_yaml::Deserializer<'_> {
         serde_yaml::Deserializer::from_str(&self.document.1)
     }

@@ -12,6 +12,7 @@ const LAYERS: &[&str] = &[
     "memory",
     "numeric",
     "checksum",
+    "remote",
     "genome",
     "resource",
     "prior",

@@ -36,7 +36,14 @@ pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result
     }
     let Some(recording) = analysis.folder().recording() else { return Ok(list) };
 
-    let mut cuts = tables(analysis, recording, folder)?;
+    let mut cuts = cut_tables(analysis, recording, folder, |_| true)?;
+    let name_tables = analysis.sources.iter().filter_map(|source| match &source.data {
+        Data::Table(table) => table.name_table.as_ref(),
+        _ => None,
+    });
+    for path in BTreeSet::from_iter(name_tables) {
+        cuts.push((path.clone(), copy_whole(path, folder)?));
+    }
     let cut_matrix = |((file, variants), traits): ((String, Option<String>), Vec<_>)| {
         let path = |typed: &str| InputPath::new(analysis.folder(), typed);
         ld_matrices::cut(path(&file), variants.as_deref().map(path), &traits, folder)
@@ -88,13 +95,18 @@ pub fn copy_whole(path: &InputPath, folder: &Path) -> Result<Extract> {
     })
 }
 
-fn tables(analysis: &Analysis, recording: &Recording, folder: &Path) -> Result<Vec<Cut>> {
+pub fn cut_tables(
+    analysis: &Analysis,
+    recording: &Recording,
+    folder: &Path,
+    is_wanted: impl Fn(&InputPath) -> bool,
+) -> Result<Vec<Cut>> {
     // Sources that read one file in the same way share its extract.
     let mut distinct = BTreeMap::new();
     for spec in analysis.used_sources().into_iter().map(|id| &analysis.sources[id]) {
         let Data::Table(table) = &spec.data else { continue };
         let extracts = TableExtracts { spec, table };
-        for (nth, (_, path)) in table.files.iter().enumerate() {
+        for (nth, (_, path)) in table.files.iter().enumerate().filter(|(_, it)| is_wanted(&it.1)) {
             let entry = distinct.entry((path, extracts.purpose()));
             entry.or_insert((extracts, nth, Vec::new())).2.push(spec);
         }

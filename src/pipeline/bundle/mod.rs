@@ -15,7 +15,7 @@ mod used;
 use std::path::{Path, PathBuf};
 
 pub(super) use contents::files_in;
-pub(super) use extracts::write_extracts;
+pub(super) use extracts::{copy_whole, cut_tables, write_extracts};
 pub(super) use used::Used;
 
 use super::build::{BuildOptions, build, publish};

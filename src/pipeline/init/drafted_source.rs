@@ -11,6 +11,7 @@ use super::source_keys::SourceKeys;
 use super::yaml;
 use crate::diagnostic::Result;
 use crate::report::wording::template;
+use crate::resource::Resource;
 use crate::source::{Layout, TableFile};
 
 pub struct DraftedSource<'a> {
@@ -22,7 +23,11 @@ pub struct DraftedSource<'a> {
 
 impl<'a> DraftedSource<'a> {
     /// In the order of the files, so that the first file is in the first source.
-    pub fn all(paths: &[&Path], files: &'a [Result<TableFile>]) -> Result<Vec<Self>> {
+    pub fn all(
+        paths: &[&Path],
+        shown: &[Resource],
+        files: &'a [Result<TableFile>],
+    ) -> Result<Vec<Self>> {
         let typed = paths.iter().map(|path| yaml::path(path)).collect::<Result<Vec<_>>>()?;
         let mut alike: Vec<Vec<usize>> = Vec::new();
         for (index, file) in files.iter().enumerate() {
@@ -38,7 +43,13 @@ impl<'a> DraftedSource<'a> {
         }
         let mut folded: Vec<_> = alike.iter().flat_map(|group| fold(group, &typed)).collect();
         folded.sort_by_key(|(_, members)| members[0]);
-        let names = yaml::source_names(folded.iter().map(|(path, _)| path.as_str()));
+        // A source's name is printed in the report, so it takes nothing from a password or query.
+        let public = |(path, members): &(String, Vec<usize>)| {
+            shown[members[0]].address().unwrap_or(path.clone())
+        };
+        let names = yaml::source_names(
+            Vec::from_iter(folded.iter().map(public)).iter().map(String::as_str),
+        );
         let source = |((path, members), name): ((String, Vec<usize>), String)| Self {
             name,
             path,

@@ -1,5 +1,6 @@
 //! `init`: a commented spec for some files, complete but for the scientific choices.
 
+mod addresses;
 mod drafted_source;
 mod geography;
 mod locus;
@@ -14,11 +15,14 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::json;
 
+use self::addresses::GivenFiles;
 use self::drafted_source::DraftedSource;
 use self::geography::Geography;
 use self::locus::DraftedLocus;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::remote::Transferred;
 use crate::report::wording::template;
+use crate::resource::Resource;
 use crate::source::{Hints, Survey, TableFile};
 use crate::spec::GENOME_WIDE_SIGNIFICANCE;
 
@@ -29,9 +33,13 @@ pub struct Draft {
     pub spec: String,
     /// Why a header was not understood. The spec then has a `columns` map to complete.
     pub problems: Option<Diagnostic>,
+    /// What went over the network to read the heads of any addresses.
+    pub transferred: Transferred,
 }
 
 /// Drafts a spec for some files, with their paths as given.
+///
+/// Of a file at an `https://` address, only the header and the first rows are downloaded.
 ///
 /// The first file is compared with each of the others, and files with the same columns become one
 /// source with `{name}` or `{chr}` in its path. A single file is a table of published posteriors.
@@ -46,19 +54,26 @@ pub struct Draft {
 /// ```
 pub fn init(paths: &[impl AsRef<Path>]) -> Result<Draft> {
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-    let (data, problems) = match paths[..] {
-        [] => return Err(Diagnostic::new("there is no file to write a spec for")),
-        [table] => (published::block(table)?, None),
-        _ => study(&paths)?,
-    };
-    Ok(Draft { spec: template!("init.txt").plain(&json!({ "data": data.trim_end() })), problems })
+    let given = GivenFiles::open(&paths)?;
+    let (data, problems) = given.confirming(match paths[..] {
+        [] => Err(Diagnostic::new("there is no file to write a spec for")),
+        [table] => published::block(table, given.resources[0].clone()).map(|data| (data, None)),
+        _ => study(&paths, &given.resources),
+    })?;
+    let has_addresses = given.resources.iter().any(Resource::is_address);
+    let facts = json!({ "data": data.trim_end(), "has_addresses": has_addresses });
+    Ok(Draft {
+        spec: template!("init.txt").plain(&facts),
+        problems,
+        transferred: given.transferred(),
+    })
 }
 
 /// The sources, pairs and loci, and any problems with the headers.
-fn study(paths: &[&Path]) -> Result<(String, Option<Diagnostic>)> {
+fn study(paths: &[&Path], resources: &[Resource]) -> Result<(String, Option<Diagnostic>)> {
     let hints = Hints { columns: &IndexMap::new(), sheet: None, build: None };
     let files: Vec<Result<TableFile>> =
-        paths.par_iter().map(|&path| TableFile::open(&path.into(), hints)).collect();
+        resources.par_iter().map(|file| TableFile::open(file, hints)).collect();
     let errors = || files.iter().filter_map(|file| file.as_ref().err());
     let problems = Diagnostic::gather(errors().cloned().map(Err::<(), _>)).err();
     // A `columns` map can mend a header, but nothing in a spec would mend any other problem.
@@ -67,7 +82,7 @@ fn study(paths: &[&Path]) -> Result<(String, Option<Diagnostic>)> {
     {
         return Err(problems.clone());
     }
-    let sources = DraftedSource::all(paths, &files)?;
+    let sources = DraftedSource::all(paths, resources, &files)?;
     let (first, others) = (&sources[0], &sources[1..]);
     let partners = if others.is_empty() { &sources[..] } else { others };
     let survey = Survey::of(&first.tables())?;

@@ -12,8 +12,8 @@ use crate::resource::Resource;
 use crate::spec::{InputPath, Place, Published, PublishedColumn};
 
 /// The `published` block. The priors behind the table are left blank unless the table has them.
-pub(super) fn block(path: &Path) -> Result<String> {
-    let file = InputPath { shown: path.display().to_string(), full: Resource::from(path) };
+pub(super) fn block(path: &Path, full: Resource) -> Result<String> {
+    let file = InputPath { shown: full.display().to_string(), full };
     let table = read_header(&Published::of_file(file, Place::root(path, "")))?;
     let has_column = |wanted: &PublishedColumn| table.columns.iter().any(|(it, _)| it == wanted);
     let blank_priors = PublishedColumn::PRIORS.iter().filter(|it| !has_column(it));

@@ -18,8 +18,29 @@ pub fn section(request: &Request<'_>, inputs: &[Input]) -> Vec<Block> {
         .fill(&serde_json::json!({ "version": env!("CARGO_PKG_VERSION") }))
         .place("command", [Block::code("sh", &command(request))])
         .place("inputs", [table.rows(rows)])
+        .place("fetched", fetched(request, inputs))
         .place("spec", [Block::code("yaml", &request.analysis.text)])
         .blocks()
+}
+
+/// The files that came from servers, with a row for each of their extracts.
+fn fetched(request: &Request<'_>, inputs: &[Input]) -> Option<Block> {
+    let mut rows = Vec::new();
+    for input in inputs {
+        let file = request.analysis.folder().join(&input.path);
+        let Some(original) = file.original().filter(|_| file.is_address()) else { continue };
+        let mut checksums =
+            Vec::from_iter(original.extracts.iter().map(|it| Text::code(&it.sha256)));
+        if checksums.is_empty() {
+            checksums.push("not included".into());
+        }
+        for checksum in checksums {
+            let version = Text::code(original.validator.as_deref().unwrap_or("none"));
+            rows.push([(&input.path).into(), count(original.bytes).into(), version, checksum]);
+        }
+    }
+    let table = Table::new("fetched", "").column("Address").numbers("Bytes").column("Version");
+    (!rows.is_empty()).then(|| table.column("SHA-256 of the extract").rows(rows))
 }
 
 /// The spec, the data and the narrative.

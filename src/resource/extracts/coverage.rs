@@ -88,7 +88,7 @@ impl Coverage {
         None
     }
 
-    fn holds(&self, region: &Region) -> bool {
+    pub fn holds(&self, region: &Region) -> bool {
         let start = (region.chromosome(), region.start());
         let after = self.regions.partition_point(|own| (own.chromosome(), own.start()) <= start);
         let last = self.regions[..after].last();

@@ -21,6 +21,8 @@ pub enum Purpose {
         sheet: Option<String>,
     },
     Genes,
+    /// Some markers of a fetched LD panel. They are individuals' data, so no bundle has them.
+    Genotypes,
     /// A matrix and its list of variants are cut together.
     LdMatrix {
         variants: Option<String>,

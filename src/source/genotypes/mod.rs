@@ -1,6 +1,7 @@
 //! Individual-level genotypes, from PLINK 1 files or a VCF.
 
 mod dosages;
+mod panel;
 mod plink;
 mod plink_codes;
 #[cfg(test)]
@@ -11,10 +12,11 @@ mod vcf_calls;
 use std::path::Path;
 
 pub use dosages::Dosages;
+pub use panel::write_panel_extracts;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::genome::Variant;
-use crate::resource::Resource;
+use crate::genome::{Region, Variant};
+use crate::resource::{Coverage, Purpose, Resource};
 use plink::Plink;
 use vcf::GenotypeVcf;
 
@@ -43,23 +45,59 @@ pub struct Genotypes {
 #[derive(Debug)]
 enum GenotypeFormat {
     Plink(Plink),
-    GenotypeVcf(GenotypeVcf),
+    Vcf(GenotypeVcf),
 }
 
 impl Genotypes {
     /// Opens a PLINK prefix, any of its three files, or a VCF.
     pub fn open(path: &Resource) -> Result<Self> {
+        Self::open_files(path, |file| Ok(file.clone()))
+    }
+
+    /// Opens an LD panel in order to look these variants up. A remote panel is read from its extract.
+    pub fn open_panel(path: &Resource, variants: &[&[Variant]]) -> Result<Self> {
+        if !path.is_address() {
+            return Self::open(path);
+        }
+        Self::ask_panel(path, variants)?;
+        Self::open_files(path, |file| {
+            if file.is_online() {
+                // `fetch` cuts the panel once every locus has asked, and then runs again.
+                return Err(Diagnostic::new(format!("{} is still to be fetched", file.display())));
+            }
+            file.for_purpose(&Purpose::Genotypes)
+        })
+    }
+
+    /// Refuses variants that a fetched panel's extract was not cut for.
+    pub fn ask_panel(path: &Resource, variants: &[&[Variant]]) -> Result<()> {
+        let wanted = coverage_of(variants);
+        let ask = |file: &Resource| file.ask(&Purpose::Genotypes, || wanted.clone());
+        // Every file is asked, so that `fetch` learns of all of them at once.
+        Vec::from_iter(Self::files_at(path).iter().map(ask)).into_iter().collect()
+    }
+
+    /// `to_read` gives the file that is read in place of each.
+    fn open_files(
+        path: &Resource,
+        to_read: impl Fn(&Resource) -> Result<Resource>,
+    ) -> Result<Self> {
         refuse_other_formats(path)?;
         Self::check_exist(path)?;
-        if let Some(mut plink) = Plink::at(path) {
+        if let Some(plink) = Plink::at(path) {
+            let mut plink = plink.with_files(to_read)?;
             return Ok(Self { samples: plink.open()?, format: GenotypeFormat::Plink(plink) });
         }
-        let (vcf, samples) = GenotypeVcf::open(path)?;
-        Ok(Self { samples, format: GenotypeFormat::GenotypeVcf(vcf) })
+        let (vcf, samples) = GenotypeVcf::open(&to_read(path)?)?;
+        Ok(Self { samples, format: GenotypeFormat::Vcf(vcf) })
     }
 
     /// Refuses a path that is neither a file nor the prefix of PLINK files.
     pub fn check_exist(path: &Resource) -> Result<()> {
+        if path.is_address() {
+            refuse_other_formats(path)?;
+            return Self::files_at(path).iter().try_for_each(Resource::check_address);
+        }
         if path.exists() || Plink::at(path).is_some() {
             return Ok(());
         }
@@ -102,7 +140,7 @@ impl Genotypes {
     ) -> Result<()> {
         match &self.format {
             GenotypeFormat::Plink(plink) => plink.visit(self.samples.len(), &wanted, &mut each),
-            GenotypeFormat::GenotypeVcf(vcf) => vcf.visit(&self.samples, &wanted, &mut each),
+            GenotypeFormat::Vcf(vcf) => vcf.visit(&self.samples, &wanted, &mut each),
         }
     }
 
@@ -120,6 +158,19 @@ impl Genotypes {
 type Wanted<'a> = &'a (dyn Fn(&Variant) -> bool + Sync);
 type Each<'a> = &'a mut dyn FnMut(Marker) -> Result<()>;
 
+/// What a panel must hold to give the LD of these variants: every marker at one of their sites, or
+/// with one of their ids.
+fn coverage_of(variants: &[&[Variant]]) -> Coverage {
+    let all = || variants.iter().copied().flatten();
+    if all().any(|variant| variant.position.is_some() && variant.chromosome.is_none()) {
+        return Coverage::of_everything();
+    }
+    let sites = all().filter_map(Variant::site).map(|(on, at)| Region::around(on.clone(), at, 0));
+    let mut coverage = Coverage::of_regions(sites);
+    coverage.add(Coverage::of_ids(all().flat_map(Variant::ids).map(Into::into), None));
+    coverage
+}
+
 fn refuse_other_formats(path: &Resource) -> Result<()> {
     const CONVERSIONS: [(&str, &str); 4] = [
         ("pgen", "plink2 --pfile PREFIX --make-bed"),
@@ -127,7 +178,7 @@ fn refuse_other_formats(path: &Resource) -> Result<()> {
         ("bcf", "bcftools view -Oz"),
         ("ped", "plink --file PREFIX --make-bed"),
     ];
-    let is_bare_prefix = !path.is_file() && Plink::at(path).is_none();
+    let is_bare_prefix = !path.is_address() && !path.is_file() && Plink::at(path).is_none();
     let found = CONVERSIONS.iter().find(|(extension, _)| {
         has_extension(path, extension)
             || (is_bare_prefix && path.with_added_extension(extension).is_file())

@@ -18,7 +18,7 @@ pub struct Plink {
     bed: Resource,
     bim: Resource,
     fam: Resource,
-    codes: PlinkCodes,
+    pub codes: PlinkCodes,
 }
 
 impl Plink {
@@ -27,12 +27,22 @@ impl Plink {
         let is_member = EXTENSIONS.iter().any(|extension| has_extension(path, extension));
         let prefix = if is_member { path.with_extension("") } else { path.to_owned() };
         let [bed, bim, fam] = EXTENSIONS.map(|extension| prefix.with_added_extension(extension));
-        let is_prefix = !path.is_file() && (bim.exists() || fam.exists());
-        (is_member || is_prefix || bed.exists()).then_some(Self {
-            bed,
-            bim,
-            fam,
-            codes: PlinkCodes::default(),
+        let is_plink = if path.is_address() {
+            // Asking a server costs time, so there any other name is taken for a prefix.
+            let endings = ["vcf", "gz", "bgz", "zst", "txt", "tsv", "csv", "rel", "bin"];
+            !endings.iter().any(|ending| has_extension(path, ending))
+        } else {
+            is_member || bed.exists() || (!path.is_file() && (bim.exists() || fam.exists()))
+        };
+        is_plink.then_some(Self { bed, bim, fam, codes: PlinkCodes::default() })
+    }
+
+    pub fn with_files(self, instead: impl Fn(&Resource) -> Result<Resource>) -> Result<Self> {
+        Ok(Self {
+            bed: instead(&self.bed)?,
+            bim: instead(&self.bim)?,
+            fam: instead(&self.fam)?,
+            ..self
         })
     }
 
@@ -123,7 +133,7 @@ impl Plink {
 }
 
 /// A row of a `.bim`, in which PLINK lets the centimorgans be left out.
-fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
+pub fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
     if !matches!(fields.count(), 5 | 6) {
         return Err(wrong_width(fields, "chromosome, id, centimorgans, position and two alleles"));
     }
@@ -140,7 +150,10 @@ fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
     Ok(variant)
 }
 
-fn for_each_row(path: &Resource, mut each: impl FnMut(&Fields, u64) -> Result<()>) -> Result<()> {
+pub fn for_each_row(
+    path: &Resource,
+    mut each: impl FnMut(&Fields, u64) -> Result<()>,
+) -> Result<()> {
     for chunk in Chunks::open(path)? {
         let chunk = chunk?;
         let mut fields = Fields::new(Separator::Whitespace, &chunk.bytes);

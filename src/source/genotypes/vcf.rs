@@ -18,10 +18,10 @@ const MOST_ALTERNATIVES: usize = 255;
 
 #[derive(Debug)]
 pub struct GenotypeVcf {
-    path: Resource,
-    header_line: u64,
-    separator: Separator,
-    codes: PlinkCodes,
+    pub path: Resource,
+    pub header_line: u64,
+    pub separator: Separator,
+    pub codes: PlinkCodes,
 }
 
 impl GenotypeVcf {
@@ -143,7 +143,7 @@ fn record<'a>(
     chosen.into_iter().map(marker).collect()
 }
 
-fn variants(fields: &Fields, codes: PlinkCodes) -> Result<Vec<Variant>> {
+pub fn variants(fields: &Fields, codes: PlinkCodes) -> Result<Vec<Variant>> {
     let text = |index| String::from_utf8_lossy(fields.get(index));
     let (chromosome, position) = (codes.parse(fields.get(0)), parse_position(fields.get(1))?);
     let (id, reference, alternatives) = (text(2), text(3), text(4));

@@ -32,7 +32,7 @@ pub(super) fn read(path: &Resource, traits: &[&[Variant]]) -> Result<LocusLd> {
             |at| places.contains(&(variant.chromosome.clone(), at)) || places.contains(&(None, at));
         variant.position.is_some_and(is_at) || variant.ids().any(|id| ids.contains(id))
     };
-    let genotypes = Genotypes::open(path)?;
+    let genotypes = Genotypes::open_panel(path, traits)?;
     let markers = genotypes.read(is_wanted)?.into_iter();
     let (variants, dosages): (_, Vec<Dosages>) =
         markers.map(|marker| (marker.variant, marker.dosages)).unzip();

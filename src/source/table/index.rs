@@ -14,7 +14,7 @@ use crate::genome::{Chromosome, Region};
 use crate::resource::{OpenFile, Resource};
 use crate::source::format::Layout;
 use crate::source::rows::Task;
-use crate::source::text::{Chunks, Members, Place, ends_like_bgzf};
+use crate::source::text::{BGZF_BLOCK_BYTES, Chunks, Members, Place, ends_like_bgzf};
 use crate::spec::Role;
 
 const END_BLOCK_BYTES: u64 = 28;
@@ -53,7 +53,9 @@ impl Index {
         }
         if !covers_whole_file(data, end).unwrap_or(false) {
             // The data's own damage is the likelier cause, and reading them names it.
-            Chunks::open(data)?.try_for_each(|chunk| chunk.map(drop))?;
+            if !data.is_online() {
+                Chunks::open(data)?.try_for_each(|chunk| chunk.map(drop))?;
+            }
             return Err(stale(&path, "it does not end where the data end"));
         }
         // `tabix -S` skips lines at the top, and `tabix -c` those that open with some character.
@@ -110,11 +112,14 @@ impl Index {
                 chunks.extend(found.map_err(|symptom| self.stale(&symptom))?);
             }
         }
-        let spans = noodles_csi::binning_index::merge_chunks(&chunks)
-            .iter()
-            .rev()
-            .map(|chunk| [chunk.start(), chunk.end()].map(place))
-            .collect();
+        let chunks = noodles_csi::binning_index::merge_chunks(&chunks);
+        data.expect(
+            chunks
+                .iter()
+                .map(|it| it.start().compressed()..it.end().compressed() + BGZF_BLOCK_BYTES),
+        );
+        let spans =
+            chunks.iter().rev().map(|chunk| [chunk.start(), chunk.end()].map(place)).collect();
         Ok(Box::new(Spans {
             reader: open_blocks(data).map_err(|error| Diagnostic::io("read", data, &error))?,
             spans,

@@ -104,6 +104,11 @@ impl TableFile {
         &self.path
     }
 
+    /// Whether its rows lie on a server that may be asked only for the first of them.
+    pub fn is_head_only(&self) -> bool {
+        self.path.is_head_only()
+    }
+
     pub fn is_indexed(&self) -> bool {
         matches!(self.body, Body::Text(_, Some(_)))
     }
@@ -118,6 +123,9 @@ impl TableFile {
                 let chunks = Chunks::new(index.open(&self.path, regions, task)?, &self.path);
                 // An index does not know line numbers, so find the same error from the top.
                 read(delimited, chunks, sink).map_err(|error| {
+                    if self.path.is_online() {
+                        return error.without_line();
+                    }
                     match Chunks::open(&self.path)
                         .and_then(|chunks| read(delimited, chunks, &|_, _| Ok(())))
                     {

@@ -14,4 +14,4 @@ pub use gzip::{Members, Place};
 pub use head::{Head, MOST_TITLE_LINES, is_blank, is_comment, too_many_columns};
 pub use number::{Cell, DecimalMark, is_missing};
 pub use small_table::{SmallRow, SmallTable};
-pub use stream::{Chunk, Chunks, ends_like_bgzf, lines, open};
+pub use stream::{BGZF_BLOCK_BYTES, Chunk, Chunks, ends_like_bgzf, lines, open};

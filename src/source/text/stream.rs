@@ -14,6 +14,8 @@ const CHUNK_BYTES: usize = 256 << 10;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
+/// The most that one block of a bgzip file takes.
+pub const BGZF_BLOCK_BYTES: u64 = 64 << 10;
 /// The empty block that closes every bgzip file, from the SAM specification.
 const BGZF_END: [u8; 28] =
     *b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0\x1b\0\x03\0\0\0\0\0\0\0\0\0";
@@ -26,6 +28,7 @@ pub fn open(path: &Resource) -> Result<Box<dyn Read + Send>> {
         // A bgzip file cut between two blocks is valid gzip, and would pass for a smaller file.
         if start.starts_with(&BGZF_END[..4])
             && start.get(12..14) == Some(b"BC")
+            && !path.is_head_only()
             && !ends_like_bgzf(path)?
         {
             return Err(io::Error::new(

@@ -19,6 +19,9 @@ use crate::resource::Resource;
 use crate::source::rows::Task;
 use crate::source::table::guard::guarded;
 
+/// Of a remote file. From a larger first row group, only the first pages are asked for.
+const LARGEST_FIRST_GROUP: u64 = 16 << 20;
+
 pub struct Parquet {
     metadata: ArrowReaderMetadata,
 }
@@ -29,12 +32,28 @@ fn unreadable(error: impl Display) -> Diagnostic {
     )
 }
 
+/// Where a row group lies in its file.
+fn bytes_of(group: &RowGroupMetaData) -> Range<u64> {
+    let columns = group.columns().iter().map(|column| {
+        let start = column
+            .dictionary_page_offset()
+            .filter(|&at| at > 0)
+            .unwrap_or(column.data_page_offset());
+        let [start, length] = [start, column.compressed_size()].map(|it| it.max(0) as u64);
+        start..start + length
+    });
+    columns.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+}
+
 impl Parquet {
     pub(super) fn open(path: &Resource) -> Result<Self> {
         // Text is decoded fastest as views, whichever Arrow type the writer had for it.
         let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
         let file = ParquetBytes::of(path).map_err(unreadable)?;
         let stored = guarded(|| ArrowReaderMetadata::load(&file, options)).map_err(unreadable)?;
+        // The first rows have a page in every column, and those lie all over the first group.
+        let first = stored.metadata().row_groups().first().map(bytes_of);
+        path.expect(first.filter(|range| range.end - range.start <= LARGEST_FIRST_GROUP));
         let as_view = |field: &Arc<Field>| match field.data_type() {
             DataType::Utf8 | DataType::Binary => {
                 Field::clone(field).with_data_type(DataType::Utf8View)
@@ -83,16 +102,19 @@ impl Parquet {
         columns: Vec<usize>,
         is_wanted: impl Fn(&RowGroupMetaData, Range<usize>) -> bool + Send + 'a,
     ) -> Stretches<'a> {
-        let mut rows_so_far = 0_usize;
-        let groups = self.metadata.metadata().row_groups().iter().enumerate();
-        Box::new(groups.filter_map(move |(number, group)| {
+        let (mut wanted, mut rows_so_far) = (Vec::new(), 0_usize);
+        let groups = self.metadata.metadata().row_groups();
+        for (number, group) in groups.iter().enumerate() {
             let rows_before = rows_so_far;
             rows_so_far = rows_so_far.saturating_add(group.num_rows() as usize);
-            if !is_wanted(group, rows_before..rows_so_far) {
-                return None;
+            if is_wanted(group, rows_before..rows_so_far) {
+                wanted.push((number, rows_before));
             }
-            let batches = self.batches(path, Some(number), &columns, ROWS_AT_A_TIME);
-            Some(batches.map(|batches| Stretch { rows_before, batches }))
+        }
+        path.expect(wanted.iter().map(|&(number, _)| bytes_of(&groups[number])));
+        Box::new(wanted.into_iter().map(move |(number, rows_before)| {
+            let batches = self.batches(path, Some(number), &columns, ROWS_AT_A_TIME)?;
+            Ok(Stretch { rows_before, batches })
         }))
     }
 
