@@ -82,9 +82,10 @@ fn render_again(
         return Ok(None);
     }
     let Finished { results, trail, .. } = last;
+    let versions = analysis.folder().hold_versions();
     let origin = origin(analysis, options.outputs(), &trail.ledger)?;
     let mut warnings = writer::render(analysis, results, trail, options.outputs(), &mut staging)?;
-    let (files, kept) = staging.commit_after(Some(origin), || Ok(()))?;
+    let (files, kept) = staging.commit_after(Some(origin), || versions.confirm())?;
     warnings.extend(kept);
     Ok(Some(Built { files, out, verdicts: results.tally.verdicts, warnings }))
 }

@@ -3,8 +3,9 @@
 use std::fs::{self, File};
 use std::sync::Once;
 
-use coloc_report::{Analysis, BuildOptions, Built, Result, build};
+use coloc_report::{Analysis, BuildOptions, Built, Result, build, build_shard, merge};
 
+use super::{assert_says, copy_of};
 use crate::common::{PRIORS, Project, repository};
 
 const TABLE: &str =
@@ -48,6 +49,68 @@ fn a_file_that_is_replaced_by_a_rename() {
             fs::rename(project.path("new"), project.path(name)).unwrap()
         });
     }
+}
+
+/// The same bytes are enough, since nothing says that they were the same all the while.
+fn replace(project: &Project, name: &str) {
+    fs::copy(project.path(name), project.path("new")).unwrap();
+    fs::rename(project.path("new"), project.path(name)).unwrap();
+}
+
+#[test]
+fn an_index_or_ld_that_is_replaced() {
+    let project = copy_of(&repository("tests/formats/indexed"));
+    let source = "{file: table.tsv.gz, type: quantitative, sd: 1}";
+    let loci = "[{name: top, region: '1:1-100000'}]";
+    project.write(
+        "analysis.yaml",
+        format!("sources: {{a: {source}, b: {source}}}\nloci: {loci}{PRIORS}"),
+    );
+    assert_stops(&project, ".tbi", || replace(&project, "table.tsv.gz.tbi"));
+
+    let project = copy_of(&repository("analyses/two-signals"));
+    project.edit("analysis.yaml", "1,250,000", "1,050,000");
+    assert_stops(&project, "ld.tsv.gz", || replace(&project, "data/ld.tsv.gz"));
+}
+
+#[test]
+fn a_shard_or_its_data_that_are_replaced() {
+    let project = study();
+    let analysis = Analysis::load(project.path("analysis.yaml")).unwrap();
+    let (shard, out) = ("1/1".parse().unwrap(), Some(project.path("part")));
+    let progress = &|_, _| replace(&project, "gwas.tsv");
+    let options = BuildOptions { out, progress, ..BuildOptions::default() };
+    let message = build_shard(&analysis, shard, &options).unwrap_err().to_string();
+    assert_says(&message, &["gwas.tsv", "changed while it was"]);
+
+    project.succeed("build analysis.yaml --shard 1/1 --out part");
+    let progress = &|_, _| replace(&project, "part/shard.runs");
+    let options = BuildOptions { progress, ..BuildOptions::default() };
+    let message = merge(&analysis, &[project.path("part")], &options).unwrap_err().to_string();
+    assert_says(&message, &["shard.runs", "changed while it was"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn more_files_than_may_be_open_at_once() {
+    let project = study();
+    project.edit("analysis.yaml", "eqtl.tsv", "'{name}.qtl'").edit(
+        "analysis.yaml",
+        "loci:",
+        "pairs: [[gwas, eqtl]]\nloci:",
+    );
+    for tissue in 0..100 {
+        project.write(&format!("{tissue}.qtl"), TABLE);
+    }
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -n 32 && \"$0\" build analysis.yaml --format tsv --threads 2"]);
+    let output = shell
+        .arg(env!("CARGO_BIN_EXE_coloc-report"))
+        .current_dir(project.path(""))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(project.table("report/results.tsv").len(), 100);
 }
 
 #[cfg(unix)]
