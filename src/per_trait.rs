@@ -34,6 +34,20 @@ impl Trait {
     }
 }
 
+/// Puts names in place of the words `trait 1` and `trait 2`, with which notes are written.
+pub(crate) fn name_traits(clause: &str, names: PerTrait<&str>) -> String {
+    let mut parts = clause.split("trait ");
+    let mut named = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_at_checked(1) {
+            Some(("1", rest)) => named.extend([names[Trait::One], rest]),
+            Some(("2", rest)) => named.extend([names[Trait::Two], rest]),
+            _ => named.extend(["trait ", part]),
+        }
+    }
+    named
+}
+
 impl<T> Index<Trait> for PerTrait<T> {
     type Output = T;
 

@@ -18,7 +18,13 @@ use crate::sums::Scaled;
 const CURVE_REACH: f64 = 5.0;
 const CURVE_STEPS: u32 = 24;
 
-pub fn detail(pair: &PairAtLocus, at: ProfilePair, comparison: &Comparison) -> Detail {
+/// The curves over `effect_sd` are slow to compute, so they are made only if `has_curves`.
+pub fn detail(
+    pair: &PairAtLocus,
+    at: ProfilePair,
+    comparison: &Comparison,
+    has_curves: bool,
+) -> Detail {
     let profiles = pair.profiles(at);
     let overlap = pair.overlap(profiles);
     let links: Vec<&Link> = overlap.rows[0]
@@ -54,7 +60,7 @@ pub fn detail(pair: &PairAtLocus, at: ProfilePair, comparison: &Comparison) -> D
     let equal_weights = Assumptions { uses_weights: [false; 2], ..pair.assumptions.clone() };
     let with_curves = Trait::BOTH
         .into_iter()
-        .filter(|&side| sensitivity.is_some() && profiles[side].model.is_some());
+        .filter(|&side| has_curves && sensitivity.is_some() && profiles[side].model.is_some());
     Detail {
         comparison: comparison.clone(),
         matched_by: pair.matching.by,
@@ -92,7 +98,7 @@ fn trait_detail(
             .filter(|&fate| fate != Fate::Paired)
             .unwrap_or(Fate::Absent);
         Point {
-            variant: data.variants[*variant as usize].clone(),
+            variant: pair.sources[side].kept_variants()[*variant as usize].clone(),
             ln_bf,
             z: z_of(variant),
             fate,

@@ -128,7 +128,7 @@ fn add_bayes_factors(
     let with_profiles = |Fetched { source, data, borrowed_frequencies }: Fetched| {
         let spec = &plan.analysis.sources[source];
         let profiles = profiles(spec, &data, borrowed_frequencies.as_deref())?;
-        Ok(SourceAtLocus { source, data, profiles })
+        Ok(SourceAtLocus { source, data, profiles, kept_variants: Default::default() })
     };
     let sources: Vec<Result<_>> = fetched.into_par_iter().map(with_profiles).collect();
     let mut sources = sources.into_iter().collect::<Result<Vec<_>>>()?;

@@ -151,7 +151,7 @@ pub(super) fn render(
         return Ok(Vec::new());
     }
     let Outputs { formats, figures, prints_pdf } = outputs;
-    let rendered = report::render(&Request {
+    let request = Request {
         analysis,
         results,
         trail,
@@ -159,7 +159,20 @@ pub(super) fn render(
         figures,
         prints_pdf,
         scratch: staging.scratch(),
-    })?;
+    };
+    let variants = || -> Result<Option<StagedFile>> {
+        if !request.has_companions() {
+            return Ok(None);
+        }
+        let mut file = staging.create("variants.tsv")?;
+        report::write_variants(&request, |bytes| file.write(bytes))?;
+        Ok(Some(file))
+    };
+    let (rendered, variants) = rayon::join(|| report::render(&request), variants);
+    let rendered = rendered?;
+    if let Some(file) = variants? {
+        staging.finish(file);
+    }
     rendered.files.iter().try_for_each(|(name, bytes)| staging.add(name, bytes))?;
     Ok(rendered.warnings)
 }

@@ -60,6 +60,15 @@ impl<'a> Request<'a> {
         self.formats.contains(&format)
     }
 
+    fn has_page(&self) -> bool {
+        [Format::Html, Format::Md, Format::Pdf, Format::Docx].into_iter().any(|it| self.wants(it))
+    }
+
+    /// Whether `variants.tsv` and `sensitivity.tsv` are written.
+    pub fn has_companions(&self) -> bool {
+        self.has_page() || self.wants(Format::Xlsx)
+    }
+
     /// The priors, unless pairs differ in theirs.
     fn shared_priors(&self) -> Option<&'a Priors> {
         let mut all = self.analysis.pairs.iter().map(|pair| pair.choice.priors());
@@ -93,9 +102,7 @@ pub fn check(analysis: &Analysis, formats: &[Format]) -> Result<()> {
 }
 
 pub fn render(request: &Request<'_>) -> Result<Rendered> {
-    let has_page = [Format::Html, Format::Md, Format::Pdf, Format::Docx]
-        .into_iter()
-        .any(|format| request.wants(format));
+    let has_page = request.has_page();
     let has_document = has_page || !request.figures.is_empty();
     if !has_document && !request.wants(Format::Xlsx) {
         return Ok(Rendered::default());
@@ -105,11 +112,7 @@ pub fn render(request: &Request<'_>) -> Result<Rendered> {
     let inputs = sections::inputs(request, &narratives.inputs);
     let (tables, document) = rayon::join(
         || {
-            if has_page || request.wants(Format::Xlsx) {
-                table_files(request, &inputs)
-            } else {
-                Ok(Vec::new())
-            }
+            if request.has_companions() { table_files(request, &inputs) } else { Ok(Vec::new()) }
         },
         || {
             if has_document {
@@ -125,13 +128,16 @@ pub fn render(request: &Request<'_>) -> Result<Rendered> {
     })
 }
 
+/// `variants.tsv`, which goes with every page and workbook, and may have millions of rows.
+pub fn write_variants(request: &Request<'_>, write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    companions::stream_tsv(request, companions::variants, write)
+}
+
 type Files = Vec<(String, Vec<u8>)>;
 
 fn table_files(request: &Request<'_>, inputs: &[Input]) -> Result<Files> {
-    let mut files = vec![
-        ("sensitivity.tsv".to_owned(), companions::tsv(request, companions::sensitivity)),
-        ("variants.tsv".to_owned(), companions::tsv(request, companions::variants)),
-    ];
+    let mut files =
+        vec![("sensitivity.tsv".to_owned(), companions::tsv(request, companions::sensitivity))];
     if request.wants(Format::Xlsx) {
         files.push(("results.xlsx".to_owned(), files::workbook::bytes(request, inputs)?));
     }
@@ -147,9 +153,11 @@ fn document_files(
     document::number(&mut blocks, &request.analysis.theme.prefix)
         .map_err(|error| narratives.explain(error))?;
     let pages = Pages::new(request.analysis, &blocks);
-    let print = |is_wanted: bool, name: &str, spell: fn(&Text) -> String| {
+    let print = |is_wanted: bool, name: &str, as_text: fn(&Text) -> String| {
         let page = is_wanted.then(|| pages.print(name)).transpose()?;
-        page.iter().try_for_each(|page| integrity::check(request, name, page, spell)).map(|()| page)
+        page.iter()
+            .try_for_each(|page| integrity::check(request, name, page, as_text))
+            .map(|()| page)
     };
     let (html, markdown) = rayon::join(
         || {
@@ -162,6 +170,7 @@ fn document_files(
         || print(request.wants(Format::Md), "report.md", Text::markdown),
     );
     let (html, markdown) = (html?, markdown?);
+    drop(pages);
     let mut files = files::figures::files(request, &mut blocks)?;
     if request.wants(Format::Docx) {
         files.push(("report.docx".to_owned(), files::word::bytes(request, &mut blocks)?));

@@ -47,7 +47,10 @@ pub fn result(subject: &Subject<'_>) -> String {
 
 fn state(subject: &Subject<'_>, caveats: Vec<String>) -> Text {
     let sensitivity = subject.sensitivity();
-    let posterior = |it: Hypothesis| Some(with_range(sensitivity?.posterior(it), percent));
+    let posterior = |hypothesis: Hypothesis| {
+        let known = Some(sensitivity?.posterior(hypothesis)).filter(|it| !it.value.is_nan());
+        known.map(|it| with_range(it, percent))
+    };
     let facts = StatementFacts {
         conclusion: subject.conclusion(),
         traits: Trait::BOTH.map(|side| subject.stated_name(side)),
@@ -99,7 +102,7 @@ pub fn leading(subject: &Subject<'_>, hypothesis: Hypothesis) -> String {
 
 /// Which trait shows no signal, if the likeliest hypothesis says that one does not.
 pub fn lack(subject: &Subject<'_>) -> Option<String> {
-    let hypothesis = subject.sensitivity()?.leading();
+    let hypothesis = subject.sensitivity()?.known_leading()?;
     let is_joint = matches!(hypothesis, Hypothesis::H3 | Hypothesis::H4);
     (!is_joint).then(|| leading(subject, hypothesis))
 }
@@ -112,7 +115,7 @@ struct VariantFacts {
     /// Whether that allele raises the first trait, where its effect is known.
     raises: Option<bool>,
     traits: PerTrait<String>,
-    has_risk: bool,
+    is_risk: PerTrait<bool>,
 }
 
 /// The likeliest shared variant and what it does, for a comparison that claims one.
@@ -126,7 +129,7 @@ pub fn variant_clause(subject: &Subject<'_>) -> Option<String> {
         allele: shared.and_then(|it| Some(it.effect_allele.as_ref()?.to_string())),
         raises: shared.and_then(|it| Some(it.effects[Trait::One]?.beta > 0.0)),
         traits: Trait::BOTH.map(|side| affected(subject, side)),
-        has_risk: subject.names.iter().any(|name| name.needs_risk()),
+        is_risk: subject.names.map(|name| name.needs_risk()),
     };
     Some(template!("sentences.md", "variant").plain(&facts))
 }
@@ -157,7 +160,7 @@ struct RuleFacts {
     met_from: Option<String>,
     met_to: Option<String>,
     is_on_noise: bool,
-    hypothesis: &'static str,
+    hypothesis: Option<&'static str>,
     leading: String,
 }
 
@@ -177,7 +180,7 @@ pub fn rule(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
         met_from,
         met_to,
         is_on_noise: subject.passes_on_noise(),
-        hypothesis: sensitivity.leading().symbol(),
+        hypothesis: sensitivity.known_leading().map(Hypothesis::symbol),
         leading: leading(subject, sensitivity.leading()),
     };
     template!("sentences.md", "rule").fill(&facts).text()
@@ -194,7 +197,7 @@ struct TippingFacts {
     is_met_below: bool,
     met_up_to: Option<String>,
     /// `undefined`, `infinite`, or a number with its range.
-    odds: String,
+    odds: Option<String>,
 }
 
 /// Where the rule's truth changes, how far that is from the declared range, and the odds.
@@ -210,6 +213,7 @@ pub fn tipping(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
     };
     let odds = sensitivity.log10_odds();
     let is_a_number = odds.value < f64::INFINITY;
+    let printed = if is_a_number { with_range(odds, from_log10) } else { from_log10(odds.value) };
     let facts = TippingFacts {
         has_other_ranges: !subject.other_ranges().is_empty(),
         is_ever_met: passing.is_some(),
@@ -218,9 +222,14 @@ pub fn tipping(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
         factor: factor.is_finite().then(|| significant(factor, 3)),
         is_met_below: from < at,
         met_up_to: (at < to && to < 1.0).then(|| significant(to, 4)),
-        odds: if is_a_number { with_range(odds, from_log10) } else { from_log10(odds.value) },
+        odds: (is_a_number || has_all_hypotheses(sensitivity)).then_some(printed),
     };
     template!("sentences.md", "tipping").fill(&facts).text()
+}
+
+/// A published table may give H4 alone.
+pub fn has_all_hypotheses(sensitivity: &Sensitivity) -> bool {
+    !sensitivity.declared().iter().any(|it| it.is_nan())
 }
 
 pub fn tipping_point(sensitivity: &Sensitivity) -> String {

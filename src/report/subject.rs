@@ -3,7 +3,7 @@
 use super::Request;
 use super::document::{Style, Text, slug};
 use super::trait_name::TraitName;
-use crate::per_trait::{PerTrait, Trait};
+use crate::per_trait::{PerTrait, Trait, name_traits};
 use crate::prior::Prior;
 use crate::results::{Comparison, Conclusion, Detail, Finding, Locus, Note, SharedSignal};
 use crate::run::selects;
@@ -249,18 +249,8 @@ impl<'a> Subject<'a> {
 
     /// A clause of `results.tsv`, with the traits' names in place of their numbers.
     pub fn with_names(&self, clause: &impl ToString) -> String {
-        let clause = clause.to_string();
-        let mut parts = clause.split("trait ");
-        let mut named = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let side =
-                Trait::BOTH.into_iter().find(|it| part.starts_with(&it.number().to_string()));
-            match side {
-                Some(side) => named.extend([&self.short_name(side), &part[1..]]),
-                None => named.extend(["trait ", part]),
-            }
-        }
-        named
+        let [first, second] = Trait::BOTH.map(|side| self.short_name(side));
+        name_traits(&clause.to_string(), [&first, &second])
     }
 }
 

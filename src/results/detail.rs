@@ -95,7 +95,7 @@ pub struct TraitDetail {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Point {
-    pub variant: Variant,
+    pub variant: Arc<Variant>,
     pub ln_bf: f64,
     /// The marginal z for the variant's effect allele; unsigned where only p was given.
     pub z: Option<f64>,

@@ -207,7 +207,9 @@ impl<T: Send> Driver<'_, T> {
         }
         let mut details = Vec::new();
         if self.options.makes_details {
-            let detail = |at: usize| compare::detail(pair, profile_pairs[at], &comparisons[at]);
+            let detail = |at: usize, has_curves| {
+                compare::detail(pair, profile_pairs[at], &comparisons[at], has_curves)
+            };
             let locus = &self.plan.loci[pair.locus];
             details = self.detailed.admit(locus, first_row, &comparisons, &findings, detail);
         }

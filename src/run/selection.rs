@@ -50,14 +50,15 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Details those of a batch's comparisons that are among the best so far.
+    /// Details those of a batch's comparisons that are among the best so far. `detail` is given
+    /// a place in `comparisons`, and whether the report may draw its curves over `effect_sd`.
     pub fn admit(
         &self,
         locus: &Locus,
         first_row: usize,
         comparisons: &[Comparison],
         findings: &[Finding],
-        detail: impl Fn(usize) -> Detail + Sync,
+        detail: impl Fn(usize, bool) -> Detail + Sync,
     ) -> Vec<Candidate> {
         let (mut named, mut with_signal, mut spare) = (Vec::new(), Vec::new(), Vec::new());
         let mut at = 0;
@@ -89,10 +90,9 @@ impl<'a> Selection<'a> {
         if !self.findings.is_full() {
             admitted.extend(self.spare.admit(spare).into_iter().map(|it| (Reason::Spare, it)));
         }
-        let candidate = |(reason, rank): (Reason, Rank)| Candidate {
-            reason,
-            rank,
-            detail: detail(rank.row() - first_row),
+        let candidate = |(reason, rank): (Reason, Rank)| {
+            let has_curves = reason == Reason::Named || rank.conclusion != Conclusion::Distinct;
+            Candidate { reason, rank, detail: detail(rank.row() - first_row, has_curves) }
         };
         admitted.into_par_iter().map(candidate).collect()
     }

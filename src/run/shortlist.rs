@@ -12,7 +12,7 @@ use crate::results::{Comparison, Conclusion};
 /// Greater is better: by conclusion, then by the evidence for sharing, then the earlier in the spec.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Rank {
-    conclusion: Conclusion,
+    pub conclusion: Conclusion,
     interest: f64,
     /// The locus, the pair and the row.
     order: (LocusId, PairId, usize),

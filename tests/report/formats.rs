@@ -136,11 +136,9 @@ fn noise_that_meets_a_rule_is_not_counted() {
     let [html, markdown] = pages(&Project::with_spec(&format!(
         "{sources}\nloci: [{{name: A}}, {{name: B}}, {{name: C}}, {{name: D}}, {{name: E}}]\nrule: H4/H3 > 9{PRIORS}"
     )));
-    assert!(
-        markdown.contains("**none meets the rule H4/H3 > 9**")
-            && markdown.contains("10 meet it with no joint signal")
-    );
-    assert!(html.contains("<b class=\"badge fails\">holds</b>") && !html.contains("badge holds"));
+    assert!(markdown.contains("**None of the 10 findings shows a shared causal variant**"));
+    assert!(markdown.contains("Noise alone meets the rule in 10 comparisons"));
+    assert!(html.contains("badge no-signal") && !html.contains("badge shared"));
     // The only mark in the colour of "holds" is the legend's.
     let genome = between(&html, "id=\"fig-genome\"", "</svg>");
     assert_eq!(genome.matches("stroke=\"#0072B2\"").count(), 1);
@@ -165,12 +163,12 @@ fn a_large_scan_keeps_a_small_page_and_says_how_it_chose() {
     let [html, markdown] =
         pages(project.write("a.tsv", features("A")).write("b.tsv", features("B")));
     assert!(
-        markdown.contains("Of 3,600 comparisons, **1,200 meet the rule"),
+        markdown.contains("**1,200 of 3,600 findings show a shared causal variant**"),
         "{}",
         &markdown[..2_000]
     );
     assert!(
-        markdown.contains("These are the 1,000 of 3,600 comparisons")
+        markdown.contains("These are the first 1,000 of 3,600 findings")
             && markdown.contains("false discovery rate")
     );
     assert!(html.len() < 1_500_000);

@@ -3,6 +3,7 @@
 mod browser;
 mod chromium;
 mod firefox;
+mod findings;
 mod formats;
 mod genes;
 mod hiding;

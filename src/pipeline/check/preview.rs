@@ -1,106 +1,203 @@
-//! What each pair has in common at each locus, for `check`. No posterior leaves this file,
-//! so priors can still be chosen blind.
+//! What two sources have in common at a locus, for `check`. No posterior leaves this file, so
+//! priors can still be chosen blind.
 
 use compact_str::CompactString;
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 
 use crate::compare::PairAtLocus;
 use crate::ids::{LocusId, PairId};
-use crate::per_trait::PerTrait;
-use crate::results::{Comparison, MatchedBy, Note, Outcome, Withholding};
+use crate::per_trait::{PerTrait, Trait, name_traits};
+use crate::results::{Comparison, MatchedBy, Outcome, Withholding};
 use crate::source::{Dropped, LocusData};
+use crate::spec::Analysis;
 
-/// Of the features of a source, and of the concerns about a pair, at one locus.
-const MOST_NAMED: usize = 12;
+/// At most this many different concerns are kept for one pair of sources at one locus.
+const MOST_CONCERNS: usize = 12;
+/// Each concern names at most this many of the features or files that it is about.
+const MOST_NAMED: usize = 3;
+const MOST_FEATURES_NAMED: usize = 12;
 
-/// One pair at one locus.
+/// One pair of sources at one locus. The files of a `{name}` path are folded into one.
+#[derive(Serialize)]
 pub struct Preview {
+    #[serde(skip)]
     pub locus: LocusId,
-    pub pair: PairId,
-    pub sides: PerTrait<SidePreview>,
-    pub matched_by: MatchedBy,
-    pub paired: usize,
+    /// The last of the pairs that it stands for.
+    #[serde(skip)]
+    pair: PairId,
+    pairs: usize,
+    sides: PerTrait<SidePreview>,
+    matched_by: MatchedBy,
+    paired: Extremes,
     pub comparisons: usize,
     pub unanswerable: usize,
-    /// Clauses in lower case. The first few only.
-    pub concerns: Vec<String>,
+    /// Clauses in lower case.
+    pub concerns: IndexMap<String, Concerned>,
+    has_more_concerns: bool,
 }
 
-pub struct SidePreview {
-    pub variants: usize,
-    /// 0 for a source that is one trait.
-    pub features: usize,
-    pub first_features: Vec<CompactString>,
-    pub dropped: Dropped,
+/// The least and the most of a count, over the pairs that are folded together.
+#[derive(Clone, Copy, Serialize)]
+struct Extremes([usize; 2]);
+
+#[derive(Serialize)]
+struct SidePreview {
+    key: String,
+    /// The whole names of the sources under that key.
+    #[serde(skip)]
+    sources: IndexSet<String>,
+    variants: Extremes,
+    /// The most that any one of the sources has. 0 for a source that is one trait.
+    features: usize,
+    tissues: usize,
+    first_features: IndexSet<CompactString>,
+    #[serde(serialize_with = "in_words")]
+    dropped: Dropped,
+}
+
+/// The comparisons that one concern is about.
+#[derive(Default, Serialize)]
+pub struct Concerned {
+    count: usize,
+    first: Vec<String>,
 }
 
 impl Preview {
     /// Of some comparisons of a pair. Whether a trait has a signal depends on its prior, so without
     /// `has_priors` nothing is said that rests on that.
-    pub fn new(pair: &PairAtLocus, comparisons: &[Comparison], has_priors: bool) -> Self {
+    pub fn new(
+        analysis: &Analysis,
+        pair: &PairAtLocus,
+        comparisons: &[Comparison],
+        has_priors: bool,
+    ) -> Self {
+        let sources = analysis.traits(pair.pair);
+        let keys = sources.map(|source| source.key.as_str());
         let mut preview = Self {
             locus: pair.locus,
             pair: pair.pair,
-            sides: pair.data().map(side_preview),
+            pairs: 1,
+            sides: Trait::BOTH
+                .map(|side| SidePreview::new(keys[side], &sources[side].name, pair.data()[side])),
             matched_by: pair.matching.by,
-            paired: pair.matching.pairing.links.len(),
+            paired: Extremes([pair.matching.pairing.links.len(); 2]),
             comparisons: comparisons.len(),
             unanswerable: 0,
-            concerns: pair.notes.iter().map(Note::to_string).collect(),
+            concerns: IndexMap::new(),
+            has_more_concerns: false,
         };
+        for note in &pair.notes {
+            preview.add(name_traits(&note.to_string(), keys), Concerned::default());
+        }
         for comparison in comparisons {
+            let mut clauses = Vec::new();
             if let Outcome::Withheld(reason) = &comparison.outcome
                 && (has_priors || !matches!(reason, Withholding::SignalLost { .. }))
             {
                 preview.unanswerable += 1;
-                preview.add_concern_about(comparison, || {
-                    format!("no answer is possible, since {reason}; {}", reason.remedy())
-                });
+                clauses.push(format!("no answer is possible, since {reason}; {}", reason.remedy()));
             }
             for note in &comparison.notes {
                 if has_priors && !note.tells_of_posterior() && !pair.notes.contains(note) {
-                    preview.add_concern_about(comparison, || note.to_string());
+                    clauses.push(note.to_string());
                 }
+            }
+            for clause in clauses {
+                let name = |side: Trait| match (
+                    &*comparison.sides[side].feature,
+                    sources[side].member(),
+                ) {
+                    ("", member) => member.map(str::to_owned),
+                    (feature, None) => Some(feature.to_owned()),
+                    (feature, Some(member)) => Some(format!("{feature} in {member}")),
+                };
+                let names: Vec<String> = Trait::BOTH.into_iter().filter_map(name).collect();
+                let first = if names.is_empty() { names } else { vec![names.join(" with ")] };
+                preview.add(name_traits(&clause, keys), Concerned { count: first.len(), first });
             }
         }
         preview
     }
 
-    /// Adds the next comparisons of the same pair at the same locus.
+    /// Whether it is about the same keys of the spec at the same locus, matched in the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.locus, self.matched_by) == (other.locus, other.matched_by)
+            && self.sides.iter().zip(&other.sides).all(|(own, its)| own.key == its.key)
+    }
+
     pub fn absorb(&mut self, next: Self) {
+        self.pairs += usize::from(next.pair != self.pair);
+        self.pair = next.pair;
+        self.paired.widen(next.paired);
         self.comparisons += next.comparisons;
         self.unanswerable += next.unanswerable;
-        for concern in next.concerns {
-            self.add_concern(concern);
+        self.has_more_concerns |= next.has_more_concerns;
+        for (own, side) in self.sides.iter_mut().zip(next.sides) {
+            own.absorb(side);
+        }
+        for (clause, concerned) in next.concerns {
+            self.add(clause, concerned);
         }
     }
 
-    fn add_concern_about(&mut self, comparison: &Comparison, concern: impl FnOnce() -> String) {
-        if self.concerns.len() >= MOST_NAMED {
+    fn add(&mut self, clause: String, more: Concerned) {
+        if self.concerns.len() == MOST_CONCERNS && !self.concerns.contains_key(&clause) {
+            self.has_more_concerns = true;
             return;
         }
-        let features = comparison.sides.iter().map(|side| side.feature.as_str());
-        let features: Vec<&str> = features.filter(|name| !name.is_empty()).collect();
-        let subject =
-            if features.is_empty() { String::new() } else { features.join(" with ") + ": " };
-        self.add_concern(subject + &concern());
-    }
-
-    fn add_concern(&mut self, concern: String) {
-        if self.concerns.len() < MOST_NAMED && !self.concerns.contains(&concern) {
-            self.concerns.push(concern);
+        let concerned = self.concerns.entry(clause).or_default();
+        concerned.count += more.count;
+        for name in more.first {
+            // The signals of one feature raise its concerns once each.
+            if concerned.first.contains(&name) {
+                concerned.count -= 1;
+            } else if concerned.first.len() < MOST_NAMED {
+                concerned.first.push(name);
+            }
         }
     }
 }
 
-fn side_preview(data: &LocusData) -> SidePreview {
-    let named =
-        || data.features.iter().map(|feature| &feature.name).filter(|name| !name.is_empty());
-    let mut dropped = Dropped::default();
-    data.features.iter().for_each(|feature| dropped.absorb(&feature.dropped));
-    SidePreview {
-        variants: data.inside.len(),
-        features: named().count(),
-        first_features: named().take(MOST_NAMED).cloned().collect(),
-        dropped,
+impl Extremes {
+    fn widen(&mut self, Self([least, most]): Self) {
+        self.0 = [self.0[0].min(least), self.0[1].max(most)];
     }
+}
+
+impl SidePreview {
+    fn new(key: &str, name: &str, data: &LocusData) -> Self {
+        let ids = data.features.iter().map(|feature| feature.id()).filter(|id| !id.is_empty());
+        let ids: IndexSet<&str> = ids.collect();
+        let tissues: IndexSet<_> =
+            data.features.iter().filter_map(|it| it.tissue.as_ref()).collect();
+        let mut dropped = Dropped::default();
+        data.features.iter().for_each(|feature| dropped.absorb(&feature.dropped));
+        Self {
+            key: key.to_owned(),
+            sources: IndexSet::from([name.to_owned()]),
+            variants: Extremes([data.inside.len(); 2]),
+            features: ids.len(),
+            tissues: tissues.len(),
+            first_features: ids.into_iter().take(MOST_FEATURES_NAMED).map(Into::into).collect(),
+            dropped,
+        }
+    }
+
+    fn absorb(&mut self, next: Self) {
+        if next.sources.is_subset(&self.sources) {
+            return;
+        }
+        self.sources.extend(next.sources);
+        self.variants.widen(next.variants);
+        self.first_features.extend(next.first_features);
+        self.features = self.features.max(next.features).max(self.first_features.len());
+        self.first_features.truncate(MOST_FEATURES_NAMED);
+        self.tissues = self.tissues.max(next.tissues);
+        self.dropped.absorb(&next.dropped);
+    }
+}
+
+fn in_words<S: serde::Serializer>(dropped: &Dropped, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(dropped.in_words().filter(|(_, rows)| *rows > 0))
 }

@@ -4,7 +4,17 @@ use super::{Span, Style, Text};
 
 impl Text {
     pub fn markdown(&self) -> String {
-        self.0.iter().map(print_span).collect()
+        let mut line = String::new();
+        for (place, span) in self.0.iter().enumerate() {
+            line += &print_span(span);
+            // With no colour around it, a badge needs a colon to part it from the words that follow.
+            if let (Span::Styled(Style::Badge(_), _), Some(Span::Plain(_))) =
+                (span, self.0.get(place + 1))
+            {
+                line.push(':');
+            }
+        }
+        line
     }
 }
 
@@ -16,8 +26,7 @@ fn print_span(span: &Span) -> String {
         Span::Code(code) => format!("`{code}`"),
         Span::Styled(style, text) => {
             let [open, close] = match style {
-                Style::Strong => ["**"; 2],
-                Style::Badge(_) => ["**", "**:"],
+                Style::Strong | Style::Badge(_) => ["**"; 2],
                 Style::Emphasis => ["*"; 2],
                 Style::Struck => ["~~"; 2],
                 Style::Subscript => ["<sub>", "</sub>"],

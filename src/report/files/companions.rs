@@ -1,5 +1,6 @@
 //! `sensitivity.tsv` and `variants.tsv`: the numbers behind the figures of the detailed comparisons.
 
+use crate::diagnostic::Result;
 use crate::genome::Orientation;
 use crate::per_trait::Trait;
 use crate::report::tables::{COLUMNS, Cell, Row, Tsv};
@@ -46,6 +47,25 @@ pub fn tsv(request: &Request<'_>, table: fn(&Request<'_>, &mut Sink<'_>)) -> Vec
     let mut text = Tsv::default();
     table(request, &mut |cells| text.push(cells));
     text.into_bytes()
+}
+
+/// As [`tsv`], a piece at a time, for a table that may be too large to hold.
+pub fn stream_tsv(
+    request: &Request<'_>,
+    table: fn(&Request<'_>, &mut Sink<'_>),
+    mut write: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    const ROWS_A_PIECE: usize = 2_000;
+    let (mut piece, mut rows, mut outcome) = (Tsv::default(), 0, Ok(()));
+    table(request, &mut |cells| {
+        piece.push(cells);
+        rows += 1;
+        if rows % ROWS_A_PIECE == 0 {
+            let bytes = std::mem::take(&mut piece).into_bytes();
+            outcome = outcome.clone().and_then(|()| write(&bytes));
+        }
+    });
+    outcome.and_then(|()| write(&piece.into_bytes()))
 }
 
 /// The posterior at each step of the page's slider.

@@ -102,13 +102,14 @@ fn across_the_range(subject: &Subject<'_>, sensitivity: &Sensitivity, depth: Dep
         variants: subject.comparison.variants,
         over_effect_sds: subject.detail.filter(|_| effect_sds.is_none()).and_then(over_effect_sds),
     };
+    let is_whole = sentences::has_all_hypotheses(sensitivity);
     let unweighted = subject.detail.and_then(|it| it.unweighted.as_ref());
     template!("sections/finding.md", "range")
         .fill(&facts)
         .place("tipping", [Block::paragraph(sentences::tipping(subject, sensitivity))])
         .place("curves", [figure("sensitivity", curves::draw(sensitivity, subject.choice))])
-        .place("slider", [slider::block(subject, sensitivity)])
-        .place("range", [arithmetic::across_the_range(subject, sensitivity)])
+        .place("slider", is_whole.then(|| slider::block(subject, sensitivity)))
+        .place("range", is_whole.then(|| arithmetic::across_the_range(subject, sensitivity)))
         .place("map", verdict_map::draw(subject).map(|it| figure("map", it)))
         .place("effect-sd", effect_sds.map(|it| figure("effect-sd", it)))
         .place("weights", unweighted.map(|it| weights(subject, sensitivity, it)))

@@ -130,10 +130,10 @@ impl<'a> SignalGroup<'a> {
             let has_it = |link: &Subject<'_>| {
                 sentences::likeliest_variant(link).is_some_and(|it| it.1 == direction)
             };
-            hub.iter()
-                .filter(|(link, _)| has_it(link))
-                .map(|(link, side)| sentences::affected(link, side.other()))
-                .collect()
+            let mut links: Vec<_> = hub.iter().filter(|(link, _)| has_it(link)).collect();
+            // "The risk of A and B" would read as the risk of both.
+            links.sort_by_key(|(link, side)| link.names[side.other()].needs_risk());
+            links.iter().map(|(link, side)| sentences::affected(link, side.other())).collect()
         };
         let h4 = |link: &Subject<'_>| link.sensitivity().map(|it| it.h4());
         let least = |link: &Subject<'_>| h4(link).map_or(0.0, |it| it.min);

@@ -25,6 +25,8 @@ struct SummaryFacts {
     /// How many of the claims no sentence covers.
     unstated: u64,
     counts: Vec<(Conclusion, u64)>,
+    /// How many comparisons meet the rule with no joint signal.
+    on_noise: u64,
     rule: String,
     /// The range of p12, unless pairs differ.
     p12: Option<String>,
@@ -37,11 +39,13 @@ pub fn section(request: &Request<'_>, outline: &Outline<'_>) -> Vec<Block> {
     let first = outline.findings.iter().find(|it| it.conclusion() != Conclusion::Withheld);
     let notes =
         first.iter().flat_map(|it| outline.common_notes.iter().map(|note| it.with_names(note)));
+    let weak = request.results.tally.no_joint_signal;
     let facts = SummaryFacts {
         total: outline.total,
         claims: outline.claims,
         unstated: outline.claims.saturating_sub(stated as u64),
         counts: request.results.tally.conclusions.clone().into_iter().collect(),
+        on_noise: weak.holds + weak.prior_sensitive,
         rule: request.analysis.choice.rule().to_string(),
         p12: request.shared_priors().map(|it| numbers::span(it.p12().bounds())),
         common_notes: notes.collect(),
