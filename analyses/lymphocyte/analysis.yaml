@@ -18,6 +18,9 @@ sources:
     origin: BLUEPRINT (Chen et al. 2016), through the eQTL Catalogue (Kerimov et al. 2021)
     sha256: 9e6567d9f4a962a0fe20e03b0f5240f417930fd32c15bf6426c46d2630d22328
 
+# For gene symbols and the gene track, download a GRCh37 annotation and remove the next `#`.
+# genes: data/gencode.v19.annotation.gtf.gz
+
 loci:
   - name: 2q24
     region: chr2:160,000,000-162,000,000

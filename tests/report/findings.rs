@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::common::{PRIORS, Project, repository};
+use crate::common::{PRIORS, Project, repository, test_data};
 use crate::report::studies::{between, inline, pages, scan};
 
 const HEADER: &str = "id\tchromosome\tposition\teffect_allele\tother_allele\tbeta\tse";
@@ -173,4 +173,19 @@ loci: [{{name: X}}]{PRIORS}"
     ] {
         assert!(shown.contains(part), "{part} is not in {shown}");
     }
+}
+
+#[test]
+#[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
+fn the_lymphocyte_study_opens_with_rbms1() {
+    let project = Project::copy_of(&repository("analyses/lymphocyte"));
+    std::os::unix::fs::symlink(test_data("data/pairs/lymphocyte"), project.path("data")).unwrap();
+    let genes = format!("genes: {}", test_data("data/genes/GRCh37.gtf.gz").display());
+    project.edit("analysis.yaml", "# genes: data/gencode.v19.annotation.gtf.gz", &genes);
+    let [_, markdown] = pages(&project);
+    let [stated] = &statements(&markdown)[..] else { panic!("{markdown}") };
+    assert!(stated.starts_with("shared: Lymphocyte count and RBMS1 (T-cell expression) share"));
+    assert!(
+        stated.contains("the likeliest variant is rs") && stated.ends_with("allele lowers both.")
+    );
 }

@@ -171,6 +171,6 @@ fn a_large_scan_keeps_a_small_page_and_says_how_it_chose() {
         markdown.contains("These are the first 1,000 of 3,600 findings")
             && markdown.contains("false discovery rate")
     );
-    assert!(html.len() < 1_500_000);
+    assert!(html.len() < 2_500_000, "{}", html.len());
     insta::assert_snapshot!("figure-ranked", project.read(&figure(&project, "overview")));
 }

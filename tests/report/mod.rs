@@ -2,8 +2,8 @@
 
 mod browser;
 mod chromium;
-mod firefox;
 mod findings;
+mod firefox;
 mod formats;
 mod genes;
 mod hiding;

@@ -49,7 +49,7 @@ impl<'a> Stack<'a> {
         let mut sides_of_index =
             Trait::BOTH.into_iter().filter_map(|side| Some((side, index_points[side]?)));
         let (index_side, index_point) = sides_of_index.next()?;
-        let mut index = first.traits[index_side].points[index_point].variant.clone();
+        let mut index = (*first.traits[index_side].points[index_point].variant).clone();
         for (side, point) in sides_of_index {
             first.traits[side].points[point].variant.ids().for_each(|id| index.add_id(id));
         }
