@@ -55,7 +55,7 @@ GENES = (
             "Duodenum": -7.5,
             "Gallbladder": -7.0,
             "Pancreas": -6.5,
-            "Kidney": -3.6,
+            "Kidney": -2.8,
         },
     ),
     Gene("GENE_D", 170_000, "-", DISEASE_VARIANT, {"Visceral fat": 6.5}),

@@ -94,7 +94,7 @@ impl Linkage {
 /// Each trait's record of the matched variants. A trait without alleles leaves it to the other.
 fn matched_variants(detail: &Detail) -> PerTrait<Vec<Variant>> {
     let of = |side: Trait| {
-        detail.shared.iter().map(move |it| &detail.traits[side].points[it.points[side]].variant)
+        detail.shared.iter().map(move |it| &*detail.traits[side].points[it.points[side]].variant)
     };
     let has_alleles = Trait::BOTH.map(|side| of(side).any(|it| !it.alleles.effect.is_empty()));
     Trait::BOTH.map(|side| {

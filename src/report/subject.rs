@@ -1,5 +1,7 @@
 //! A comparison with the names, the priors, the finding and the detail that a reader needs beside it.
 
+use foldhash::HashSet;
+
 use super::Request;
 use super::document::{Style, Text, slug};
 use super::trait_name::TraitName;
@@ -99,11 +101,20 @@ impl<'a> Request<'a> {
                 ranked.filter(|(at, it)| *at < count || self.is_named(it)).map(|it| it.1).collect();
         }
         let best = all.iter().copied().find(Subject::speaks);
+        let mut distinct_genes = HashSet::default();
         all.retain(|it| {
             // A cohort's model check matters most where the additive model sees nothing.
             let has_cohort = it.traits.iter().any(|source| matches!(source.data, Data::Cohort(_)));
             let has_signal = it.conclusion() != Conclusion::NoSignal;
-            self.is_named(it) || (it.speaks() && (has_signal || has_cohort))
+            // One tissue is enough to show that a gene has a causal variant of its own.
+            let traits = Trait::BOTH.map(|side| match it.names[side].id {
+                Some(id) => (&it.traits[side].key, id),
+                None => (&it.traits[side].name, &*it.comparison.sides[side].feature),
+            });
+            let is_repeat = it.speaks()
+                && it.conclusion() == Conclusion::Distinct
+                && !distinct_genes.insert((it.comparison.locus, traits));
+            self.is_named(it) || (it.speaks() && !is_repeat && (has_signal || has_cohort))
         });
         if all.is_empty() {
             all.extend(best);

@@ -97,15 +97,19 @@ fn the_tissues_example_opens_with_the_genes_that_were_simulated() {
     let [html, markdown] = pages(&project);
     let stated = statements(&markdown);
     assert_eq!(stated.len(), 2);
-    for part in
-        ["GENE_C", "6 of 48 tissues; in Liver", "sim45", "raises the risk of Disease and lowers"]
-    {
+    for part in [
+        "GENE_C",
+        "5 of 48 tissues (Liver, ",
+        "perhaps in Kidney: in Liver",
+        "sim45",
+        "raises the risk of Disease and lowers",
+    ] {
         assert!(stated[0].contains(part), "{part} is not in {}", stated[0]);
     }
     assert!(stated[1].contains("GENE_D") && stated[1].contains("in Visceral fat"));
     assert!(markdown.contains("| GENE_A | 0 | 0 | 16 | 32 |"));
     let grid = between(&html, "id=\"tbl-by-tissue-1\"", "</table>");
-    assert_eq!([grid.matches("badge").count(), grid.matches("badge shared").count()], [288, 7]);
+    assert_eq!([grid.matches("badge").count(), grid.matches("badge shared").count()], [288, 6]);
     assert_eq!(between(&html, "id=\"tbl-results\"", "</table>").matches("badge").count(), 288);
     let contents: Vec<&str> = between(&html, "<nav", "</nav>").split("</a>").collect();
     let entries: std::collections::BTreeSet<_> =

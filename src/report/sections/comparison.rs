@@ -28,7 +28,10 @@ pub fn blocks(request: &Request<'_>, outline: &Outline<'_>, place: usize) -> Vec
     let (subject, depth) = &outline.sections[place];
     let mut opening = sentences::statement_before_cautions(subject);
     let about = template!("sections/finding.md", "opening").fill(&opening_facts(subject)).text();
-    let rule = subject.sensitivity().map(|it| sentences::rule(subject, it));
+    let rule = subject
+        .sensitivity()
+        .filter(|_| *depth >= Depth::Full)
+        .map(|it| sentences::rule(subject, it));
     for more in rule.into_iter().chain([about]).filter(|it| !it.is_empty()) {
         opening.push(text![" ", more]);
     }

@@ -109,8 +109,7 @@ fn rows_of(of: &TraitDetail, kept: f64) -> Text {
     if let Method::Estimates { sd: Some(sd), sd_is_estimated: true, .. } = of.method {
         remarks.push(format!("trait SD estimated as {}", significant(sd, 4)));
     }
-    let mut text =
-        Text::from(format!("{}, {kept} of the evidence kept", counted(account.rows, "row")));
+    let mut text = Text::from(format!("{}, {kept} kept", counted(account.rows, "row")));
     if !remarks.is_empty() {
         text.push(Text::styled(Style::Aside, remarks.join("; ")));
     }

@@ -140,7 +140,7 @@ fn conclusion(outline: &Outline<'_>, subject: &Subject<'_>) -> Cell {
 }
 
 /// H4 at the declared priors, and its range.
-pub fn h4_cells(subject: &Subject<'_>) -> [Cell; 2] {
+fn h4_cells(subject: &Subject<'_>) -> [Cell; 2] {
     match subject.sensitivity().map(|it| it.h4()) {
         Some(h4) => {
             [Cell::keyed(percent(h4.value), h4.value), Cell::keyed(extremes(h4, percent), h4.min)]

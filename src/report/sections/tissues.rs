@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::findings_table::h4_cells;
+use super::findings_table::direction_words;
 use super::outline::Outline;
 use crate::per_trait::Trait;
 use crate::report::document::{Block, Cell, Style, Table, Text, text};
@@ -63,8 +63,8 @@ struct GeneFacts<'a> {
     gene: &'a str,
     label: &'a str,
     locus: String,
-    shared: usize,
-    prior_dependent: usize,
+    shared: Vec<&'a str>,
+    prior_dependent: Vec<&'a str>,
     /// How many tissues were tested, if every finding is listed.
     tissues: Option<usize>,
     are_all_claims_listed: bool,
@@ -93,8 +93,9 @@ impl<'o, 'a> GeneAcrossTissues<'o, 'a> {
         finding.names[self.side].tissue.unwrap_or_default()
     }
 
-    fn count(&self, conclusion: Conclusion) -> usize {
-        self.findings.iter().filter(|it| it.conclusion() == conclusion).count()
+    fn tissues_with(&self, conclusion: Conclusion) -> Vec<&'a str> {
+        let findings = self.findings.iter().filter(|it| it.conclusion() == conclusion);
+        findings.map(|it| self.tissue(it)).collect()
     }
 
     fn claims_with(&self, direction: Direction) -> impl Iterator<Item = &'o Subject<'a>> {
@@ -109,18 +110,20 @@ impl<'o, 'a> GeneAcrossTissues<'o, 'a> {
             Some(Direction::Opposite) => self.claims_with(Direction::Same).collect(),
             _ => Vec::new(),
         };
+        let mut without_tissue = *best;
+        without_tissue.names[self.side].tissue = None;
         let facts = GeneFacts {
             other: best.stated_name(self.side.other()),
             gene: self.name(),
             label: best.names[self.side].label,
             locus: best.locus_name(),
-            shared: self.count(Conclusion::Shared),
-            prior_dependent: self.count(Conclusion::PriorDependent),
+            shared: self.tissues_with(Conclusion::Shared),
+            prior_dependent: self.tissues_with(Conclusion::PriorDependent),
             tissues: outline.is_complete().then_some(self.findings.len()),
             are_all_claims_listed: outline.claims <= outline.findings.len() as u64,
             best: self.tissue(best),
             h4: best.sensitivity().map(|it| with_range(it.h4(), percent)),
-            variant: sentences::variant_clause(best),
+            variant: sentences::variant_clause(&without_tissue),
             reversed: reversed.into_iter().map(|it| self.tissue(it)).collect(),
             caveats: sentences::caveats(best),
         };
@@ -146,27 +149,34 @@ pub fn roll_up(outline: &Outline<'_>) -> Vec<Block> {
             ));
         }
         let counted = [Conclusion::Shared, Conclusion::PriorDependent, Conclusion::Distinct]
-            .map(|it| gene.count(it));
+            .map(|it| gene.tissues_with(it).len());
         let rest = gene.findings.len() - counted.iter().sum::<usize>();
         let [same, opposite] =
             [Direction::Same, Direction::Opposite].map(|it| gene.claims_with(it).count());
-        let directions = match (same, opposite) {
-            (0, 0) => "–".to_owned(),
-            (_, 0) => format!("{same} same"),
-            (0, _) => format!("{opposite} opposite"),
-            _ => format!("{same} same, {opposite} opposite"),
-        };
+        if same + opposite > 0 {
+            let directions = match (same, opposite) {
+                (_, 0) => direction_words(Direction::Same).to_owned(),
+                (0, _) => direction_words(Direction::Opposite).to_owned(),
+                _ => format!("same direction in {same}, opposite in {opposite}"),
+            };
+            name.push(Text::styled(Style::Aside, directions));
+        }
         let mut row: Vec<Cell> = vec![name.into()];
         row.extend(counted.into_iter().chain([rest]).map(|it| Cell::keyed(count(it), it as f64)));
-        row.extend([directions.into(), outline.link(best, gene.tissue(best)).into()]);
-        row.extend(h4_cells(best));
+        row.push(outline.link(best, gene.tissue(best)).into());
+        row.push(match best.sensitivity().map(|it| it.h4()) {
+            Some(h4) => {
+                let range = Text::styled(Style::Aside, extremes(h4, percent));
+                Cell::keyed(text![percent(h4.value), range], h4.value)
+            }
+            None => Cell::keyed("–", f64::NAN),
+        });
         row
     });
     let table =
         Table::new("by-gene", "").column("Gene").numbers("Shared").numbers("Prior-dependent");
-    let table =
-        table.numbers("Distinct").numbers("Other").column("Direction").column("Best tissue");
-    let table = table.numbers("H4").numbers("Range of H4").sortable().rows(rows);
+    let table = table.numbers("Distinct").numbers("Other").column("Best tissue");
+    let table = table.numbers("H4 and its range").sortable().rows(rows);
     let facts = serde_json::json!({
         "genes": genes.len(),
         "shown": genes.len().min(MOST_ROLLED_UP),
