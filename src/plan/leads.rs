@@ -1,5 +1,7 @@
 //! Loci around the lead variants of a source.
 
+use foldhash::HashMap;
+
 use super::sources::Sources;
 use crate::diagnostic::Result;
 use crate::genome::{Region, Variant};
@@ -67,6 +69,12 @@ pub(super) fn loci_around(
         }
     }
     loci.sort_by(|a, b| a.1.cmp(&b.1));
+    // Leads share a name where a file has its own word for a missing id, or an id on both X and Y.
+    let mut counts: HashMap<String, usize> = HashMap::default();
+    loci.iter().for_each(|(name, _)| *counts.entry(name.clone()).or_default() += 1);
+    for (name, region) in loci.iter_mut().filter(|(name, _)| counts[name] > 1) {
+        *name = format!("{name} {region}");
+    }
     loci
 }
 

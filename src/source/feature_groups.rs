@@ -74,6 +74,12 @@ pub(super) fn feature_groups<'a>(
         let is_inside = |index: u32| inside.contains(&(index as usize));
         groups.retain(|group| group.pieces.iter().flat_map(indices).any(is_inside));
     }
+    // A row of units under the header names no feature and has no statistics.
+    if groups.iter().any(|group| !group.id.is_empty()) {
+        let has_rows =
+            |group: &FeatureGroup| group.pieces.iter().flat_map(indices).next().is_some();
+        groups.retain(|group| !group.id.is_empty() || has_rows(group));
+    }
     let shows_tissue = has_several_tissues(&groups);
     for namesakes in groups.chunk_by_mut(|a, b| (a.id, a.tissue) == (b.id, b.tissue)) {
         let shows_fitted_region = namesakes.len() > 1;

@@ -111,7 +111,7 @@ fn chromosome_25_is_part_of_x_only_in_human_data() {
 /// Thirty variants of a shared peak, with whatever `columns` makes of each one's beta and frequency.
 fn peak(header: &str, columns: impl Fn(f64, f64) -> String) -> String {
     let row = |nth: u32| {
-        let beta = 0.4 / (1.0 + f64::from(nth.abs_diff(15)));
+        let beta = [-0.4, 0.4][nth as usize % 2] / (1.0 + f64::from(nth.abs_diff(15)));
         format!(
             "1 {} A G {beta} 0.05 {}\n",
             1000 + nth,
@@ -134,6 +134,25 @@ fn an_effect_allele_that_the_data_contradict_gives_no_direction() {
     assert_eq!(direction(peak("FRQ", |_, frequency| frequency.to_string())), "same");
     assert_eq!(direction(of_other_allele("FRQ")), "unknown");
     assert_eq!(direction(peak("z", |beta, _| (-beta / 0.05).to_string())), "unknown");
-    assert_eq!(direction(peak("FCAS FCON", |_, it| format!("{} {it}", it - 0.01))), "unknown");
-    assert_eq!(direction(peak("FCAS FCON", |_, it| format!("{} {it}", it + 0.01))), "same");
+    assert_eq!(
+        direction(peak("FCAS FCON", |beta, it| format!("{} {it}", it - beta / 10.0))),
+        "unknown"
+    );
+    assert_eq!(
+        direction(peak("FCAS FCON", |beta, it| format!("{} {it}", it + beta / 10.0))),
+        "same"
+    );
+}
+
+#[test]
+fn leads_with_one_name_are_still_two_loci() {
+    let one = with_peak("unmapped 1 100300 G A");
+    let both = format!(
+        "{one}{}",
+        one.split_once('\n').unwrap().1.replace("\t1\t", "\t2\t").replace("rs", "rs9")
+    );
+    let project = project(&both, QUANTITATIVE);
+    set_loci(project.write("qtl", both), &["{leads: gwas, p: 5e-8, window: 1kb}"]);
+    let names: Vec<String> = project.results().iter().map(|row| row["locus"].clone()).collect();
+    assert_eq!(names, ["unmapped 1:99300-101300", "unmapped 2:99300-101300"]);
 }

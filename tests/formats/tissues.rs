@@ -27,6 +27,8 @@ fn each_gene_in_each_tissue_is_a_feature() {
     for (row, variants) in rows.iter().zip([1..6, 0..6, 0..4]) {
         assert_is(row, variants);
     }
+    let with_units = text.replacen('\n', "\n\t\t\t(id)\t\t\t\t\t\t\n", 1);
+    assert_eq!(project(with_units, QUANTITATIVE).results(), rows);
     let by_symbol = project(&text, &format!("{QUANTITATIVE}, features: [SORT1]")).results();
     assert_eq!(by_symbol, rows[..2]);
 }

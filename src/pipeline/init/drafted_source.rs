@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::geography::Geography;
+use super::pair_of_builds::PairOfBuilds;
 use super::patterns::pattern_for;
 use super::source_keys::SourceKeys;
 use super::yaml;
@@ -73,7 +73,7 @@ impl<'a> DraftedSource<'a> {
     }
 
     /// The facts of its entry under `sources`, where it is this `side` of a pair.
-    pub fn entry(&self, partner: &Self, pair: &Geography, side: usize) -> Value {
+    pub fn entry(&self, partner: &Self, pair: &PairOfBuilds, side: usize) -> Value {
         let keys = match self.files[0] {
             Ok(file) => {
                 let build = |side: usize| pair.builds[side].as_ref().map(ToString::to_string);

@@ -2,9 +2,10 @@
 
 use super::drafted_source::DraftedSource;
 use super::locus::DraftedLocus;
+use super::pair_of_builds::PairOfBuilds;
 use super::yaml::quoted;
 use crate::diagnostic::Result;
-use crate::genome::{Build, Chromosome, Region, Variant, is_rsid};
+use crate::genome::{Chromosome, Region, Variant, is_rsid};
 use crate::source::{Layout, Survey};
 
 /// An id that maps further than this from the others is a stray, or belongs to another locus.
@@ -12,11 +13,7 @@ const FURTHEST_FROM_MIDDLE: u32 = 5_000_000;
 
 #[derive(Default)]
 pub struct Geography {
-    pub builds: [Option<Build>; 2],
-    /// The side that needs a `liftover`.
-    pub lifted: Option<usize>,
-    /// Whether positions are all that the files can pair by.
-    pub needs_one_build: bool,
+    pub builds: PairOfBuilds,
     pub locus: DraftedLocus,
 }
 
@@ -39,14 +36,8 @@ impl Geography {
         let look_up = |side: usize| surveys[side].look_up_in(&sources[1 - side].tables_to_search());
         let shared = narrow.map(look_up).transpose()?.unwrap_or_default();
         let is_one_build = narrow.and_then(|side| is_one_build(surveys[side], &shared));
-        let builds = builds(layouts, is_one_build);
-        let can_use_rsids = is_one_build.is_some() || layouts.iter().all(|it| it.has_rsids());
-        let lifted = match &builds {
-            [Some(first), Some(second)] if first != second && !can_use_rsids => {
-                Some(usize::from(first.to_string() > second.to_string()))
-            }
-            _ => None,
-        };
+        let builds = PairOfBuilds::of(layouts, is_one_build);
+        let lifted = builds.lifted;
         let sides = [0, 1].map(|side| Surveyed {
             name: &sources[side].name,
             layout: layouts[side],
@@ -70,8 +61,7 @@ impl Geography {
             .or_else(|| sides[by_ids?].located_by(&shared))
             .or_else(|| sides[anchor].around_peaks())
             .or_else(|| sides[1 - anchor].around_peaks());
-        let needs_one_build = !can_use_rsids && layouts.iter().all(|it| it.has_sites());
-        Ok(Self { builds, lifted, needs_one_build, locus: locus.unwrap_or_default() })
+        Ok(Self { builds, locus: locus.unwrap_or_default() })
     }
 }
 
@@ -133,15 +123,4 @@ fn is_one_build(narrow: &Survey, shared: &[Variant]) -> Option<bool> {
     let agreements: Vec<bool> = shared.iter().filter_map(agrees).collect();
     let agreeing = agreements.iter().filter(|&&agrees| agrees).count();
     (!agreements.is_empty()).then_some(2 * agreeing >= agreements.len())
-}
-
-/// A format's usual build is given up when the rsIDs contradict it, as they do for a lifted copy.
-fn builds(layouts: [&Layout; 2], is_one_build: Option<bool>) -> [Option<Build>; 2] {
-    let likely = layouts.map(|layout| layout.build.clone().or(layout.usual_build.clone()));
-    match (&likely, is_one_build) {
-        ([Some(first), Some(second)], Some(is_one)) if (first == second) != is_one => {
-            layouts.map(|layout| layout.build.clone())
-        }
-        _ => likely,
-    }
 }

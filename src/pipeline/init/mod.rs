@@ -4,6 +4,7 @@ mod addresses;
 mod drafted_source;
 mod geography;
 mod locus;
+mod pair_of_builds;
 mod patterns;
 mod published;
 mod source_keys;
@@ -90,11 +91,14 @@ fn study(paths: &[&Path], resources: &[Resource]) -> Result<(String, Option<Diag
     let geographies = geographies.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
 
     // The first source gets the keys of the pair that asks the most of it.
-    let demanding = (0..partners.len())
-        .min_by_key(|&nth| (geographies[nth].lifted != Some(0), !geographies[nth].needs_one_build));
+    let demanding = (0..partners.len()).min_by_key(|&nth| {
+        (geographies[nth].builds.lifted != Some(0), !geographies[nth].builds.needs_one_build)
+    });
     let demanding = demanding.unwrap_or(0);
-    let mut entries = vec![first.entry(&partners[demanding], &geographies[demanding], 0)];
-    entries.extend(others.iter().zip(&geographies).map(|(own, pair)| own.entry(first, pair, 1)));
+    let mut entries = vec![first.entry(&partners[demanding], &geographies[demanding].builds, 0)];
+    entries.extend(
+        others.iter().zip(&geographies).map(|(own, pair)| own.entry(first, &pair.builds, 1)),
+    );
     let facts = json!({
         "first": first.name,
         "others": others.iter().map(|source| &source.name).collect::<Vec<_>>(),

@@ -6,8 +6,6 @@ use crate::genome;
 use crate::source::text::Cell;
 use crate::spec::Role::*;
 
-/// What may stand between two alleles in one field, as in `A/G`.
-pub const ALLELE_SEPARATORS: [char; 6] = ['/', ',', '>', ':', '_', '|'];
 /// Fewer rows than this could contradict an effect allele by chance.
 const FEWEST_ROWS: usize = 10;
 
@@ -101,12 +99,16 @@ impl Assigner<'_> {
         let no_effect = if self.columns.get(Beta) == Some(effect) { 0.0 } else { 1.0 };
         let numbers = |column| header.cells(column).map(|cell| header.number(cell));
         let is_opposed_by = |others: Vec<Option<f64>>| {
-            let products = numbers(effect).zip(others).filter_map(|(own, other)| {
-                Some((own? - no_effect) * other?).filter(|&product| product != 0.0)
-            });
-            let products: Vec<f64> = products.collect();
-            let opposed = products.iter().filter(|&&product| product < 0.0).count();
-            products.len() >= FEWEST_ROWS && 10 * opposed > 9 * products.len()
+            let pairs = numbers(effect)
+                .zip(others)
+                .filter_map(|(own, other)| Some((own? - no_effect, other?)));
+            let pairs: Vec<(f64, f64)> = pairs.filter(|(own, other)| own * other != 0.0).collect();
+            let opposed = pairs.iter().filter(|(own, other)| own * other < 0.0).count();
+            // A column that keeps one sign throughout may not be signed at all.
+            let rising = pairs.iter().filter(|(_, other)| *other > 0.0).count();
+            pairs.len() >= FEWEST_ROWS
+                && 10 * opposed > 9 * pairs.len()
+                && (1..pairs.len()).contains(&rising)
         };
         let frequencies = self.unmapped(CaseFrequency).zip(self.unmapped(ControlFrequency));
         let by_frequencies = frequencies.filter(|&(cases, controls)| {
@@ -139,18 +141,4 @@ impl Assigner<'_> {
         let is_of_other_allele = names::is_in(of_other_allele, name);
         (!is_of_either).then_some(EffectFrequency { column, is_of_other_allele })
     }
-}
-
-pub(super) fn is_allele(value: &str) -> bool {
-    value.len() == 1
-        || value.starts_with('<')
-        || ["TRUE", "INS", "DEL", "EA", "OA"].iter().any(|word| word.eq_ignore_ascii_case(value))
-        || value.bytes().all(|base| b"ACGTN,".contains(&base.to_ascii_uppercase()))
-}
-
-pub(super) fn is_pair_of_alleles(value: &str) -> bool {
-    let is_one = |allele: &str| !allele.is_empty() && is_allele(allele);
-    value
-        .split_once(ALLELE_SEPARATORS)
-        .is_some_and(|(first, second)| is_one(first) && is_one(second))
 }

@@ -1,8 +1,8 @@
 //! A familiar name may mean something else, so a column must also hold what its name promises.
 //! A column that the spec maps is taken at its word.
 
-use super::alleles::{is_allele, is_pair_of_alleles};
 use super::assign::Assigner;
+use super::cells::{is_allele, is_pair_of_alleles, resembles_a_number};
 use super::names::{self, normalised};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::numeric::median;
@@ -168,10 +168,4 @@ impl Assigner<'_> {
         self.columns.set(role, None);
         Some(column)
     }
-}
-
-/// Whether a field that is no number was meant as one, as `<0.001` and `0.12 (0.03)` are.
-fn resembles_a_number(value: &str) -> bool {
-    let is_foreign = |c: char| matches!(c, ';' | ':') || (c.is_alphabetic() && !"eEx".contains(c));
-    value.contains(|c: char| c.is_ascii_digit()) && !value.contains(is_foreign)
 }

@@ -2,8 +2,9 @@
 //! FinnGen's `rsid` is a place, OpenGWAS's `id` is a study, and GTEx has both kinds of id.
 
 use super::assign::Assigner;
+use super::cells::holds_rsid;
 use super::names::{self, usual_role};
-use crate::genome::{self, Build, Variant, is_rsid};
+use crate::genome::{self, Build};
 use crate::spec::Role::{self, *};
 
 /// Enough rows to tell a column that never changes from a coincidence.
@@ -98,10 +99,4 @@ impl Assigner<'_> {
             self.columns.get(Position).and_then(|at| header.number(header.cells(at).nth(row)?));
         place.build().filter(|_| own.is_none_or(|own| own == f64::from(place.position)))
     }
-}
-
-pub(super) fn holds_rsid(field: &str) -> bool {
-    let mut found = false;
-    Variant::for_each_id(field, |id| found |= is_rsid(id));
-    found
 }

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 
 use super::alleles::EffectFrequency;
 use super::assign::Assigner;
+use super::cells::holds_rsid;
 use super::chromosome_codes::ChromosomeCodes;
-use super::ids::holds_rsid;
 use super::known::{self, Scale};
-use super::unread::suggest_columns;
+use super::unread::{remark_on_unread_columns, suggest_columns};
 use super::{Columns, Header, Route, normalised};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
@@ -113,8 +113,17 @@ impl Layout {
                 None => header,
             },
         };
-        layout.remarks.extend(layout.remark_on_unread_columns());
+        layout.remarks.extend(remark_on_unread_columns(
+            &layout.header,
+            &layout.columns,
+            &layout.mapped,
+        ));
         Ok(layout)
+    }
+
+    /// A remedy that names the unread columns which might fill these roles, with a map to paste.
+    pub fn suggest_columns(&self, roles: &[Role]) -> Option<String> {
+        suggest_columns(&self.header, &self.columns, roles, false)
     }
 
     /// Whether rows have a chromosome and a position.

@@ -3,6 +3,7 @@
 mod affixes;
 mod alleles;
 mod assign;
+mod cells;
 mod chromosome_codes;
 mod columns;
 mod contents;
@@ -17,7 +18,8 @@ mod sample;
 mod statistics;
 mod unread;
 
-pub use alleles::{ALLELE_SEPARATORS, EffectFrequency};
+pub use alleles::EffectFrequency;
+pub use cells::ALLELE_SEPARATORS;
 pub use columns::Columns;
 pub use header::Header;
 pub use known::Scale;

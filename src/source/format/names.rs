@@ -123,7 +123,7 @@ pub const PANEL_FREQUENCIES: &str = "eaf freqa1 freq1 freqallele1 freqtestedalle
 pub const ANNOTATIONS: &str = "transcriptid protein gene genename genesymbol symbol hgncsymbol";
 /// Beside a column of features these give its gene symbol, the most trusted first.
 pub const SYMBOLS: &str =
-    "symbol genesymbol hgncsymbol mgisymbol externalgenename genename hgnc genesym gene";
+    "symbol genesymbol hgncsymbol mgisymbol externalgenename genename hgncname hgnc genesym gene";
 /// Beside a column of features these may name a tissue, or may only describe the variant.
 pub const VAGUE_TISSUES: &str = "qtlgroup context dataset datasetid condition cell cluster";
 /// These are seldom an annotation.

@@ -1,41 +1,38 @@
 //! Columns that were not recognised, but that might fill a role which has none.
 
-use super::alleles::is_allele;
-use super::ids::holds_rsid;
+use super::cells::{holds_rsid, is_allele};
 use super::names::{normalised, usual_role};
-use super::{Columns, Header, Layout, Route};
+use super::{Columns, Header};
 use crate::diagnostic::listed;
 use crate::genome;
 use crate::spec::Role::{self, *};
 
 const MOST_NAMED: usize = 8;
 
-impl Layout {
-    /// A remedy that names the unread columns which might fill these roles, with a map to paste.
-    pub fn suggest_columns(&self, roles: &[Role]) -> Option<String> {
-        suggest_columns(&self.header, &self.columns, roles, false)
+/// A sentence on unread columns whose names and contents both promise something that is lacking.
+/// A role that the spec maps, even to `none`, is not lacking.
+pub(super) fn remark_on_unread_columns(
+    header: &Header,
+    columns: &Columns,
+    mapped: &[Role],
+) -> Option<String> {
+    let mut lacking = Vec::new();
+    if !columns.has(Locator) {
+        lacking.extend([Chromosome, Position]);
     }
-
-    /// A sentence on unread columns whose names and contents both promise something that is lacking.
-    pub(super) fn remark_on_unread_columns(&self) -> Option<String> {
-        let columns = &self.columns;
-        let mut lacking = Vec::new();
-        if !columns.has(Locator) {
-            lacking.extend([Chromosome, Position]);
-        }
-        if !columns.has_any(&[Locator, Alleles, ReferenceAllele, AlternativeAllele]) {
-            lacking.extend([EffectAllele, OtherAllele]);
-        }
-        match &self.route {
-            Route::Scores if !columns.has(OddsRatio) => lacking.extend([Beta, Se]),
-            Route::Scores | Route::Estimates { .. } => lacking.push(Se),
-            Route::BayesFactors(_) | Route::Signals(_) => {}
-        }
-        lacking.retain(|role| !self.mapped.contains(role));
-        Some(format!("Note that {}.", suggest_columns(&self.header, columns, &lacking, true)?))
+    if !columns.has_any(&[Locator, Alleles, ReferenceAllele, AlternativeAllele]) {
+        lacking.extend([EffectAllele, OtherAllele]);
     }
+    if columns.has_any(&[Beta, OddsRatio]) {
+        lacking.push(Se);
+    } else if columns.has_any(&[Z, P, NegLog10P, ChiSquared]) {
+        lacking.extend([Beta, Se]);
+    }
+    lacking.retain(|role| !mapped.contains(role));
+    Some(format!("Note that {}.", suggest_columns(header, columns, &lacking, true)?))
 }
 
+/// A remedy that names the unread columns which might fill these roles, with a map to paste.
 pub(super) fn suggest_columns(
     header: &Header,
     columns: &Columns,
