@@ -62,7 +62,12 @@ impl Manifest {
         };
         let bytes = match path.symlink_metadata() {
             Ok(file) if file.is_file() && file.len() <= LARGEST => fs::read(path),
-            Ok(_) => return Err(refusal("this is not a manifest".to_owned())),
+            Ok(_) => {
+                return Err(refusal(format!(
+                    "this is not a manifest, which is an ordinary file of at most {} MiB",
+                    LARGEST >> 20
+                )));
+            }
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 return Err(refusal("there is no finished report here".to_owned()));
             }

@@ -47,3 +47,19 @@ fn a_context_is_a_tissue_only_if_variants_recur_under_it() {
     assert_eq!(rows.len(), 1);
     assert_is(&rows[0], 0..6);
 }
+
+#[test]
+fn many_files_give_what_each_gives_alone() {
+    let project = project(table(), QUANTITATIVE);
+    project.edit("analysis.yaml", "file: qtl,", "file: 'qtl_{name}',");
+    for file in 100..350 {
+        let rows: Vec<String> = table().lines().take(3 + file % 5).map(str::to_owned).collect();
+        project.write(&format!("qtl_{file}"), rows.join("\n"));
+    }
+    let rows = project.results();
+    assert_eq!(rows.len(), 250);
+    for (row, file) in rows.iter().zip(100..) {
+        assert_eq!(row["source2"], format!("qtl/{file}"));
+        assert_eq!(row["variants"], (2 + file % 5).to_string());
+    }
+}

@@ -77,8 +77,12 @@ impl ExtractList {
         }
         let mut bytes = Vec::new();
         std::fs::File::open(&path)
-            .and_then(|file| file.take(LARGEST).read_to_end(&mut bytes))
+            .and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes))
             .map_err(|error| Diagnostic::io("read", &path, &error))?;
+        if bytes.len() as u64 > LARGEST {
+            let cause = format!("the list of extracts is over the limit of {} MiB", LARGEST >> 20);
+            return Err(Diagnostic::new(cause).in_file(&path));
+        }
         Self::parse(&bytes).map(Some).map_err(|error| error.in_file(&path))
     }
 

@@ -178,8 +178,10 @@ impl<'a> PhenotypeColumn<'a> {
             Cell::Number(value) if value.abs() < LARGEST_VALUE => Ok(value),
             Cell::Missing => Ok(f64::NAN),
             _ => {
-                let cause =
-                    format!("`{}` is `{}`, which is not a finite number", self.name, entry.text);
+                let cause = format!(
+                    "`{}` is `{}`, which is not a finite number within the limit of {LARGEST_VALUE:e}",
+                    self.name, entry.text
+                );
                 Err(entry
                     .table
                     .error(entry.row, cause)

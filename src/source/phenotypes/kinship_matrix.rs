@@ -163,7 +163,9 @@ fn check_shape(rows: &[Vec<f64>], size: usize) -> Result<()> {
             return fault(format!("kinship row {number} has {} entries, not {width}", row.len()));
         }
         if row.iter().any(|entry| entry.is_nan() || entry.abs() >= LARGEST_ENTRY) {
-            return fault(format!("kinship row {number} has a missing or impossible entry"));
+            return fault(format!(
+                "kinship row {number} has a missing entry, or one past the limit of {LARGEST_ENTRY:e}"
+            ));
         }
         if is_square && (0..i).any(|j| (row[j] - rows[j][i]).abs() > ASYMMETRY * scale) {
             return fault(format!("kinship row {number} differs from column {number}"));
