@@ -2,12 +2,16 @@
 //! figure are known, and it enters no result.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::source_at_locus::SourceAtLocus;
 use crate::diagnostic::Result;
 use crate::genome::Variant;
+use crate::ids::LocusId;
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::{LdFiles, Plan};
 use crate::resource::PrivateStep;
@@ -25,6 +29,26 @@ struct Linkage {
 pub fn add_linkage(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
     let loci = details.par_chunk_by_mut(|a, b| a.comparison.locus == b.comparison.locus);
     loci.map(|details| add_at_locus(plan, details)).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Asks for all the LD that could colour a locus. Another prior may give it other figures, and a
+/// bundle must hold what those need.
+pub(super) fn ask_for_any_figure(
+    plan: &Plan<'_>,
+    locus: LocusId,
+    sources: &[Arc<SourceAtLocus>],
+) -> Result<()> {
+    let (analysis, locus) = (plan.analysis, &plan.loci[locus]);
+    let own = |loaded: &Arc<SourceAtLocus>| {
+        let source = &analysis.sources[loaded.source];
+        LdFiles::at(analysis, source, source.ld.as_ref()?, locus).ok()
+    };
+    let candidates: BTreeSet<LdFiles> = match LdFiles::of_figures(analysis, locus) {
+        Some(files) => [files].into(),
+        None => sources.iter().filter_map(own).collect(),
+    };
+    let lists = Vec::from_iter(sources.iter().map(|it| &it.data.variants[..]));
+    candidates.iter().try_for_each(|files| files.ask_for(&lists))
 }
 
 fn add_at_locus(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {

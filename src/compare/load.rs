@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::fine_mapping;
+use super::linkage::ask_for_any_figure;
 use super::pair_at_locus::PairAtLocus;
 use super::source_at_locus::SourceAtLocus;
 use crate::diagnostic::Result;
@@ -79,11 +80,11 @@ pub fn load(
         }
         loaded_pairs.push((pair, by, places));
     }
-    Ok(LoadedLocus {
-        locus,
-        sources: add_bayes_factors(plan, locus, fetched)?,
-        pairs: loaded_pairs,
-    })
+    let sources = add_bayes_factors(plan, locus, fetched)?;
+    if plan.analysis.folder().recording().is_some() {
+        ask_for_any_figure(plan, locus, &sources)?;
+    }
+    Ok(LoadedLocus { locus, sources, pairs: loaded_pairs })
 }
 
 impl LoadedLocus {

@@ -99,20 +99,21 @@ impl LdFiles {
         path
     }
 
+    /// Refuses variants that a matrix's extract was not cut for, and tells any recording of them.
+    pub fn ask_for(&self, traits: &[&[Variant]]) -> Result<()> {
+        let Self::Matrix { file, variants } = self else { return Ok(()) };
+        if let Some(recording) = file.full.recording() {
+            recording.add_ld_read(&file.shown, variants.as_ref().map(|it| &*it.shown), traits);
+        }
+        let names = || traits.iter().copied().flatten().map(|variant| variant.name().into());
+        file.full.ask(&self.matrix_parts()[0].1, || Coverage::of_ids(names(), None))
+    }
+
     pub fn read(&self, traits: &[&[Variant]]) -> Result<LocusLd> {
+        self.ask_for(traits)?;
         match self {
-            Self::Matrix { file, variants } => {
-                if let Some(recording) = file.full.recording() {
-                    recording.add_ld_read(
-                        &file.shown,
-                        variants.as_ref().map(|it| &*it.shown),
-                        traits,
-                    );
-                }
+            Self::Matrix { .. } => {
                 let parts = self.matrix_parts();
-                let names =
-                    || traits.iter().copied().flatten().map(|variant| variant.name().into());
-                file.full.ask(&parts[0].1, || Coverage::of_ids(names(), None))?;
                 let opened = parts.iter().map(|(path, purpose)| path.full.for_purpose(purpose));
                 let opened = opened.collect::<Result<Vec<_>>>()?;
                 LocusLd::from_matrix(&opened[0], opened.get(1), traits)

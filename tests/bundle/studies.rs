@@ -81,6 +81,25 @@ fn a_matrix_is_cut_to_the_locus() {
     }
 }
 
+#[test]
+fn a_locus_that_gets_its_first_figure_has_its_ld() {
+    let author = example("two-signals");
+    let source = |name| format!("  {name}: {{file: data/{name}.tsv, type: quantitative, sd: 1}}\n");
+    let loci = "[{name: a, region: '1:1000000-1060000'}, {name: b, region: '1:1070000-1130000'}]";
+    let ld = "{file: data/ld.tsv.gz, variants: data/ld_variants.tsv}";
+    let sources = source("protein") + &source("biomarker");
+    author.write(
+        "analysis.yaml",
+        format!("sources:\n{sources}loci: {loci}\nfigures: {{ld: {ld}}}\ndetails: 1{PRIORS}"),
+    );
+    let reviewer = sent(&author);
+    let figures = [&reviewer, &author].map(|it| {
+        it.edit("analysis.yaml", "details: 1", "details: 2").succeed(BUILD);
+        it.files("report/figures")
+    });
+    assert!(figures[0] == figures[1]);
+}
+
 /// No file of a bundle has an individual's id, or any stretch of the genotypes.
 #[track_caller]
 fn assert_holds_no_individual(reviewer: &Project) {

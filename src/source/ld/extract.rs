@@ -42,8 +42,8 @@ impl<'a> MatrixCut<'a> {
                 Vec::new(),
             ),
         };
-        let traits = Vec::from_iter(traits.iter().map(Vec::as_slice));
-        let mut rows = BTreeSet::from_iter(Selection::new(&list, &traits, usize::MAX)?.rows);
+        let selections = traits.iter().filter_map(|variants| aligned(&list, variants));
+        let mut rows = BTreeSet::from_iter(selections.flat_map(|it| it.rows));
         let mut others = 0..list.variants.len();
         while rows.len() < FEWEST_ROWS
             && let Some(row) = others.next()
@@ -63,16 +63,12 @@ impl<'a> MatrixCut<'a> {
 
     /// Whether the traits' variants find the same rows and signs in the `cut`, once it is written.
     pub fn is_aligned_like(&self, cut: &Self, traits: &[Vec<Variant>]) -> bool {
-        let aligned = |list: &VariantList, variants: &[Variant]| {
-            Selection::new(list, &[variants], usize::MAX).ok()
-        };
         let is_alike = |variants: &Vec<Variant>| {
-            aligned(&self.list, variants).zip(aligned(&cut.list, variants)).is_some_and(
-                |(own, theirs)| {
-                    let rows = theirs.rows.iter().map(|&row| self.rows.get(row));
-                    own.traits == theirs.traits && rows.eq(own.rows.iter().map(Some))
-                },
-            )
+            let Some(own) = aligned(&self.list, variants) else { return true };
+            aligned(&cut.list, variants).is_some_and(|theirs| {
+                let rows = theirs.rows.iter().map(|&row| self.rows.get(row));
+                own.traits == theirs.traits && rows.eq(own.rows.iter().map(Some))
+            })
         };
         self.list.signs == cut.list.signs && traits.iter().all(is_alike)
     }
@@ -111,4 +107,9 @@ impl<'a> MatrixCut<'a> {
         }
         Ok(())
     }
+}
+
+/// `None` for a trait whose signs cannot be aligned, which therefore uses no row.
+fn aligned(list: &VariantList, variants: &[Variant]) -> Option<Selection> {
+    Selection::new(list, &[variants], usize::MAX).ok()
 }
