@@ -61,6 +61,10 @@ impl Output {
         })?;
         built.warnings.iter().for_each(say);
         let verdicts = built.verdicts;
+        if !built.conclusions.is_empty() {
+            let counts = built.conclusions.iter().map(|(name, count)| format!("{count} {name}"));
+            say(format_args!("findings: {}", counts.collect::<Vec<_>>().join(", ")));
+        }
         // A shard counts none.
         if verdicts.total() > 0 {
             say(format_args!(

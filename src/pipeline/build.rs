@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
 use crate::plan::{self, Plan};
 use crate::report::{FigureFormat, Format};
-use crate::results::{Counts, Input, Results};
+use crate::results::{Conclusion, Counts, Input, Results};
 use crate::run::{Progress, RunOptions, SourcesRead, run};
 use crate::spec::Analysis;
 
@@ -52,6 +52,8 @@ pub struct Built {
     pub files: Vec<PathBuf>,
     /// The comparisons by verdict.
     pub verdicts: Counts,
+    /// The findings by conclusion. Findings are made only for a report.
+    pub conclusions: BTreeMap<Conclusion, u64>,
     /// Problems that did not stop it.
     pub warnings: Vec<Diagnostic>,
 }
@@ -143,7 +145,13 @@ pub(super) fn publish_keeping(
     plan.versions.confirm()?;
     let (files, kept) = staging.commit_after(Some(origin), save)?;
     warnings.extend(kept);
-    let built = Built { files, out, verdicts: results.tally.verdicts, warnings };
+    let built = Built {
+        files,
+        out,
+        verdicts: results.tally.verdicts,
+        conclusions: results.tally.conclusions.clone(),
+        warnings,
+    };
     Ok((built, Finished { results, trail, tables, protected }))
 }
 

@@ -87,5 +87,11 @@ fn render_again(
     let mut warnings = writer::render(analysis, results, trail, options.outputs(), &mut staging)?;
     let (files, kept) = staging.commit_after(Some(origin), || versions.confirm())?;
     warnings.extend(kept);
-    Ok(Some(Built { files, out, verdicts: results.tally.verdicts, warnings }))
+    Ok(Some(Built {
+        files,
+        out,
+        verdicts: results.tally.verdicts,
+        conclusions: results.tally.conclusions.clone(),
+        warnings,
+    }))
 }

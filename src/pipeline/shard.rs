@@ -75,7 +75,13 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
         LABEL,
         &serde_json::to_vec_pretty(&label).map_err(|error| Diagnostic::new(error.to_string()))?,
     )?;
-    Ok(Built { files: staging.commit()?, out, verdicts: Counts::default(), warnings: Vec::new() })
+    Ok(Built {
+        files: staging.commit()?,
+        out,
+        verdicts: Counts::default(),
+        conclusions: Default::default(),
+        warnings: Vec::new(),
+    })
 }
 
 /// Joins every shard of an analysis, in any order, into the report that [`build`](super::build) would write.

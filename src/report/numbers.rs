@@ -61,18 +61,23 @@ impl Notation {
         if logs.into_iter().any(is_extreme) { Self::Scientific } else { Self::Decimal }
     }
 
-    /// At most `digits` significant digits.
+    /// A power of ten has exactly `digits` digits before it, so that a column lines up.
     pub fn print(self, number: f64, digits: usize) -> String {
         if self == Self::Decimal || number == 0.0 || !number.is_finite() {
             return significant(number, digits);
         }
         let (mantissa, exponent) = split(number, digits);
-        format!("{} × {}", mantissa.replace('-', "−"), power_of_ten(exponent))
+        let padded = format!("{:.*}", digits - 1, mantissa.parse::<f64>().unwrap_or_default());
+        format!("{} × {}", padded.replace('-', "−"), power_of_ten(exponent))
     }
 
     /// A number that somebody typed, with all the digits that they are likely to have given.
     pub fn typed(self, number: f64) -> String {
-        self.print(number, 8)
+        let printed = self.print(number, 8);
+        match printed.split_once(" × ") {
+            Some((mantissa, power)) => format!("{} × {power}", without_trailing_zeros(mantissa)),
+            None => printed,
+        }
     }
 
     /// A number given by its log₁₀, which may lie far beyond a double.

@@ -105,7 +105,9 @@ impl<'a> Request<'a> {
         all.retain(|it| {
             // A cohort's model check matters most where the additive model sees nothing.
             let has_cohort = it.traits.iter().any(|source| matches!(source.data, Data::Cohort(_)));
-            let has_signal = it.conclusion() != Conclusion::NoSignal;
+            // Without variants or a claim, a section would only repeat the table's row.
+            let has_more = it.detail.is_some() || it.conclusion().claims_sharing();
+            let has_signal = has_more && it.conclusion() != Conclusion::NoSignal;
             // One tissue is enough to show that a gene has a causal variant of its own.
             let traits = Trait::BOTH.map(|side| match it.names[side].id {
                 Some(id) => (&it.traits[side].key, id),

@@ -118,6 +118,22 @@ fn the_tissues_example_opens_with_the_genes_that_were_simulated() {
 }
 
 #[test]
+fn sources_with_the_same_gene_are_set_side_by_side() {
+    let project = four_traits(&[(10, 0.4)], [&[(10, 0.2)], &[(10, -0.3)], &[]]);
+    for file in ["1.tsv", "2.tsv", "3.tsv"] {
+        let table = project.read(file).replacen("id", "feature\tid", 1).replace("rs", "G1\trs");
+        project.write(file, table);
+    }
+    let [_, markdown] = pages(&project);
+    let [stated] = &statements(&markdown)[..] else { panic!("{markdown}") };
+    assert!(stated.contains("in 2 of 3 sources (Density and Fracture)"), "{stated}");
+    assert!(stated.ends_with("the direction is reversed in Fracture."), "{stated}");
+    assert!(
+        markdown.contains("## Genes by sources") && markdown.contains("| Lipid | **no signal**")
+    );
+}
+
+#[test]
 fn a_finding_with_no_signal_gets_a_section_only_when_it_is_named_or_cited() {
     let project = four_traits(&[(10, 0.4)], [&[(10, 0.2)], &[(3, 0.3)], &[]]);
     let spec = project.read("analysis.yaml");
@@ -192,4 +208,8 @@ fn the_lymphocyte_study_opens_with_rbms1() {
     assert!(
         stated.contains("the likeliest variant is rs") && stated.ends_with("allele lowers both.")
     );
+    project.succeed("build analysis.yaml --format pdf");
+    let pdf = std::fs::read(project.path("report/report.pdf")).unwrap();
+    let page_count = memchr::memmem::find_iter(&pdf, b"/Type /Page\n").count();
+    assert!((5..=12).contains(&page_count), "{page_count}");
 }

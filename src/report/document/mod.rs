@@ -74,11 +74,6 @@ impl Block {
         Self::Caution { text: text.into() }
     }
 
-    pub fn bullets(items: impl IntoIterator<Item = Text>) -> Self {
-        let items = items.into_iter().map(|item| vec![Self::paragraph(item)]).collect();
-        Self::List { start: None, items }
-    }
-
     pub fn code(language: &str, code: &str) -> Self {
         let is_kept = |c: &char| matches!(c, '\n' | '\t') || text::is_printable(*c);
         let text: String = code.trim_end().chars().filter(is_kept).collect();

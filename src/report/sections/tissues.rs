@@ -17,6 +17,8 @@ use crate::results::{Conclusion, Direction};
 const GENES_A_GRID: usize = 6;
 const MOST_GRIDS: usize = 6;
 const MOST_ROLLED_UP: usize = 50;
+/// Sources that the spec lists one by one are set side by side like tissues from this many.
+const FEWEST_SOURCES: usize = 3;
 
 /// The findings of one gene with one other trait at one locus, in two or more tissues.
 pub struct GeneAcrossTissues<'o, 'a> {
@@ -30,10 +32,10 @@ pub struct GeneAcrossTissues<'o, 'a> {
 pub fn genes<'o, 'a>(outline: &'o Outline<'a>) -> Vec<GeneAcrossTissues<'o, 'a>> {
     let mut genes: IndexMap<_, GeneAcrossTissues<'_, '_>> = IndexMap::new();
     for finding in &outline.findings {
-        let has = |side: &Trait| {
-            finding.names[*side].id.is_some() && finding.names[*side].tissue.is_some()
+        let with_genes = Trait::BOTH.into_iter().filter(|&side| finding.names[side].id.is_some());
+        let Some(side) = with_genes.max_by_key(|&side| finding.names[side].tissue.is_some()) else {
+            continue;
         };
-        let Some(side) = [Trait::Two, Trait::One].into_iter().find(has) else { continue };
         let key = (grid_key(finding, side), finding.names[side].id);
         genes
             .entry(key)
@@ -41,7 +43,10 @@ pub fn genes<'o, 'a>(outline: &'o Outline<'a>) -> Vec<GeneAcrossTissues<'o, 'a>>
             .findings
             .push(finding);
     }
-    genes.into_values().filter(|gene| gene.findings.len() > 1).collect()
+    let is_wide = |gene: &GeneAcrossTissues<'_, '_>| {
+        gene.findings.len() >= if gene.label().is_some() { 2 } else { FEWEST_SOURCES }
+    };
+    genes.into_values().filter(is_wide).collect()
 }
 
 /// What the genes of one grid have in common: the locus, their source and the other trait.
@@ -51,7 +56,7 @@ fn grid_key<'a>(finding: &Subject<'a>, side: Trait) -> impl Eq + std::hash::Hash
     (
         comparison.locus,
         side,
-        &traits[side].key,
+        finding.names[side].tissue.map(|_| &traits[side].key),
         &traits[other].name,
         &comparison.sides[other].feature,
     )
@@ -61,7 +66,8 @@ fn grid_key<'a>(finding: &Subject<'a>, side: Trait) -> impl Eq + std::hash::Hash
 struct GeneFacts<'a> {
     other: String,
     gene: &'a str,
-    label: &'a str,
+    label: Option<&'a str>,
+    unit: &'static str,
     locus: String,
     shared: Vec<&'a str>,
     prior_dependent: Vec<&'a str>,
@@ -90,7 +96,17 @@ impl<'o, 'a> GeneAcrossTissues<'o, 'a> {
     }
 
     fn tissue(&self, finding: &Subject<'a>) -> &'a str {
-        finding.names[self.side].tissue.unwrap_or_default()
+        finding.names[self.side].tissue.unwrap_or(finding.names[self.side].label)
+    }
+
+    /// The label of its one source. `None` where each of its findings has a source of its own.
+    fn label(&self) -> Option<&'a str> {
+        let name = self.best().names[self.side];
+        name.tissue.map(|_| name.label)
+    }
+
+    fn unit(&self) -> &'static str {
+        if self.label().is_some() { "tissue" } else { "source" }
     }
 
     fn tissues_with(&self, conclusion: Conclusion) -> Vec<&'a str> {
@@ -115,7 +131,8 @@ impl<'o, 'a> GeneAcrossTissues<'o, 'a> {
         let facts = GeneFacts {
             other: best.stated_name(self.side.other()),
             gene: self.name(),
-            label: best.names[self.side].label,
+            label: self.label(),
+            unit: self.unit(),
             locus: best.locus_name(),
             shared: self.tissues_with(Conclusion::Shared),
             prior_dependent: self.tissues_with(Conclusion::PriorDependent),
@@ -142,10 +159,10 @@ pub fn roll_up(outline: &Outline<'_>) -> Vec<Block> {
         let mut name = Text::from(gene.name());
         if grids_differ {
             let other = best.names[gene.side.other()].short();
-            let label = best.names[gene.side].label;
+            let label = gene.label().map(|label| format!("{label}, ")).unwrap_or_default();
             name.push(Text::styled(
                 Style::Aside,
-                format!("{label}, with {other} at {}", best.locus.name),
+                format!("{label}with {other} at {}", best.locus.name),
             ));
         }
         let counted = [Conclusion::Shared, Conclusion::PriorDependent, Conclusion::Distinct]
@@ -175,9 +192,10 @@ pub fn roll_up(outline: &Outline<'_>) -> Vec<Block> {
     });
     let table =
         Table::new("by-gene", "").column("Gene").numbers("Shared").numbers("Prior-dependent");
-    let table = table.numbers("Distinct").numbers("Other").column("Best tissue");
+    let table = table.numbers("Distinct").numbers("Other").column(format!("Best {}", first.unit()));
     let table = table.numbers("H4 and its range").sortable().rows(rows);
     let facts = serde_json::json!({
+        "unit": first.unit(),
         "genes": genes.len(),
         "shown": genes.len().min(MOST_ROLLED_UP),
         "is_complete": outline.is_complete(),
@@ -202,6 +220,7 @@ pub fn section(outline: &Outline<'_>) -> Vec<Block> {
         grids.iter().filter(|it| it[0].best().conclusion() != Conclusion::NoSignal).count();
     grids.truncate(with_signal.clamp(1, MOST_GRIDS));
     let facts = serde_json::json!({
+        "unit": genes[0].unit(),
         "left_out": genes.len() - grids.iter().map(|it| it.len()).sum::<usize>(),
         "is_complete": outline.is_complete(),
     });
@@ -224,7 +243,8 @@ fn grid(outline: &Outline<'_>, genes: &[&GeneAcrossTissues<'_, '_>], number: usi
     let rows = tissues.iter().map(|&tissue| {
         [Text::from(tissue)].into_iter().chain(genes.iter().map(move |gene| cell(gene, tissue)))
     });
-    let mut table = Table::new(&format!("by-tissue-{number}"), "").column("Tissue");
+    let mut table = Table::new(&format!("by-tissue-{number}"), "")
+        .column(if genes[0].label().is_some() { "Tissue" } else { "Source" });
     table.is_grid = true;
     for gene in genes {
         table = table.column(gene.name());
@@ -232,7 +252,8 @@ fn grid(outline: &Outline<'_>, genes: &[&GeneAcrossTissues<'_, '_>], number: usi
     let (best, side) = (genes[0].best(), genes[0].side);
     let facts = serde_json::json!({
         "other": best.stated_name(side.other()),
-        "label": best.names[side].label,
+        "label": genes[0].label(),
+        "unit": genes[0].unit(),
         "locus": best.locus_name(),
     });
     template!("sections/tissues.md", "grid")
