@@ -121,12 +121,12 @@ function enableFilter(table) {
   show();
 }
 
-// On a phone, a table that is too wide becomes a card for each row, so that no number is out of view.
+// A table that is too wide is set tighter or, on a phone, as a card for each row, so that no number is out of view.
 function fitTables() {
   const tables = Array.from(document.querySelectorAll(".scroll table"));
   tables.forEach((table) => table.classList.toggle("cards", table.classList.contains("searchable")));
-  if (!PHONE.matches) return;
   const isTooWide = (table) => table.offsetWidth > table.parentElement.clientWidth + 1;
+  if (!PHONE.matches) return tables.filter(isTooWide).forEach((table) => table.classList.add("tight"));
   for (const table of tables.filter((it) => it.classList.contains("cards") || isTooWide(it))) {
     const titles = Array.from(table.tHead.rows[0].cells, (header) => header.textContent);
     for (const cell of table.querySelectorAll("td")) {

@@ -14,7 +14,7 @@ use crate::genome::Variant;
 use crate::ids::LocusId;
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::{LdFiles, Plan};
-use crate::resource::PrivateStep;
+use crate::resource::{Coverage, PrivateStep};
 use crate::results::{Conclusion, Detail};
 use crate::source::ld::LocusLd;
 
@@ -58,6 +58,15 @@ fn add_at_locus(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
     };
     let lists: Vec<PerTrait<Vec<Variant>>> = details.iter().map(matched_variants).collect();
     let all: Vec<&[Variant]> = lists.iter().flatten().map(Vec::as_slice).collect();
+    // A reviewer's other priors may give a figure to a locus whose matrix the bundle lacks.
+    let names = || Coverage::of_ids(all.iter().copied().flatten().map(|it| it.name().into()), None);
+    if files
+        .matrix_parts()
+        .first()
+        .is_some_and(|(path, purpose)| path.full.ask(purpose, names).is_err())
+    {
+        return Ok(());
+    }
     let ld = LazyCell::new(|| files.read(&all));
     let locus = &plan.loci[details[0].comparison.locus].name;
     for (nth, detail) in details.iter_mut().enumerate() {

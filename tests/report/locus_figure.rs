@@ -19,6 +19,7 @@ loci: [{{name: here, region: '1:1-50000'}}]
     ));
     let r = |a: u32, b: u32| match (a == b, [a, b].iter().all(|it| (19..=21).contains(it))) {
         (true, _) => 1.0,
+        (false, true) if a == 19 || b == 19 => -0.92,
         (false, true) => 0.92,
         (false, false) => 0.0,
     };

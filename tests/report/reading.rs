@@ -70,9 +70,11 @@ fn a_reader_finds_the_answer_at_a_desk_and_on_a_phone() {
         filter(browser, &project);
         slider(browser, &project);
         contents_beside_the_page(browser);
+        nothing_is_small_or_out_of_view(browser);
         browser.show(&file, PHONE);
         first_screen(browser);
         nothing_is_small_or_out_of_view(browser);
+        h4_is_beside_its_range(browser);
         contents_from_the_end(browser);
     }
 }
@@ -145,9 +147,12 @@ fn nothing_is_small_or_out_of_view(browser: &mut dyn Browser) {
     assert!(smallest.as_f64().unwrap() >= 9.5, "{smallest}");
     let hidden = browser.run(
         "const isCut = (it) => box(it).right > innerWidth || it.scrollWidth > it.clientWidth + 1;
-        return all('td, .panels').filter(isShown).filter(isCut).map((it) => it.closest('figure').id);",
+        return all('td, .scroll, .panels').filter(isShown).filter(isCut).map((it) => it.closest('figure').id);",
     );
     assert_eq!(hidden, json!([]));
+}
+
+fn h4_is_beside_its_range(browser: &mut dyn Browser) {
     let h4 = browser.run(
         "rows()[0].scrollIntoView();
         const [h4, range] = rows()[0].querySelectorAll('.right');

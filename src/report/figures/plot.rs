@@ -84,7 +84,7 @@ impl Plot<'_, '_> {
             canvas.text((middle, bottom + 32.0 + TITLE_LINE * nth as f64), &line, title);
         }
         let inner =
-            (left - widest - 16.0).max(8.0 + TITLE_LINE * y.title.matches('\n').count() as f64);
+            (left - widest - 18.0).max(8.0 + TITLE_LINE * y.title.matches('\n').count() as f64);
         for (nth, line) in y.title.lines().rev().enumerate() {
             let beside = (inner - TITLE_LINE * nth as f64, f64::midpoint(top, bottom));
             canvas.text(

@@ -81,9 +81,15 @@ impl<'a> Effects<'a> {
     }
 
     pub fn draw(&self, canvas: &Canvas<'_>) {
-        let area =
-            Area { left: 76.0, top: 42.0, right: canvas.width - 14.0, bottom: HEIGHT - 60.0 };
-        let plot = canvas.plot(area, self.axis(Trait::Two), self.axis(Trait::One));
+        let y = self.axis(Trait::One);
+        let widest = y.ticks.iter().map(|(_, name)| Label::TICK.width(name)).fold(30.0, f64::max);
+        let area = Area {
+            left: widest + 48.0,
+            top: 42.0,
+            right: canvas.width - 14.0,
+            bottom: HEIGHT - 60.0,
+        };
+        let plot = canvas.plot(area, self.axis(Trait::Two), y);
         plot.axes();
         canvas.letter(12.0, "b");
         let heading = if self.is_signed { "Effect against effect" } else { "Trait against trait" };

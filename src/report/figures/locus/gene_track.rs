@@ -32,11 +32,12 @@ struct PlacedGene<'a> {
 }
 
 impl<'a> GeneTrack<'a> {
-    /// Each gene comes with whether it is one of the traits. Those get their places first.
+    /// Each gene comes with whether it is one of the traits. Those get their places first, and
+    /// the others in the order given.
     pub fn new(genes: &[(&'a Gene, bool)], range: [f64; 2], edges: [f64; 2]) -> Option<Self> {
         let mut track = Self { rows: Vec::new(), left_out: 0, range, edges };
         let mut genes = genes.to_vec();
-        genes.sort_by_key(|(gene, is_a_trait)| (!is_a_trait, is_minor(gene), gene.region.start()));
+        genes.sort_by_key(|(gene, is_a_trait)| (!is_a_trait, is_minor(gene)));
         for (gene, is_a_trait) in genes {
             let placed = track.place(gene, is_a_trait);
             let is_clear_of = |other: &PlacedGene<'_>| {

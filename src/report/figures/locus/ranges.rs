@@ -27,7 +27,7 @@ pub fn height(links: &[Subject<'_>]) -> f64 {
         + 42.0
 }
 
-/// The lines of text above each bar. A single comparison needs no names.
+/// The lines of text above each bar. A single comparison needs no names, unless it is of signals.
 fn lines(links: &[Subject<'_>]) -> Vec<Vec<(String, Label)>> {
     let common = common_trait(links);
     let of_link = |(nth, link): (usize, &Subject<'_>)| {
@@ -37,7 +37,7 @@ fn lines(links: &[Subject<'_>]) -> Vec<Vec<(String, Label)>> {
         }
         let [first, second] = names;
         let mut lines = Vec::new();
-        if links.len() > 1 {
+        if links.len() > 1 || link.names.iter().any(|name| name.signal.is_some()) {
             if common.is_none() || nth == 0 {
                 lines.push((first, Label::SMALL));
             }

@@ -23,7 +23,7 @@ pub struct Stack<'a> {
     pub index_place: f64,
     pub has_credible_set: bool,
     pub has_ld: bool,
-    /// Each gene in view, and whether it is one of the traits.
+    /// Each gene in view, and whether it is one of the traits. The nearest to the index variant is first.
     pub genes: Vec<(&'a Gene, bool)>,
 }
 
@@ -95,6 +95,10 @@ impl<'a> Stack<'a> {
             if fits_the_genes(subject.traits[guide], &results.genes) {
                 let in_view = results.genes.overlapping(&view);
                 stack.genes = in_view.map(|gene| (gene, own.contains(&gene))).collect();
+                let index = (stack.index_place * 1e6) as u32;
+                stack.genes.sort_by_key(|(Gene { region, .. }, _)| {
+                    index.abs_diff(index.clamp(region.start(), region.end()))
+                });
             }
         }
         (!stack.traits.is_empty()).then_some(stack)

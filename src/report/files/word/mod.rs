@@ -57,6 +57,8 @@ pub fn bytes(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<u8>> {
     let xml = runs.patches.apply(&String::from_utf8_lossy(&parts.document));
     integrity::check(request, NAME, &transcript(&xml, &runs.bookmarked)?, Text::plain)?;
     parts.document = xml.into_bytes();
+    parts.document_rels =
+        patches::in_order(&String::from_utf8_lossy(&parts.document_rels)).into_bytes();
     parts.doc_props.core = properties(request).into_bytes();
     let mut file = Cursor::new(Vec::new());
     parts.pack(&mut file).map_err(cannot_make)?;

@@ -38,6 +38,16 @@ impl Patches {
     }
 }
 
+/// docx-rs lists a document's links in the order of a hash map, which differs from run to run.
+pub fn in_order(relationships: &str) -> String {
+    const START: &str = "<Relationship ";
+    const END: &str = "</Relationships>";
+    let mut pieces: Vec<&str> =
+        relationships.trim_end().trim_end_matches(END).split(START).collect();
+    pieces[1..].sort_unstable();
+    pieces.join(START) + END
+}
+
 fn stand_in() -> Run {
     Run::new().style("Equation")
 }
