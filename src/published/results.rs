@@ -62,14 +62,8 @@ impl<'a> RowResults<'a> {
 
     /// The most by which rounding leaves a probability of this row in doubt.
     pub fn rounding(&self, row: usize) -> f64 {
-        let doubt = |printed| match printed {
-            PrintedProbability::Rounded { value, bounds: [low, high] } => {
-                (value - low).max(high - value)
-            }
-            PrintedProbability::Between([low, high]) => (high - low) / 2.0,
-            PrintedProbability::Absent => 0.0,
-        };
-        self.precision.intervals(&self.cells[row]).map(doubt).into_iter().fold(0.0, f64::max)
+        let printed = self.precision.intervals(&self.cells[row]);
+        printed.into_iter().map(PrintedProbability::rounding).fold(0.0, f64::max)
     }
 
     /// The priors that a row was computed under.

@@ -160,6 +160,7 @@ struct RuleFacts {
     met_from: Option<String>,
     met_to: Option<String>,
     is_on_noise: bool,
+    is_rounded: bool,
     hypothesis: Option<&'static str>,
     leading: String,
 }
@@ -179,6 +180,7 @@ pub fn rule(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
         ranges: ranges.map(|(name, it)| format!("{name} from {}", span(it.bounds()))).collect(),
         met_from,
         met_to,
+        is_rounded: sensitivity.is_rounded(),
         is_on_noise: subject.passes_on_noise(),
         hypothesis: sensitivity.known_leading().map(Hypothesis::symbol),
         leading: leading(subject, sensitivity.leading()),
@@ -188,6 +190,7 @@ pub fn rule(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
 
 #[derive(Serialize)]
 struct TippingFacts {
+    is_rounded: bool,
     has_other_ranges: bool,
     is_ever_met: bool,
     tipping: Option<String>,
@@ -215,6 +218,7 @@ pub fn tipping(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
     let is_a_number = odds.value < f64::INFINITY;
     let printed = if is_a_number { with_range(odds, from_log10) } else { from_log10(odds.value) };
     let facts = TippingFacts {
+        is_rounded: sensitivity.is_rounded(),
         has_other_ranges: !subject.other_ranges().is_empty(),
         is_ever_met: passing.is_some(),
         tipping: tipping.map(|_| tipping_point(sensitivity)),
@@ -222,9 +226,14 @@ pub fn tipping(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
         factor: factor.is_finite().then(|| significant(factor, 3)),
         is_met_below: from < at,
         met_up_to: (at < to && to < 1.0).then(|| significant(to, 4)),
-        odds: (is_a_number || has_all_hypotheses(sensitivity)).then_some(printed),
+        odds: (is_a_number || is_exact(sensitivity)).then_some(printed),
     };
     template!("sentences.md", "tipping").fill(&facts).text()
+}
+
+/// Whether all five posteriors are known in full. A published table may round them, or lack some.
+pub fn is_exact(sensitivity: &Sensitivity) -> bool {
+    has_all_hypotheses(sensitivity) && !sensitivity.is_rounded()
 }
 
 /// A published table may give H4 alone.

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use choice::Choice;
 use posterior::LnPriors;
 pub use posterior::{Hypothesis, Posterior};
-pub use printed_posteriors::{PrintedPosteriors, PrintedProbability};
+pub use printed_posteriors::{NOTICEABLE_ROUNDING, PrintedPosteriors, PrintedProbability};
 use prior_box::PriorBox;
 pub use rule::Rule;
 pub use verdict::Verdict;
@@ -76,6 +76,8 @@ pub struct Sensitivity {
     has_joint_signal: bool,
     /// False for published posteriors that fix only the ratios between the evidence sums.
     has_sums: bool,
+    /// Whether it comes from published posteriors whose rounding widens its ranges.
+    is_rounded: bool,
 }
 
 impl Sensitivity {
@@ -101,6 +103,7 @@ impl Sensitivity {
             log10_odds: Ranged::new(declared.log10_odds(), [least.log10_odds(), most.log10_odds()]),
             searched: None,
             has_sums: true,
+            is_rounded: false,
             window,
             verdict: verdict::decide(&evidence, &priors, rule, window),
             has_joint_signal: match priors.has_only_p12_range() {
@@ -117,6 +120,10 @@ impl Sensitivity {
     /// The evidence sums, from which any other prior can be tried.
     pub fn evidence(&self) -> &Evidence {
         &self.evidence
+    }
+
+    pub(crate) fn is_rounded(&self) -> bool {
+        self.is_rounded
     }
 
     /// ln L1 to ln L4 as a table prints them: NaN where published posteriors do not fix them.

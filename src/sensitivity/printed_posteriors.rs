@@ -12,6 +12,8 @@ use crate::sums::Evidence;
 
 /// An interval narrower than this is the error of floating point, and not of printing.
 const EXACT: f64 = 1e-12;
+/// Rounding below this changes no digit that a report prints.
+pub const NOTICEABLE_ROUNDING: f64 = 1e-6;
 /// Evidence is measured against H0, so an H0 of 0 counts as this. No double is as small.
 const LN_NEGLIGIBLE: f64 = -1_000.0;
 /// Posteriors that were cut short and not rounded may miss a sum of 1 by this much more.
@@ -31,6 +33,15 @@ pub enum PrintedProbability {
 }
 
 impl PrintedProbability {
+    /// How far the true value may lie from the one that is used.
+    pub fn rounding(self) -> f64 {
+        match self {
+            Self::Rounded { value, bounds: [low, high] } => (value - low).max(high - value),
+            Self::Between([low, high]) => (high - low) / 2.0,
+            Self::Absent => 0.0,
+        }
+    }
+
     fn bounds(self) -> [f64; 2] {
         match self {
             Self::Rounded { bounds, .. } | Self::Between(bounds) => bounds,
@@ -90,6 +101,7 @@ impl PrintedPosteriors {
         if unknown.contains(&Hypothesis::H3) {
             whole.log10_odds.value = f64::NAN;
         }
+        whole.is_rounded = self.printed.iter().any(|it| it.rounding() > NOTICEABLE_ROUNDING);
         whole.has_sums = unknown.is_empty()
             && matches!(self.printed[0], PrintedProbability::Rounded { value, .. } if value > 0.0);
         whole

@@ -212,3 +212,45 @@ fn two_real_tables_are_read_whole() {
         }
     }
 }
+
+#[test]
+fn the_report_shows_nothing_that_the_table_does_not_give() {
+    let project = published("gene,PP4\nA,1.00\nB,0.85\n");
+    project.edit("analysis.yaml", "published:", "narrative: story.md\npublished:");
+    project.write("story.md", "See {{ finding(\"B\").figure }}.").succeed(BUILD);
+    let report = project.read("report/report.md");
+    assert_says(&report, &["See [Figure", "rounded numbers give no tipping point"]);
+    for untrue in ["whatever p12 is", "infinite", "undefined", "All five hypotheses"] {
+        assert!(!report.contains(untrue), "{untrue}");
+    }
+    let figures = project.files("report/figures");
+    let (_, curves) = figures.iter().find(|(name, _)| name.contains("sensitivity")).unwrap();
+    let curves = String::from_utf8_lossy(curves);
+    assert!(curves.contains(">H4<") && !curves.contains(">H3<"));
+    let steps = project.table("report/sensitivity.tsv");
+    assert!(!steps.is_empty() && steps.iter().all(|step| step["H3"] == "NA" && step["H4"] != "NA"));
+}
+
+#[test]
+fn a_workbook_is_drafted_and_read_from_the_sheet_that_has_the_table() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    workbook.add_worksheet().write_row(0, 0, ["Table S3", "Colocalization"]).unwrap();
+    let sheet = workbook.add_worksheet();
+    sheet.write(0, 0, "Table S3. Results for each peak").unwrap();
+    sheet.write_row(2, 1, ["locus", "trait", "PP.H3.abf", "PP.H4.abf"]).unwrap();
+    sheet.write_row(3, 1, ["2q24", "LDL"]).unwrap().write_row(3, 3, [0.04, 0.93]).unwrap();
+    sheet.write(5, 1, "PP, posterior probability").unwrap();
+    let project = Project::empty();
+    workbook.save(project.path("table.xlsx")).unwrap();
+    let draft = project.succeed("init table.xlsx");
+    let filled = draft.replacen("p1:", "p1: 1e-4", 1).replacen("p2:", "p2: 1e-4", 1).replacen(
+        "p12:",
+        "p12: 1e-5",
+        1,
+    );
+    project.write("analysis.yaml", format!("{}{PRIORS}", filled.split_once("\nrule:").unwrap().0));
+    let rows = project.results();
+    assert_eq!([&rows[0]["locus"], &rows[0]["source1"]], ["2q24", "LDL"]);
+    assert_close(number(&rows[0], "H4_min"), moved(0.925, 0.1), 1e-9);
+    assert_eq!(rows.len(), 1);
+}

@@ -82,7 +82,7 @@ fn a_finding_is_followed_in_a_scan_too_large_to_record_whole() {
         }
         project.write("gwas.tsv", statistics(SHARED)).write("eqtl.tsv", table).succeed(BUILD_TSV);
     };
-    [DISTINCT, SHARED, DISTINCT, DISTINCT].map(write);
+    [DISTINCT, SHARED, DISTINCT, DISTINCT].into_iter().for_each(write);
     assert_eq!(kinds(&project), "build build build");
     let told = ["(G399) at one, the verdict is now “holds”", "from “holds” to “fails”"];
     assert_says(&project.succeed("log analysis.yaml"), &told);

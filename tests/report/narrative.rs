@@ -79,7 +79,7 @@ fn mistakes_are_told_with_their_line() {
         "{% if r.verdcit == 'holds' %}yes{% endif %}",
         "{% if typo %}yes{% endif %}",
         "{{ result(locus='exampel').h4 }}",
-        "{{ result(gene='x').h4 }}",
+        "{{ result(gen='x').h4 }}",
         "{{ r.h4 | shout }}",
         "{{ r.h4",
         "See @fig:nothing.",

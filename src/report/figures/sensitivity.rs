@@ -50,17 +50,21 @@ impl Curves<'_> {
             Axis::probability("Posterior probability"),
             self.choice.rule().h4_threshold(),
         );
-        for (k, stroke) in HYPOTHESES.into_iter().enumerate() {
+        // A published table may lack some of the hypotheses.
+        let mut known = Hypothesis::ALL.to_vec();
+        known.retain(|&it| !self.sensitivity.posterior(it).value.is_nan());
+        for k in known.iter().map(|&it| it as usize) {
             plot.line(
                 self.points.iter().map(|(at, posterior)| (*at, posterior.probabilities()[k])),
-                stroke,
+                HYPOTHESES[k],
             );
         }
         plot.marks([(self.declared(), self.sensitivity.h4().value)], AT_DECLARED);
-        let hypotheses =
-            Hypothesis::ALL.map(|it| (Key::Line(HYPOTHESES[it as usize]), it.symbol()));
+        let hypotheses: Vec<_> =
+            known.iter().map(|&it| (Key::Line(HYPOTHESES[it as usize]), it.symbol())).collect();
         if has_odds {
-            plot.heading("a", "The five hypotheses", 50.0);
+            let heading = if known.len() == 5 { "The five hypotheses" } else { "The hypotheses" };
+            plot.heading("a", heading, 50.0);
             canvas.legend((AREA.left, 32.0), &hypotheses);
         } else {
             canvas.legend((AREA.left, 14.0), &hypotheses);

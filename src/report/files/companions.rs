@@ -5,7 +5,7 @@ use crate::genome::Orientation;
 use crate::per_trait::Trait;
 use crate::report::tables::{COLUMNS, Cell, Row, Tsv};
 use crate::report::{Request, grid};
-use crate::results::{Detail, SharedVariant};
+use crate::results::{Comparison, SharedVariant};
 
 /// The columns of `results.tsv` that say which comparison a row is.
 const KEYS: usize = 7;
@@ -70,44 +70,64 @@ pub fn stream_tsv(
 
 /// The posterior at each step of the page's slider.
 pub fn sensitivity(request: &Request<'_>, sink: &mut Sink<'_>) {
-    each_detail(request, &GRID, sink, |detail, keys, sink| {
-        let Some(sensitivity) = detail.comparison.sensitivity() else { return };
-        let priors = request.analysis.pairs[detail.comparison.pair].choice.priors();
-        for step in grid::steps(sensitivity, priors.p12()) {
-            let [h0, h1, h2, h3, h4] = step.posterior.probabilities().map(Cell::Number);
-            let [p1, p2, p12] =
-                [priors.p1().value(), priors.p2().value(), step.p12].map(Cell::Number);
-            let [in_range, is_declared, rule_met] =
-                [step.is_in_range, step.p12 == priors.p12().value(), step.passes].map(truth);
-            let [odds, min, max] =
-                [step.posterior.log10_odds(), sensitivity.h4().min, sensitivity.h4().max]
-                    .map(Cell::Number);
-            let verdict = Cell::Text(detail.comparison.verdict_word());
-            let cells: [_; GRID.len()] = [
-                p1,
-                p2,
-                p12,
-                in_range,
-                is_declared,
-                h0,
-                h1,
-                h2,
-                h3,
-                h4,
-                odds,
-                rule_met,
-                min,
-                max,
-                verdict,
-            ];
-            sink(&mut keys.iter().copied().chain(cells));
-        }
-    });
+    let mut detailed: Vec<&Comparison> =
+        request.results.details.iter().map(|it| &it.comparison).collect();
+    if request.analysis.published.is_some() {
+        detailed.extend(request.detailed().iter().map(|subject| subject.comparison));
+    }
+    write_table(
+        request,
+        &GRID,
+        sink,
+        detailed.into_iter().map(|it| (it, it)),
+        |comparison, keys, sink| {
+            let Some(sensitivity) = comparison.sensitivity() else { return };
+            let priors = request.analysis.pairs[comparison.pair].choice.priors();
+            for step in grid::steps(sensitivity, priors.p12()) {
+                let [h0, h1, h2, h3, h4] = std::array::from_fn(|k| {
+                    Cell::Number(if_known(
+                        sensitivity.declared()[k],
+                        step.posterior.probabilities()[k],
+                    ))
+                });
+                let [p1, p2, p12] =
+                    [priors.p1().value(), priors.p2().value(), step.p12].map(Cell::Number);
+                let [in_range, is_declared, rule_met] =
+                    [step.is_in_range, step.p12 == priors.p12().value(), step.passes].map(truth);
+                let [odds, min, max] = [
+                    if_known(sensitivity.log10_odds().value, step.posterior.log10_odds()),
+                    sensitivity.h4().min,
+                    sensitivity.h4().max,
+                ]
+                .map(Cell::Number);
+                let verdict = Cell::Text(comparison.verdict_word());
+                let cells: [_; GRID.len()] = [
+                    p1,
+                    p2,
+                    p12,
+                    in_range,
+                    is_declared,
+                    h0,
+                    h1,
+                    h2,
+                    h3,
+                    h4,
+                    odds,
+                    rule_met,
+                    min,
+                    max,
+                    verdict,
+                ];
+                sink(&mut keys.iter().copied().chain(cells));
+            }
+        },
+    );
 }
 
 /// Each matched variant, named as trait 1 has it. Both z count its effect allele where the alleles allow.
 pub fn variants(request: &Request<'_>, sink: &mut Sink<'_>) {
-    each_detail(request, &VARIANTS, sink, |detail, keys, sink| {
+    let details = request.results.details.iter().map(|it| (&it.comparison, it));
+    write_table(request, &VARIANTS, sink, details, |detail, keys, sink| {
         for SharedVariant { points, orientation, given_h4, is_credible, .. } in &detail.shared {
             let [first, second] = Trait::BOTH.map(|side| &detail.traits[side].points[points[side]]);
             let variant = &first.variant;
@@ -132,20 +152,26 @@ pub fn variants(request: &Request<'_>, sink: &mut Sink<'_>) {
     });
 }
 
-fn each_detail(
+fn write_table<'a, T>(
     request: &Request<'_>,
     columns: &[&str],
     sink: &mut Sink<'_>,
-    rows: impl Fn(&Detail, &[Cell<'_>], &mut Sink<'_>),
+    items: impl Iterator<Item = (&'a Comparison, T)>,
+    rows: impl Fn(T, &[Cell<'_>], &mut Sink<'_>),
 ) {
     sink(&mut COLUMNS[..KEYS].iter().chain(columns).map(|name| Cell::Text(name)));
     let mut row = Row::new(request.analysis, &request.results.loci);
-    for detail in &request.results.details {
-        rows(detail, &Vec::from_iter(row.cells(&detail.comparison).all().take(KEYS)), sink);
+    for (comparison, item) in items {
+        rows(item, &Vec::from_iter(row.cells(comparison).all().take(KEYS)), sink);
     }
 }
 
 /// As R and pandas both read it.
 fn truth(is_true: bool) -> Cell<'static> {
     Cell::Text(if is_true { "TRUE" } else { "FALSE" })
+}
+
+/// What a published table does not give at the declared priors, it gives at no others.
+fn if_known(at_declared: f64, here: f64) -> f64 {
+    if at_declared.is_nan() { f64::NAN } else { here }
 }

@@ -25,7 +25,11 @@ pub const OPEN: [&str; 38] = [
 ];
 
 /// A field that does not apply is left out, so that printing it is an error.
-pub fn of(subject: &Subject<'_>, sealed_texts: &mut SealedTexts) -> TeraResult<Value> {
+pub fn of(
+    subject: &Subject<'_>,
+    can_have_section: bool,
+    sealed_texts: &mut SealedTexts,
+) -> TeraResult<Value> {
     let mut fields: Map =
         Value::try_from_serializable(&open_fields(subject))?.into_map().unwrap_or_default();
     for (name, text) in SEALED.into_iter().zip(posteriors(subject)) {
@@ -34,11 +38,13 @@ pub fn of(subject: &Subject<'_>, sealed_texts: &mut SealedTexts) -> TeraResult<V
     for (name, text) in shared_signal(subject) {
         fields.insert(name.into(), text.into());
     }
-    if let Some(detail) = subject.detail {
+    if can_have_section {
+        let has_variants =
+            subject.detail.is_some_and(|it| it.traits.iter().any(|it| !it.points.is_empty()));
         fields.insert("link".into(), format!("#{}", subject.anchor()).into());
         let figures = [
             ("figure", "sensitivity", subject.sensitivity().is_some()),
-            ("locus_figure", "locus", detail.traits.iter().any(|it| !it.points.is_empty())),
+            ("locus_figure", "locus", has_variants),
         ];
         for (name, kind, _) in figures.into_iter().filter(|figure| figure.2) {
             fields.insert(name.into(), Value::safe_string(&format!("@fig:{}", subject.id(kind))));
@@ -125,7 +131,7 @@ fn open_fields(subject: &Subject<'_>) -> serde_json::Value {
         "tissue": tissue2.or(tissue1).unwrap_or_default(),
         "conclusion": subject.conclusion(),
         "verdict": comparison.verdict_word(),
-        "variants": comparison.variants,
+        "variants": if comparison.variants == 0 && sensitivity.is_some() { json!("unknown") } else { json!(comparison.variants) },
         "leading": leading,
         "joint_signal": sensitivity.is_some_and(|it| it.has_joint_signal()),
         "tipping": sensitivity.map_or("withheld".to_owned(), sentences::tipping_point),

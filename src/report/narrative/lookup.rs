@@ -28,12 +28,18 @@ pub struct Lookup<'a> {
     answers: HashMap<Query, Value>,
     described: HashMap<(RowKind, u32), Value>,
     listed: usize,
+    /// The rows of a published table that have a section, although they have no variants.
+    in_sections: Vec<&'a Comparison>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(request: &'a Request<'a>) -> Self {
         let (sealed_texts, indexes, answers, described) = Default::default();
-        Self { request, sealed_texts, indexes, answers, described, listed: 0 }
+        let mut in_sections = Vec::new();
+        if request.analysis.published.is_some() {
+            in_sections.extend(request.detailed().iter().map(|subject| subject.comparison));
+        }
+        Self { request, sealed_texts, indexes, answers, described, listed: 0, in_sections }
     }
 
     pub fn sealed_texts(&self) -> &SealedTexts {
@@ -102,7 +108,9 @@ impl<'a> Lookup<'a> {
             let name = &mut subject.names[side];
             name.gene = index.symbol(&comparison.sides[side].feature).or(name.gene);
         }
-        let value = fields::of(&subject, &mut self.sealed_texts)?;
+        let can_have_section = subject.detail.is_some()
+            || self.in_sections.iter().any(|it| it.is_same_row(comparison));
+        let value = fields::of(&subject, can_have_section, &mut self.sealed_texts)?;
         self.described.insert((kind, row), value.clone());
         Ok(value)
     }

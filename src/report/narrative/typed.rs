@@ -3,6 +3,7 @@
 //! One that equals a result would print that result without its range, so it is refused. One that
 //! equals none may be another study's, or left from an earlier draft, so it gets a warning.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::file::File;
@@ -41,6 +42,8 @@ const BARRIERS: [&str; 14] = [
 const COMPARING: [&str; 12] =
     [">", "<", "≥", "≤", ">=", "<=", "above", "below", "over", "under", "than", "least"];
 const MOST_NAMED: usize = 20;
+/// Of the posteriors that equal a number, this many are tried for a range typed beside it.
+const MOST_TRIED: usize = 10_000;
 
 /// A percentage or a decimal fraction in the prose.
 struct TypedNumber {
@@ -62,6 +65,7 @@ pub fn check(file: &File, prose: &str, request: &Request<'_>) -> Result<Vec<Diag
     let numbers: Vec<TypedNumber> = probabilities(&prose).collect();
     let rule = request.analysis.choice.rule().to_string();
     let thresholds: Vec<f64> = rule.split(' ').filter_map(|word| word.parse().ok()).collect();
+    let computed = Posteriors { all: request.every_comparison(), sorted: Default::default() };
     let (mut refusals, mut warnings) = (Vec::new(), Vec::new());
     let posteriors = numbers.iter().enumerate().filter_map(|(index, number)| {
         let is_exempt = thresholds.contains(&number.value)
@@ -77,7 +81,7 @@ pub fn check(file: &File, prose: &str, request: &Request<'_>) -> Result<Vec<Diag
         // A value and the two ends of its range are at most two numbers apart.
         let neighbours = &numbers[index.saturating_sub(2)..numbers.len().min(index + 3)];
         let is_typed = |value| neighbours.iter().any(|it| it.is(value));
-        let mut found = equal_results(request, number, named).peekable();
+        let mut found = computed.equal_to(number, named).peekable();
         if let Some(&(comparison, hypothesis, _)) = found.peek() {
             if neighbours.len() > 1 && found.any(|(.., [min, max])| is_typed(min) && is_typed(max))
             {
@@ -104,21 +108,44 @@ pub fn check(file: &File, prose: &str, request: &Request<'_>) -> Result<Vec<Diag
     Diagnostic::gather(refusals).map(|_| warnings)
 }
 
-/// The posteriors whose value, or an end of whose range, is this number. Each comes with its range.
-fn equal_results<'a>(
-    request: &Request<'a>,
-    number: &TypedNumber,
-    named: Option<Hypothesis>,
-) -> impl Iterator<Item = (&'a Comparison, Hypothesis, [f64; 2])> {
-    let hypotheses = named.map_or(vec![Hypothesis::H4, Hypothesis::H3], |it| vec![it]);
-    let all = request.every_comparison();
-    hypotheses.into_iter().flat_map(move |hypothesis| {
-        all.iter().filter_map(move |comparison| {
-            let it = comparison.sensitivity()?.posterior(hypothesis);
-            let is_equal = [it.value, it.min, it.max].into_iter().any(|value| number.is(value));
-            is_equal.then_some((comparison, hypothesis, [it.min, it.max]))
+/// The value and both ends of the range of every posterior, sorted when a hypothesis is first needed.
+struct Posteriors<'a> {
+    all: &'a [Comparison],
+    sorted: [OnceCell<Vec<(f64, &'a Comparison)>>; 5],
+}
+
+impl<'a> Posteriors<'a> {
+    /// Those that a number equals, each with its range. One that names no hypothesis may be H4 or H3.
+    fn equal_to(
+        &self,
+        number: &TypedNumber,
+        named: Option<Hypothesis>,
+    ) -> impl Iterator<Item = (&'a Comparison, Hypothesis, [f64; 2])> {
+        let hypotheses = named.map_or(vec![Hypothesis::H4, Hypothesis::H3], |it| vec![it]);
+        hypotheses.into_iter().flat_map(move |hypothesis| {
+            let sorted = self.sorted[hypothesis as usize].get_or_init(|| self.sort(hypothesis));
+            let first =
+                sorted.partition_point(|(value, _)| *value < number.value - number.tolerance);
+            let equal = sorted[first..].iter().take_while(|(value, _)| number.is(*value));
+            equal.take(MOST_TRIED).filter_map(move |&(_, comparison)| {
+                let ranged = comparison.sensitivity()?.posterior(hypothesis);
+                Some((comparison, hypothesis, [ranged.min, ranged.max]))
+            })
         })
-    })
+    }
+
+    fn sort(&self, hypothesis: Hypothesis) -> Vec<(f64, &'a Comparison)> {
+        let mut values = Vec::new();
+        for comparison in self.all {
+            let Some(it) = comparison.sensitivity().map(|it| it.posterior(hypothesis)) else {
+                continue;
+            };
+            let known = [it.value, it.min, it.max].into_iter().filter(|value| !value.is_nan());
+            values.extend(known.map(|value| (value, comparison)));
+        }
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        values
+    }
 }
 
 /// Such as `{{ result(locus="2q24", feature2="RBMS1").h4 }}`.

@@ -82,6 +82,8 @@ struct RangeFacts {
     h4: String,
     verdict: &'static str,
     has_odds: bool,
+    has_all_hypotheses: bool,
+    is_rounded: bool,
     has_other_ranges: bool,
     variants: usize,
     /// The extremes of H4 as `effect_sd` moves, where no figure shows them.
@@ -100,12 +102,14 @@ fn across_the_range(subject: &Subject<'_>, sensitivity: &Sensitivity, depth: Dep
         rule: subject.choice.rule().to_string(),
         h4: with_range(sensitivity.h4(), percent),
         verdict: sensitivity.verdict().as_str(),
+        has_all_hypotheses: sentences::has_all_hypotheses(sensitivity),
+        is_rounded: sensitivity.is_rounded(),
         has_odds: sensitivity.log10_odds().value.is_finite(),
         has_other_ranges: !subject.other_ranges().is_empty(),
         variants: subject.comparison.variants,
         over_effect_sds: subject.detail.filter(|_| effect_sds.is_none()).and_then(over_effect_sds),
     };
-    let is_whole = sentences::has_all_hypotheses(sensitivity);
+    let is_whole = sentences::is_exact(sensitivity);
     let unweighted = subject.detail.and_then(|it| it.unweighted.as_ref());
     template!("sections/finding.md", "range")
         .fill(&facts)

@@ -6,10 +6,8 @@ use crate::report::Request;
 use crate::report::document::{Block, Table};
 use crate::report::numbers::{significant, span, typed};
 use crate::report::wording::template;
+use crate::sensitivity::NOTICEABLE_ROUNDING;
 use crate::spec::{Published, PublishedColumn};
-
-/// Rounding below this changes no digit that a report prints.
-const NOTICEABLE_ROUNDING: f64 = 1e-6;
 
 #[derive(Serialize)]
 pub struct PublishedFacts {
