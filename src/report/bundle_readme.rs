@@ -18,9 +18,7 @@ pub fn bundle_readme(
     license: Option<&str>,
 ) -> String {
     let escaped = |words: &str| Text::from(words).markdown();
-    let read = Vec::from_iter(
-        list.originals.iter().filter(|(_, it)| it.sha256.is_some() || !it.extracts.is_empty()),
-    );
+    let read = Vec::from_iter(list.originals.iter().filter(|(_, it)| it.was_read()));
     let files = read.iter().take(MOST_FILES_LISTED).map(|(typed, original)| {
         json!({
             "path": escaped(typed),

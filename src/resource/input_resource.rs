@@ -272,10 +272,9 @@ impl Resource {
     /// read only in parts has no checksum, so that of its extract stands for it.
     pub fn sha256(&self) -> Result<(String, u64)> {
         if let Some(original) = self.original() {
-            let of_extract = || Some(original.extracts.first()?.sha256.clone());
-            if let Some(sha256) =
-                original.sha256.clone().or_else(|| of_extract().filter(|_| self.is_address()))
-            {
+            let of_extract = original.extracts.first().filter(|_| self.is_address());
+            let recorded = original.sha256.as_ref().or(original.fetched_sha256.as_ref());
+            if let Some(sha256) = recorded.or(of_extract.map(|it| &it.sha256)).cloned() {
                 return Ok((sha256, original.bytes));
             }
         }

@@ -57,7 +57,7 @@ fn the_metadata_describe_every_file_and_each_original() {
     let entity = |id: &str| {
         metadata["@graph"].as_array().unwrap().iter().find(|it| it["@id"] == id).unwrap()
     };
-    assert_eq!(entity("./")["license"]["@id"], "https://spdx.org/licenses/CC-BY-4.0");
+    assert_eq!(entity("./")["license"]["@id"], "http://spdx.org/licenses/CC-BY-4.0");
     assert_eq!(entity("./")["datePublished"], "2027-01-15T08:00:00Z");
     assert_eq!(entity("./")["hasPart"].as_array().unwrap().len(), files.len());
     for (name, bytes) in files {

@@ -108,3 +108,18 @@ fn a_pinned_checksum_is_that_of_the_whole_file() {
     fetch(&project, "");
     project.results();
 }
+
+#[test]
+fn a_bundle_of_fetched_parts_is_confirmed_against_a_whole_download() {
+    let site = site();
+    let server = FaultyServer::sound(&site);
+    let project = study(&server.address("indexed.gz"), "", LOCUS);
+    fetch(&project, "");
+    project.succeed("bundle analysis.yaml --out bundle");
+    assert_says(&project.read("bundle/README.md"), "only parts were fetched");
+    project.write("downloads/indexed.gz", std::fs::read(site.path("indexed.gz")).unwrap());
+    let verified = project.run("verify bundle/analysis.yaml --originals downloads");
+    let said = String::from_utf8_lossy(&verified.stderr);
+    assert!(verified.status.success(), "{said}");
+    assert_says(&said, &format!("these original files:\n- {}", server.address("indexed.gz")));
+}

@@ -34,7 +34,7 @@ pub fn write(
             contents::write(&root.join(&path.shown), &bytes)?;
             list.originals.remove(&path.shown);
         } else {
-            let mut entry = original(path.full.sha256()?);
+            let mut entry = original(&path.full, path.full.sha256()?);
             entry.extracts.push(copy_whole(&path, extracts)?);
             list.originals.insert(path.shown, entry);
         }

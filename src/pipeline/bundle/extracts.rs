@@ -16,7 +16,7 @@ use crate::genome::Region;
 use crate::plan::MARGIN;
 use crate::published;
 use crate::resource::{
-    Coverage, Derived, Extract, ExtractKind, ExtractList, Original, Purpose, Recording,
+    Coverage, Derived, Extract, ExtractKind, ExtractList, Original, Purpose, Recording, Resource,
     unwritable_extract,
 };
 use crate::results::Gene;
@@ -24,7 +24,7 @@ use crate::source::{Feature, TableExtracts, genes};
 use crate::spec::{Analysis, Data, InputPath};
 
 /// An extract, after the file that it came from.
-type Cut = (InputPath, Extract);
+type FileExtract = (InputPath, Extract);
 
 /// Writes the extracts into `folder`, and returns their list.
 pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result<ExtractList> {
@@ -32,7 +32,9 @@ pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result
     let mut list = ExtractList::new(ExtractKind::Bundle);
     list.originals.extend(used.files.iter().map(|it| (it.path.shown.clone(), Original::default())));
     for input in &used.checksums {
-        list.originals.insert(input.path.clone(), original((input.sha256.clone(), input.bytes)));
+        let file = analysis.folder().join(&input.path);
+        list.originals
+            .insert(input.path.clone(), original(&file, (input.sha256.clone(), input.bytes)));
     }
     let Some(recording) = analysis.folder().recording() else { return Ok(list) };
 
@@ -69,10 +71,9 @@ pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result
     for (path, extract) in cuts {
         let entry = list.originals.entry(path.shown).or_default();
         // Only the header is read of a chromosome without a locus, so a build does not hash it.
-        if entry.sha256.is_none() {
-            *entry = original(path.full.sha256()?);
+        if !entry.was_read() {
+            *entry = original(&path.full, path.full.sha256()?);
         }
-        entry.validator = path.full.original().and_then(|it| it.validator.clone());
         entry.extracts.push(extract);
     }
     for (key, result) in recording.take_results() {
@@ -84,8 +85,15 @@ pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result
     Ok(list)
 }
 
-pub fn original((sha256, bytes): (String, u64)) -> Original {
-    Original { sha256: Some(sha256), bytes, ..Original::default() }
+/// A file's entry, as yet without extracts, from what [`Resource::sha256`] gave.
+pub fn original(file: &Resource, (sha256, bytes): (String, u64)) -> Original {
+    match file.original() {
+        Some(earlier) if earlier.sha256.is_none() => {
+            Original { fetched_sha256: Some(sha256), extracts: Vec::new(), ..earlier.clone() }
+        }
+        Some(earlier) => Original { extracts: Vec::new(), ..earlier.clone() },
+        None => Original { sha256: Some(sha256), bytes, ..Original::default() },
+    }
 }
 
 pub fn copy_whole(path: &InputPath, folder: &Path) -> Result<Extract> {
@@ -100,7 +108,7 @@ pub fn cut_tables(
     recording: &Recording,
     folder: &Path,
     is_wanted: impl Fn(&InputPath) -> bool,
-) -> Result<Vec<Cut>> {
+) -> Result<Vec<FileExtract>> {
     // Sources that read one file in the same way share its extract.
     let mut distinct = BTreeMap::new();
     for spec in analysis.used_sources().into_iter().map(|id| &analysis.sources[id]) {

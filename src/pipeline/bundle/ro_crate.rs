@@ -43,7 +43,7 @@ pub fn write(
         if it.contains("://") {
             it.to_owned()
         } else {
-            format!("https://spdx.org/licenses/{}", id_of(it))
+            format!("http://spdx.org/licenses/{}", id_of(it))
         }
     });
     let time = ledger.entries().last().map(|entry| &entry.time);

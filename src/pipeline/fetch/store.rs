@@ -165,6 +165,7 @@ fn describe(file: &Resource, round: &Round) -> Result<Original> {
     }
     let version = remote.version.clone();
     Ok(Original {
+        fetched_sha256: None,
         sha256,
         bytes: version.bytes,
         validator: version.validator,

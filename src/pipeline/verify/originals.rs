@@ -49,7 +49,17 @@ fn find(
     folder: &Path,
     sized: &[(u64, PathBuf)],
 ) -> Result<Option<PathBuf>> {
-    let Some(sha256) = &original.sha256 else { return Ok(None) };
+    let Some(sha256) = &original.sha256 else {
+        // A remote file that was read in parts has no checksum, but its rows can still be compared.
+        let is_it = |(bytes, path): &&(u64, PathBuf)| {
+            *bytes == original.bytes && path.file_name() == Path::new(typed).file_name()
+        };
+        return Ok(sized
+            .iter()
+            .find(is_it)
+            .filter(|_| original.was_read())
+            .map(|(_, path)| path.clone()));
+    };
     let in_place = Some(folder.join(typed)).filter(|path| path.is_file());
     let of_its_size =
         sized.iter().filter(|(bytes, _)| *bytes == original.bytes).map(|(_, path)| path);
@@ -107,11 +117,7 @@ fn have_the_same_text(first: &Path, second: &Path) -> bool {
 
 /// What was checked of the extracts, and what could not be.
 pub(super) fn remarks(stand_ins: &StandIns) -> Vec<String> {
-    let read = stand_ins
-        .list
-        .originals
-        .iter()
-        .filter(|(_, it)| it.sha256.is_some() || !it.extracts.is_empty());
+    let read = stand_ins.list.originals.iter().filter(|(_, it)| it.was_read());
     let (supplied, absent): (Vec<String>, Vec<String>) =
         read.map(|(typed, _)| typed.clone()).partition(|it| stand_ins.is_supplied(it));
     let mut remarks = Vec::new();

@@ -40,6 +40,9 @@ pub enum ExtractKind {
 pub struct Original {
     /// `None` for a file that was never read from end to end.
     pub sha256: Option<String>,
+    /// In a bundle, the checksum of what was fetched of such a file. The ledger knows it by that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fetched_sha256: Option<String>,
     pub bytes: u64,
     /// What a server calls this version of the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -136,6 +139,11 @@ impl ExtractList {
 }
 
 impl Original {
+    /// False for a file that the spec only names, such as that of a source in no pair.
+    pub fn was_read(&self) -> bool {
+        self.sha256.is_some() || self.fetched_sha256.is_some() || !self.extracts.is_empty()
+    }
+
     /// The extract that was made for this purpose, or else one that holds more.
     pub fn extract_for(&self, purpose: &Purpose) -> Option<&Extract> {
         let exact = self.extracts.iter().find(|it| it.purpose == *purpose);

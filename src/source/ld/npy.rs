@@ -26,8 +26,8 @@ pub(super) fn read(
     selection: &Selection,
 ) -> Result<(Mat<f64>, bool)> {
     let unreadable = |error| Diagnostic::io("read", path, &error);
-    let (size, Values { width, decode, .. }) =
-        (list.variants.len(), values(&mut bytes, path, list)?);
+    let (size, NumberType { width, decode, .. }) =
+        (list.variants.len(), number_type(&mut bytes, path, list)?);
     let mut matrix = Mat::zeros(selection.rows.len(), selection.rows.len());
     let mut targets = selection.rows.iter().zip(matrix.col_iter_mut()).peekable();
     let (mut buffer, mut has_negative) = (vec![0; size * width], false);
@@ -48,7 +48,7 @@ pub(super) fn copy(
     rows: &[usize],
     out: &mut dyn Write,
 ) -> Result<bool> {
-    let Values { name, width, decode } = values(&mut bytes, path, list)?;
+    let NumberType { name, width, decode } = number_type(&mut bytes, path, list)?;
     let size = rows.len();
     let dictionary =
         format!("{{'descr': '{name}', 'fortran_order': False, 'shape': ({size}, {size}), }}");
@@ -69,14 +69,14 @@ pub(super) fn copy(
 }
 
 /// The type of a matrix's numbers.
-struct Values {
+struct NumberType {
     name: String,
     width: usize,
     decode: Decode,
 }
 
 /// Reads the header, which must fit the list.
-fn values(bytes: &mut impl Read, path: &Path, list: &VariantList) -> Result<Values> {
+fn number_type(bytes: &mut impl Read, path: &Path, list: &VariantList) -> Result<NumberType> {
     let header = header(bytes).map_err(|error| Diagnostic::io("read", path, &error))?;
     let size = list.variants.len();
     let shape = entry(&header, "shape:(", ')');
@@ -94,7 +94,7 @@ fn values(bytes: &mut impl Read, path: &Path, list: &VariantList) -> Result<Valu
                 .remedy("save it as float64 or float32, with `numpy.save(f, r.astype(float))`"));
         }
     };
-    Ok(Values { name: name.to_owned(), width, decode })
+    Ok(NumberType { name: name.to_owned(), width, decode })
 }
 
 /// The dictionary's text, without spaces and quotes.

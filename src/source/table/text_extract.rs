@@ -102,14 +102,14 @@ impl TextExtract<'_> {
 }
 
 /// A line's number, and its text with its ending.
-type Line<'a> = (u64, &'a [u8]);
+type NumberedLine<'a> = (u64, &'a [u8]);
 
 fn select<'a>(
     table: &Delimited,
     tasks: &[Task<'_>],
     chunk: &'a Chunk,
     header_line: u64,
-) -> (Vec<Line<'a>>, RowCounts) {
+) -> (Vec<NumberedLine<'a>>, RowCounts) {
     let mut rows = Vec::from_iter(
         whole_lines(chunk).filter(|&(number, line)| number > header_line && is_row(line)),
     );
@@ -120,7 +120,7 @@ fn select<'a>(
     (rows, filter.counts())
 }
 
-fn whole_lines(chunk: &Chunk) -> impl Iterator<Item = Line<'_>> {
+fn whole_lines(chunk: &Chunk) -> impl Iterator<Item = NumberedLine<'_>> {
     let ends = memchr::memchr_iter(b'\n', &chunk.bytes).map(|at| at + 1).chain([chunk.bytes.len()]);
     let mut start = 0;
     let lines = ends.map(move |end| &chunk.bytes[std::mem::replace(&mut start, end)..end]);
