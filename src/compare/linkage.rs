@@ -68,6 +68,8 @@ fn add_at_locus(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
         return Ok(());
     }
     let ld = LazyCell::new(|| files.read(&all));
+    // Fine-mapping has accepted a source's own LD, but the checks may doubt a few of its rows alone.
+    let is_own = plan.analysis.figure_ld.is_none();
     let locus = &plan.loci[details[0].comparison.locus].name;
     for (nth, detail) in details.iter_mut().enumerate() {
         let index = detail.index_points();
@@ -84,7 +86,10 @@ fn add_at_locus(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
             },
         };
         let compute = || Ok(Linkage::new(ld.as_ref().map_err(Clone::clone)?, nth, detail, index));
-        let Some(Linkage { rows, r2_with_index }) = step.run_if_possible(compute)? else {
+        let linkage = step
+            .run_if_possible(compute)
+            .or_else(|error| if is_own { Ok(None) } else { Err(error) })?;
+        let Some(Linkage { rows, r2_with_index }) = linkage else {
             continue;
         };
         detail.r2_with_index = r2_with_index;

@@ -78,6 +78,15 @@ fn ld_colours_every_panel_alike_and_changes_no_result() {
 }
 
 #[test]
+fn a_bundle_keeps_the_colours() {
+    let project = study("figures: {ld: {file: ld.tsv}}");
+    project.succeed("bundle analysis.yaml --out sent");
+    std::fs::remove_file(project.path("ld.tsv")).unwrap();
+    project.succeed("verify sent/analysis.yaml");
+    assert!(project.read("sent/report/report.html").contains(HIGH_LD));
+}
+
+#[test]
 fn ld_for_figures_must_exist_for_some_locus() {
     let message = study("figures: {ld: {file: '{locus}.ld'}}").refuse("build analysis.yaml");
     assert!(message.contains("cannot find here.ld"), "{message}");

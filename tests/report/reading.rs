@@ -168,7 +168,9 @@ fn contents_from_the_end(browser: &mut dyn Browser) {
         one('.open-contents').click();
         steps.push(isOnScreen(one('nav a')));
         one('nav a[href=\"#methods\"]').click();
-        return [...steps, isShown(one('nav')), isOnScreen(one('#methods > h2'))];",
+        return [...steps, isShown(one('nav'))];",
     );
-    assert_eq!(steps, json!([false, true, true, false, true]));
+    assert_eq!(steps, json!([false, true, true, false]));
+    // Firefox follows a link only after the script has returned.
+    assert!((0..100).any(|_| browser.run("return isOnScreen(one('#methods > h2'));") == true));
 }

@@ -23,7 +23,7 @@ pub fn named(subjects: &[Subject<'_>], names: &[String], threshold: Option<f64>)
         let names: Vec<String> = names.iter().map(|name| Label::SMALL.fit(name, room)).collect();
         let widest = names.iter().map(|name| Label::SMALL.width(name)).fold(40.0, f64::max);
         let (left, pitch, above) =
-            if is_narrow { (14.0, ROW + 11.0, 0.85) } else { (widest + 14.0, ROW, 0.7) };
+            if is_narrow { (14.0, ROW + 11.0, 0.85) } else { (1.08 * widest + 14.0, ROW, 0.7) };
         let (rows, keys) = (subjects.len() as f64, keys(threshold));
         let top = 15.0 + legend::height(width - left, &keys);
         let area = Area { left, top, right: width - 16.0, bottom: top + pitch * (rows + 0.4) };

@@ -88,7 +88,7 @@ impl<'a> Associations<'a> {
     fn lead_to_name(&self, stacked: &StackedTrait<'_>) -> Option<usize> {
         let lead = stacked.detail.lead.filter(|&lead| Some(lead) != stacked.index)?;
         let is_unmatched = stacked.detail.points[lead].fate != Fate::Paired;
-        let matters = is_unmatched || !self.stack.has_credible_set;
+        let matters = stacked.detail.has_signal && (is_unmatched || !self.stack.has_credible_set);
         (matters && !stacked.places[lead].is_nan()).then_some(lead)
     }
 

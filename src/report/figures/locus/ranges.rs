@@ -80,7 +80,7 @@ pub fn draw(canvas: &Canvas<'_>, top: f64, letter: &str, links: &[Subject<'_>]) 
         if let Some(threshold) = link.choice.rule().h4_threshold() {
             canvas.line([(x(threshold), level - 7.0), (x(threshold), level + 7.0)], THRESHOLD);
         }
-        canvas.line([(x(h4.min), level), (x(h4.max), level)], Stroke::solid(mark.colour, 5.0));
-        canvas.marks(&[(x(h4.value), level)], mark);
+        canvas.line([(x(h4.min), level), (x(h4.max), level)], Stroke::solid(mark.colour, 3.5));
+        canvas.marks(&[(x(h4.value), level)], Mark { radius: mark.radius.max(4.0), ..mark });
     }
 }

@@ -45,7 +45,7 @@ impl Runs {
     }
 
     fn add_text(&mut self, runs: &mut Vec<ParagraphChild>, text: &Text, format: &RunProperty) {
-        for span in &text.0 {
+        for (nth, span) in text.0.iter().enumerate() {
             match span {
                 Span::Plain(words) => add_words(runs, words, format),
                 Span::Code(code) => add_code(runs, code, format),
@@ -55,8 +55,11 @@ impl Runs {
                     }
                     self.add_text(runs, inside, &with_style(format.clone(), *style));
                     // On the page a badge's outline sets it apart from the sentence after it.
-                    let is_last = text.0.last().is_some_and(|last| std::ptr::eq(last, span));
-                    if matches!(style, Style::Badge(_)) && !is_last {
+                    let ends_line = matches!(
+                        text.0.get(nth + 1),
+                        None | Some(Span::Break | Span::Styled(Style::Aside, _))
+                    );
+                    if matches!(style, Style::Badge(_)) && !ends_line {
                         add_words(runs, ":", format);
                     }
                 }

@@ -14,7 +14,7 @@ use crate::report::document::{Align, Span, Style, Table, Text};
 const SHORT: usize = 8;
 /// In twips: the width of a digit in the table's font, and the space at each side of a cell.
 const CHARACTER: usize = 102;
-const PADDING: usize = 60;
+const PADDING: usize = 75;
 
 /// `room` is the width of the page's text, in twips.
 pub fn convert(table: &Table, room: usize, runs: &mut Runs) -> docx_rs::Table {
