@@ -14,6 +14,15 @@ impl EffectModel for Approximate {
         let ln_factor = |(&z, &variance)| ln_bayes_factor(z, variance, effect_sd);
         self.z.iter().zip(&self.variance).map(ln_factor).collect()
     }
+
+    fn ln_bayes_factors_with_slopes(&self, effect_sd: f64) -> [Vec<f64>; 3] {
+        let derivatives = |(z, variance): (&f64, &f64)| {
+            let r = effect_sd * effect_sd / (effect_sd * effect_sd + variance);
+            (r * (z * z * (1.0 - r) - 1.0), 2.0 * r * (1.0 - r) * (z * z * (1.0 - 2.0 * r) - 1.0))
+        };
+        let (slopes, curvatures) = self.z.iter().zip(&self.variance).map(derivatives).unzip();
+        [self.ln_bayes_factors(effect_sd), slopes, curvatures]
+    }
 }
 
 #[inline]

@@ -1,10 +1,11 @@
 //! The evidence sums of two profiles become a comparison: withheld, or weighed and annotated.
 
 use super::assumptions::Assumptions;
+use super::band::Band;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::{cautions, edges, fine_mapping, withhold};
 use crate::diagnostic::Result;
-use crate::evidence::{Cell, Grid};
+use crate::evidence::Cell;
 use crate::per_trait::Trait;
 use crate::plan::Reader;
 use crate::results::{Comparison, Notes, Outcome, Side};
@@ -15,17 +16,17 @@ pub fn judge(
     reader: &Reader<'_>,
     pair: &PairAtLocus,
     profile_pairs: &[ProfilePair],
-    grid: &Grid,
+    band: &Band,
     earlier: &[Vec<Assumptions>],
 ) -> Result<Vec<Comparison>> {
     // A comparison is large, so it is made where it will stay and gets its notes there.
     let mut comparisons: Vec<Comparison> =
-        profile_pairs.iter().map(|&at| compare(pair, at, &grid.cell(at))).collect();
+        profile_pairs.iter().map(|&at| compare(pair, at, band)).collect();
     for (comparison, &at) in comparisons.iter_mut().zip(profile_pairs) {
         edges::examine(reader, pair, at, comparison)?;
-        let cell = grid.cell(at);
+        let cell = band.grid.cell(at);
         if !earlier.is_empty() {
-            add_earlier_verdicts(pair, at, &cell, earlier, comparison);
+            add_earlier_verdicts(pair, at, &cell, band, earlier, comparison);
         }
         cautions::add(pair, at, &cell, comparison);
     }
@@ -34,7 +35,8 @@ pub fn judge(
 }
 
 #[inline(always)]
-fn compare(pair: &PairAtLocus, at: ProfilePair, cell: &Cell) -> Comparison {
+fn compare(pair: &PairAtLocus, at: ProfilePair, band: &Band) -> Comparison {
+    let cell = &band.grid.cell(at);
     let side = |side: Trait| Side {
         feature: pair.compared[side][at[side]].feature.clone(),
         signal: pair.profile(side, at[side]).signal,
@@ -47,7 +49,10 @@ fn compare(pair: &PairAtLocus, at: ProfilePair, cell: &Cell) -> Comparison {
         variants: cell.evidence.variants(),
         outcome: match withhold::reason(pair, at, cell) {
             Some(reason) => Outcome::Withheld(reason),
-            None => Outcome::Answered(weigh(pair, at, cell, &pair.assumptions)),
+            None => Outcome::Answered(match band.extremes(at) {
+                Some(extremes) => extremes.widen(pair.assumptions.choice.weigh(cell.evidence)),
+                None => weigh(pair, at, cell, &pair.assumptions),
+            }),
         },
         notes: Notes::new(),
         earlier: Vec::new(),
@@ -70,6 +75,7 @@ fn add_earlier_verdicts(
     pair: &PairAtLocus,
     at: ProfilePair,
     cell: &Cell,
+    band: &Band,
     earlier: &[Vec<Assumptions>],
     comparison: &mut Comparison,
 ) {
@@ -77,7 +83,9 @@ fn add_earlier_verdicts(
         comparison.earlier = vec![None; earlier.len()];
         return;
     }
-    let verdict_under =
-        |choice: &Vec<Assumptions>| Some(weigh(pair, at, cell, &choice[pair.pair]).verdict());
-    comparison.set_earlier(earlier.iter().map(verdict_under).collect());
+    let verdict_under = |(nth, choice): (usize, &Vec<Assumptions>)| {
+        let by_itself = || Some(weigh(pair, at, cell, &choice[pair.pair]).verdict());
+        band.earlier_verdict(nth, at).or_else(by_itself)
+    };
+    comparison.set_earlier(earlier.iter().enumerate().map(verdict_under).collect());
 }

@@ -2,6 +2,7 @@
 //! variants, sum the evidence, and then withhold or judge each comparison.
 
 mod assumptions;
+mod band;
 mod cautions;
 mod compared_profile;
 mod detail;
@@ -25,6 +26,7 @@ mod uneven_samples;
 mod withhold;
 
 pub use assumptions::Assumptions;
+pub use band::Band;
 pub use detail::detail;
 pub use findings::findings;
 pub use judge::judge;

@@ -8,7 +8,7 @@ use super::assumptions::Assumptions;
 use super::compared_profile::{ComparedProfile, compared_profiles};
 use super::margin::{Margin, strongest_score};
 use super::source_at_locus::SourceAtLocus;
-use crate::evidence::{Grid, Matching, Overlap, Profile};
+use crate::evidence::{Matching, Overlap, Profile};
 use crate::genome::Region;
 use crate::ids::{LocusId, PairId};
 use crate::per_trait::{PerTrait, Trait};
@@ -162,14 +162,5 @@ impl PairAtLocus {
             }
         }
         stretches
-    }
-
-    /// The evidence sums of some rows.
-    pub fn grid(&self, rows: Range<usize>) -> Grid {
-        let first_row = rows.start;
-        let rows: Vec<&Profile> = rows.map(|row| self.profile(Trait::One, row)).collect();
-        let columns: Vec<&Profile> =
-            (0..self.column_count()).map(|column| self.profile(Trait::Two, column)).collect();
-        Grid::new(&self.matching, self.data(), first_row, [&rows, &columns])
     }
 }

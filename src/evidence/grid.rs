@@ -114,7 +114,7 @@ impl Grid {
 }
 
 /// Groups the profiles that list the same variants, at most [`TILE`] to a group.
-fn tiles(profiles: &[&Profile]) -> Vec<Vec<usize>> {
+pub(super) fn tiles(profiles: &[&Profile]) -> Vec<Vec<usize>> {
     let mut tiles: Vec<Vec<usize>> = Vec::new();
     let mut open_tile: HashMap<&[u32], usize> = HashMap::default();
     let mut indices = 0..;

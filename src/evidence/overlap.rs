@@ -129,14 +129,18 @@ impl Overlap {
             .map(|(model, effect_sd)| model.ln_bayes_factors(effect_sd));
         let all = recomputed.as_deref().unwrap_or(profile.factors.ln());
         let rows = || self.rows[side].iter().map(|&row| row as usize);
-        let Some(weights) = profile.weights.as_ref().filter(|_| is_weighted) else {
+        let Some(weights) = self.weights(side, profile).filter(|_| is_weighted) else {
             return Scaled::new(rows().map(|row| all[row]).collect());
         };
-        let mean = rows()
-            .map(|row| weights[row] / self.count() as f64)
-            .sum::<f64>()
-            .max(f64::MIN_POSITIVE);
-        Scaled::new(rows().map(|row| all[row] + (weights[row] / mean).ln()).collect())
+        Scaled::new(rows().zip(weights).map(|(row, weight)| all[row] + weight.ln()).collect())
+    }
+
+    /// A profile's weights over the shared variants, scaled to a mean of 1.
+    pub(super) fn weights(&self, side: Trait, profile: &Profile) -> Option<Vec<f64>> {
+        let all = profile.weights.as_ref()?;
+        let weights = self.rows[side].iter().map(|&row| all[row as usize]);
+        let mean: f64 = weights.clone().map(|weight| weight / self.count() as f64).sum();
+        Some(weights.map(|weight| weight / mean.max(f64::MIN_POSITIVE)).collect())
     }
 
     /// The evidence in two results of [`Self::factors`].

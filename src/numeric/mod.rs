@@ -1,5 +1,6 @@
 //! Arithmetic with no genetics in it.
 
+pub mod chebyshev;
 mod correlations;
 mod logs;
 mod normal;

@@ -17,7 +17,6 @@ use super::selection::Selection;
 use super::sources_read::SourcesRead;
 use crate::compare::{self, PairAtLocus};
 use crate::diagnostic::Result;
-use crate::evidence::Grid;
 use crate::ids::{LocusId, PairId};
 use crate::plan::{self, Plan, Reader};
 use crate::results::Input;
@@ -177,29 +176,31 @@ impl<T: Send> Driver<'_, T> {
                 return Started::Large(Box::new(pair));
             }
             let rows = 0..pair.row_count();
-            Started::Finished(self.batch(&pair, &pair.grid(rows.clone()), rows))
+            let band = compare::Band::new(&pair, rows.clone(), self.options.earlier);
+            Started::Finished(self.batch(&pair, &band, rows))
         };
         (SourcesRead::at(self.plan, &loaded), loaded.match_pairs(self.plan).map(start).collect())
     }
 
     fn finish_large(&self, pair: &PairAtLocus, queue: &mut Queue<'_, T>) -> Result<()> {
         let rows_a_band = (COMPARISONS_A_BAND / pair.column_count()).max(FEWEST_ROWS_A_BAND);
-        for band in pair.split(0..pair.row_count(), rows_a_band) {
-            let grid = queue.consume_during(|| pair.grid(band.clone()))?;
-            let batches = pair.split(band, COMPARISONS_A_BATCH / pair.column_count());
+        for rows in pair.split(0..pair.row_count(), rows_a_band) {
+            let band = queue
+                .consume_during(|| compare::Band::new(pair, rows.clone(), self.options.earlier))?;
+            let batches = pair.split(rows, COMPARISONS_A_BATCH / pair.column_count());
             in_order(
                 batches.into_iter(),
-                |rows| Ok(self.batch(pair, &grid, rows)),
+                |rows| Ok(self.batch(pair, &band, rows)),
                 &mut queue.consume,
             )?;
         }
         Ok(())
     }
 
-    fn batch(&self, pair: &PairAtLocus, grid: &Grid, rows: Range<usize>) -> Result<T> {
+    fn batch(&self, pair: &PairAtLocus, band: &compare::Band, rows: Range<usize>) -> Result<T> {
         let profile_pairs = pair.profile_pairs(rows.clone());
         let comparisons =
-            compare::judge(self.reader, pair, &profile_pairs, grid, self.options.earlier)?;
+            compare::judge(self.reader, pair, &profile_pairs, band, self.options.earlier)?;
         let first_row = rows.start * pair.column_count();
         let mut findings = Vec::new();
         if self.options.makes_findings {

@@ -20,36 +20,69 @@ const TOLERANCE: f64 = 1e-5;
 /// ln effect_sd of each trait.
 type Point = [f64; 2];
 
+/// The least and the most that any `effect_sd` and any priors in their ranges give.
+#[derive(Clone, Copy, Debug)]
+pub struct EffectExtremes {
+    pub(super) probabilities: [[f64; 2]; 5],
+    pub(super) log10_odds: [f64; 2],
+    pub(super) has_joint_signal: bool,
+    pub(super) verdict: Verdict,
+}
+
+impl EffectExtremes {
+    /// `declared` is the result at the declared values of `effect_sd`.
+    pub fn widen(&self, declared: Sensitivity) -> Sensitivity {
+        let [h0, h1, h2, h3, h4] = self.probabilities;
+        let odds = declared.log10_odds;
+        Sensitivity {
+            h4,
+            searched: Some(Box::new([h0, h1, h2, h3])),
+            log10_odds: if odds.value.is_nan() {
+                odds
+            } else {
+                Ranged::new(odds.value, self.log10_odds)
+            },
+            verdict: if self.verdict == declared.verdict {
+                self.verdict
+            } else {
+                Verdict::PriorSensitive
+            },
+            has_joint_signal: declared.has_joint_signal || self.has_joint_signal,
+            ..declared
+        }
+    }
+}
+
 pub(super) fn widen(
     declared: Sensitivity,
     rule: &Rule,
     bounds: [[f64; 2]; 2],
     evidence_at: impl FnMut([f64; 2]) -> Evidence,
 ) -> Sensitivity {
-    let axes = bounds.map(|bounds| grid(bounds.map(f64::ln)));
-    let mut search =
-        Search { axes, priors: declared.priors, evidence_at, visited: HashMap::default() };
-    let probabilities: [[f64; 2]; 5] = std::array::from_fn(|k| {
-        search
-            .extremes(|posterior| posterior.logit(|other| other == k))
-            .map(|logit| from_logit(logit)[1])
-    });
-    let odds = search.extremes(Posterior::log10_odds);
-    let has_joint_signal = declared.has_joint_signal
-        || search.extremes(|posterior| posterior.logit(|k| k >= 3))[1] >= 0.0;
-    let [h0, h1, h2, h3, h4] = probabilities;
-    Sensitivity {
-        h4,
-        searched: Some(Box::new([h0, h1, h2, h3])),
-        log10_odds: if declared.log10_odds.value.is_nan() {
-            declared.log10_odds
-        } else {
-            Ranged::new(declared.log10_odds.value, odds)
-        },
+    let mut search = Search::new(declared.priors, bounds, evidence_at);
+    let extremes = EffectExtremes {
+        probabilities: std::array::from_fn(|k| {
+            search
+                .extremes(|posterior| posterior.logit(|other| other == k))
+                .map(|logit| from_logit(logit)[1])
+        }),
+        log10_odds: search.extremes(Posterior::log10_odds),
+        has_joint_signal: declared.has_joint_signal
+            || search.extremes(|posterior| posterior.logit(|k| k >= 3))[1] >= 0.0,
         verdict: search.verdict(rule, declared.verdict),
-        has_joint_signal,
-        ..declared
-    }
+    };
+    extremes.widen(declared)
+}
+
+pub(super) fn verdict(
+    priors: PriorBox,
+    rule: &Rule,
+    bounds: [[f64; 2]; 2],
+    mut evidence_at: impl FnMut([f64; 2]) -> Evidence,
+) -> Verdict {
+    let middle = evidence_at(bounds.map(|[low, high]| (low * high).sqrt()));
+    let there = Sensitivity::in_box(middle, priors, rule).verdict;
+    Search::new(priors, bounds, evidence_at).verdict(rule, there)
 }
 
 fn grid([low, high]: [f64; 2]) -> Vec<f64> {
@@ -68,6 +101,11 @@ struct Search<F> {
 }
 
 impl<F: FnMut([f64; 2]) -> Evidence> Search<F> {
+    fn new(priors: PriorBox, bounds: [[f64; 2]; 2], evidence_at: F) -> Self {
+        let axes = bounds.map(|bounds| grid(bounds.map(f64::ln)));
+        Self { axes, priors, evidence_at, visited: HashMap::default() }
+    }
+
     fn extremes(&mut self, ratio: impl Fn(&Posterior) -> f64) -> [f64; 2] {
         let priors = self.priors;
         [

@@ -1,18 +1,21 @@
 //! Evidence × prior ranges × rule gives extremes, a tipping point and a verdict.
 
 mod choice;
+mod climb;
 mod effect_search;
 mod posterior;
 mod printed_posteriors;
 mod prior_box;
 mod rule;
 mod rule_parser;
+mod surface_search;
 mod verdict;
 mod window;
 
 use serde::{Deserialize, Serialize};
 
 pub use choice::Choice;
+pub use effect_search::EffectExtremes;
 use posterior::LnPriors;
 pub use posterior::{Hypothesis, Posterior};
 pub use printed_posteriors::{NOTICEABLE_ROUNDING, PrintedPosteriors, PrintedProbability};

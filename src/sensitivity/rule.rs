@@ -94,7 +94,7 @@ impl Default for Rule {
 
 impl Condition {
     /// The c for which the condition reads Σ cₖ·Wₖ > 0.
-    fn coefficients(&self) -> [f64; 5] {
+    pub fn coefficients(&self) -> [f64; 5] {
         let sign = if self.is_greater { 1.0 } else { -1.0 };
         let denominator = self.denominator.unwrap_or([true; 5]);
         std::array::from_fn(|k| {

@@ -1,10 +1,12 @@
 //! L1 to L4 of one comparison.
 
 mod scaled;
+mod surface;
 
 use serde::{Deserialize, Serialize};
 
 pub use scaled::{Scaled, ln_l3_and_l4, sums_of_one_pair};
+pub use surface::{Derivatives, EvidenceSurface, SumCurve, SurfacePoint};
 
 use crate::diagnostic::{Diagnostic, Result};
 

@@ -1,6 +1,6 @@
 //! The search over `effect_sd`, against a fine grid worked out by plain arithmetic.
 
-use crate::common::{PRIORS, Project, number};
+use crate::common::{PRIORS, Project, Row, assert_close, number};
 
 #[test]
 fn ranges_on_both_traits_are_searched_together() {
@@ -17,7 +17,7 @@ fn ranges_on_both_traits_are_searched_together() {
         let lines = rows
             .iter()
             .enumerate()
-            .map(|(variant, (z, se))| format!("rs{variant}\t{}\t{se}\n", z * se));
+            .map(|(variant, (z, se))| format!("rs1{variant}\t{}\t{se}\n", z * se));
         project.write(name, format!("id\tbeta\tse\n{}", lines.collect::<String>()));
     }
     let [first, second] = traits.map(|rows| {
@@ -44,4 +44,84 @@ fn ranges_on_both_traits_are_searched_together() {
     // A grid can only fall short of an extreme.
     assert!((-1e-12..1e-4).contains(&(lowest - number(row, "H4_min"))), "{lowest} in {row:?}");
     assert!((-1e-12..1e-4).contains(&(number(row, "H4_max") - highest)), "{highest} in {row:?}");
+}
+
+/// Features from no signal to a very strong one. Some lack a few variants, and all have weights.
+fn features(seed: u64, count: usize, se: f64) -> Vec<String> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let feature = |nth: usize| {
+        let (peak, causal) = ([0.0, 4.0, 5.0, 9.0, 25.0, 45.0][nth % 6], 10 + 2 * random.i32(0..3));
+        let mut rows = String::new();
+        for variant in (0..40_i32).filter(|variant| nth % 4 != 3 || variant % 9 != 0) {
+            let z = peak * 0.85_f64.powi((variant - causal).abs()) + 3.0 * random.f64() - 1.5;
+            let (se, weight) = (se * (1.0 + 2.0 * random.f64()), 0.5 + random.f64());
+            rows += &format!("f{nth}\trs1{variant}\t{}\t{se}\t{weight}\n", z * se);
+        }
+        rows
+    };
+    (0..count).map(feature).collect()
+}
+
+const HEADER: &str = "feature\tid\tbeta\tse\tweight\n";
+
+fn scan(effect_sd: &str, rule: &str) -> (Project, [Vec<String>; 2]) {
+    let keys = format!(
+        "type: quantitative, sd: 1, effect_sd: {{{effect_sd}, justification: A guess at the size.}}"
+    );
+    let priors = PRIORS.replace("p1: {value: 1e-4,", "p1: {value: 1e-4, range: [2e-5, 3e-4],");
+    let project = Project::with_spec(&format!(
+        "sources:\n  a: {{file: a.tsv, {keys}}}\n  b: {{file: b.tsv, {keys}}}\nloci: [{{name: all}}]\nrule: {rule}{priors}"
+    ));
+    let all = [features(1, 6, 0.008), features(2, 6, 0.04)];
+    project.write("a.tsv", HEADER.to_owned() + &all[0].concat());
+    project.write("b.tsv", HEADER.to_owned() + &all[1].concat());
+    (project, all)
+}
+
+/// A comparison by itself is searched on its exact sums, which the test above checks.
+#[test]
+fn a_scan_has_the_extremes_of_its_comparisons_one_by_one() {
+    for (range, rule) in [("[0.05, 0.5]", "H4 > 0.8"), ("[0.02, 1]", "H3+H4 > 0.5 and H4/H3 < 3")] {
+        let (project, [first, second]) = scan(&format!("value: 0.15, range: {range}"), rule);
+        let together = project.results();
+        assert_eq!(together.len(), 36);
+        for (nth, half) in together.chunks(3).enumerate() {
+            project.write("a.tsv", HEADER.to_owned() + &first[nth / 2]);
+            project.write("b.tsv", HEADER.to_owned() + &second[3 * (nth % 2)..][..3].concat());
+            for (got, exact) in half.iter().zip(project.results()) {
+                assert_eq!(got["verdict"], exact["verdict"], "{got:?}");
+                for column in ["H4_min", "H4_max", "log10_odds_min", "log10_odds_max"] {
+                    if got["verdict"] != "withheld" {
+                        assert_close(number(got, column), number(&exact, column), 1e-6);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn an_earlier_effect_sd_is_judged_as_it_was_then() {
+    let rank = |row: &Row| {
+        ["fails", "prior-sensitive", "holds"].iter().position(|it| row["verdict"] == *it)
+    };
+    for earlier in ["value: 0.005", "value: 0.02, range: [0.004, 0.1]"] {
+        let (project, _) = scan(earlier, "H4 > 0.8");
+        let then = project.results();
+        project.edit("analysis.yaml", earlier, "value: 0.15").edit(
+            "analysis.yaml",
+            earlier,
+            "value: 0.15",
+        );
+        let now = project.results();
+        assert!(now.iter().zip(&then).any(|(now, then)| rank(then) < rank(now)));
+        for (now, then) in now.iter().zip(&then) {
+            let note = format!("gives the verdict {}", then["verdict"]);
+            assert_eq!(
+                now["notes"].contains(&note),
+                rank(then).is_some() && rank(then) < rank(now),
+                "{now:?}"
+            );
+        }
+    }
 }
