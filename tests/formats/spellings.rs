@@ -154,9 +154,9 @@ fn parquet_in_several_row_groups() {
     let bytes = writer.into_inner().unwrap();
     assert_is(&project(&bytes, QUANTITATIVE).results()[0], 0..5);
     // With any one byte damaged, the file is read or refused, but never a crash.
-    let damaged = project("", QUANTITATIVE);
-    for at in 4..bytes.len() / 2 {
-        damaged.write("gwas", [&bytes[..at], &[0], &bytes[at + 1..]].concat());
+    // All are written first, since the reader waits for a file that has only just changed.
+    let damage = |at: usize| project([&bytes[..at], &[0], &bytes[at + 1..]].concat(), QUANTITATIVE);
+    for damaged in Vec::from_iter((4..bytes.len() / 2).map(damage)) {
         let checked = coloc_report::check(damaged.path("analysis.yaml"));
         assert!(checked.problems.is_some() || checked.summary.contains("variants pair"));
     }
