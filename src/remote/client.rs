@@ -1,7 +1,7 @@
 //! Sends requests: paced, repeated after a passing failure, and with the program's name on them.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use base64::Engine;
@@ -41,6 +41,8 @@ pub struct Client {
     on_transfer: Option<OnTransfer>,
     /// For `init`, which needs no more of a file than its header and first rows.
     pub reads_only_heads: bool,
+    /// The first transfer that failed. No server is asked for more after it.
+    pub(super) failure: OnceLock<Diagnostic>,
 }
 
 /// Why a request gave no bytes.
@@ -49,6 +51,12 @@ pub enum RequestError {
     /// The server has no such file, or will not show it. For an index that is no error.
     Absent(Diagnostic),
     Failed(Diagnostic),
+}
+
+impl From<RequestError> for Diagnostic {
+    fn from((RequestError::Absent(error) | RequestError::Failed(error)): RequestError) -> Self {
+        error
+    }
 }
 
 /// What one request led to.
@@ -76,7 +84,14 @@ impl Client {
             .timeout_connect(Some(LONGEST_SILENCE))
             .timeout_per_read(Some(LONGEST_SILENCE));
         let (agent, pace) = (config.build().new_agent(), Pace::new(pause));
-        Self { agent, pace, transferred: Mutex::default(), on_transfer, reads_only_heads: false }
+        Self {
+            agent,
+            pace,
+            transferred: Mutex::default(),
+            on_transfer,
+            reads_only_heads: false,
+            failure: OnceLock::new(),
+        }
     }
 
     pub fn transferred(&self) -> Transferred {
@@ -99,7 +114,14 @@ impl Client {
     ) -> Result<Reply, RequestError> {
         let (mut url, mut failures, mut redirects) = (first.clone(), 0, 0);
         loop {
+            // Asked before the wait for the host's turn, and again after it.
+            if let Some(failure) = self.failure.get() {
+                return Err(RequestError::Failed(failure.clone()));
+            }
             let attempt = self.pace.in_turn(&url, || {
+                if let Some(failure) = self.failure.get() {
+                    return (Attempt::Stop(RequestError::Failed(failure.clone())), Duration::ZERO);
+                }
                 self.count(shown, 1, 0);
                 let attempt = self.attempt(&url, first, shown, range);
                 let wait = match &attempt {

@@ -62,28 +62,22 @@ impl Connection {
             let folder = self.downloads.join(&sha256(address.as_bytes())[..16]);
             RemoteFile::open(self.client.clone(), url, address, folder, wants_data).map(Arc::new)
         });
-        opening.clone().map_err(|(RequestError::Absent(error) | RequestError::Failed(error))| error)
-    }
-
-    fn openings(&self) -> Vec<Opening> {
-        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        files.values().filter_map(|file| file.get().cloned()).collect()
+        if let (Err(RequestError::Failed(error)), true) = (opening, wants_data) {
+            self.client.failure.get_or_init(|| error.clone());
+        }
+        Ok(opening.clone()?)
     }
 
     /// The outcome of work on the files. A failed transfer explains whatever else went wrong, and
     /// spoils what seemed to go well: an index that could not be reached looks like no index.
     pub fn confirming<T>(&self, outcome: Result<T>) -> Result<T> {
-        let failure = |opening: Opening| match opening {
-            Ok(file) => file.failure(),
-            Err(RequestError::Failed(error)) => Some(error),
-            Err(RequestError::Absent(_)) => None,
-        };
-        self.openings().into_iter().find_map(failure).map_or(outcome, Err)
+        self.client.failure.get().cloned().map_or(outcome, Err)
     }
 
     /// Removes the files that were downloaded whole, once their extracts are made.
     pub fn tidy(&self) -> Result<()> {
-        for file in self.openings().into_iter().flatten() {
+        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        for file in files.values().filter_map(|file| file.get()).flatten() {
             file.discard_if_whole()
                 .map_err(|error| Diagnostic::io("remove", &self.downloads, &error))?;
         }

@@ -39,8 +39,6 @@ struct TransferState {
     reply: Option<Reply>,
     /// What readers have said that they will read, in order and merged.
     expected: Vec<Range<u64>>,
-    /// Once a transfer has failed, the server is not asked again.
-    failure: Option<Diagnostic>,
 }
 
 impl RemoteFile {
@@ -85,8 +83,7 @@ impl RemoteFile {
         // A part without a validator cannot be joined to another, so the file is asked for anew.
         let is_whole = !takes_ranges && reply.end >= version.bytes;
         let reply = Some(reply).filter(|_| is_whole && wants_data);
-        let state =
-            Mutex::new(TransferState { download, reply, expected: Vec::new(), failure: None });
+        let state = Mutex::new(TransferState { download, reply, expected: Vec::new() });
         Ok(Self { shown: shown.to_owned(), url, client, version, takes_ranges, state })
     }
 
@@ -114,10 +111,6 @@ impl RemoteFile {
 
     pub fn is_complete(&self) -> bool {
         self.state().download.bytes() == self.version.bytes
-    }
-
-    pub(super) fn failure(&self) -> Option<Diagnostic> {
-        self.state().failure.clone()
     }
 
     /// Keeps an index and the parts of a large file, which spare a later fetch from asking again.
@@ -255,16 +248,11 @@ impl Read for RemoteReader {
             return Ok(0);
         }
         let mut state = self.file.state();
-        if state.failure.is_none() {
-            let wanted = self.position..self.position + buffer.len() as u64;
-            if let Err(RequestError::Absent(error) | RequestError::Failed(error)) =
-                self.file.obtain(&mut state, wanted, !self.has_jumped)
-            {
-                state.failure = Some(error);
-            }
-        }
-        if let Some(failure) = &state.failure {
-            return Err(io::Error::other(failure.clone()));
+        let wanted = self.position..self.position + buffer.len() as u64;
+        if let Err(error) = self.file.obtain(&mut state, wanted, !self.has_jumped) {
+            return Err(io::Error::other(
+                self.file.client.failure.get_or_init(|| error.into()).clone(),
+            ));
         }
         let count = state.download.read(self.position, buffer)?;
         self.position += count as u64;

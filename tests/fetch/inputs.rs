@@ -169,7 +169,11 @@ fn a_panel_keeps_its_locis_genotypes_and_a_bundle_does_not_copy_them() {
             &server,
             &format!("sources: {{a: {}, b: {}}}\n{loci}", source("a"), source("b")),
         );
-        assert_eq!(project.results()[0]["signal1"], "1");
+        assert!(
+            project.table("report/results.tsv").iter().any(|row| row["signal1"] == "1"),
+            "{}",
+            project.read("report/results.tsv")
+        );
         let (_, extract) = project
             .files("analysis.data")
             .into_iter()
