@@ -6,6 +6,7 @@ use std::path::Path;
 
 use coloc_report::{Analysis, BuildOptions, Format, build};
 use divan::{Bencher, black_box};
+use noodles_vcf::variant::record::samples::Series;
 use noodles_vcf::variant::record::samples::series::Value;
 use tempfile::TempDir;
 

@@ -113,6 +113,19 @@ fn mistakes_get_a_cause_and_a_place() {
 }
 
 #[test]
+fn a_category_of_one_is_named_in_the_report() {
+    let project = pair("model: linear, covariates: [site]");
+    let table = project.read("data/phenotypes.tsv");
+    let place = table.lines().next().unwrap().split('\t').position(|name| name == "site").unwrap();
+    let complete = table.lines().skip(1).find(|row| !row.contains("NA")).unwrap();
+    let mut cells: Vec<&str> = complete.split('\t').collect();
+    cells[place] = "Atlantis";
+    project.edit("data/phenotypes.tsv", complete, &cells.join("\t"));
+    project.succeed("build analysis.yaml --format md");
+    assert!(project.read("report/report.md").contains("only one individual each: site = atlantis"));
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_cohort_too_large_for_the_memory_limit_is_refused_before_any_work() {
     let project = pair("");

@@ -19,6 +19,11 @@ fn no_other_command_uses_the_network() {
     for command in ["check", "lock", "build", "verify"] {
         project.succeed(&format!("{command} analysis.yaml"));
     }
+    project.succeed("bundle analysis.yaml --out bundle");
+    let originals = format!("verify bundle/analysis.yaml --originals {}", site.path("").display());
+    let output = project.run(&originals);
+    let printed = String::from_utf8_lossy(&output.stdout).into_owned() + &messages(output, 0);
+    assert_says(&printed, "agrees with these original files");
     assert!(server.take_log().is_empty());
 
     let report = project.read("report/report.md");
