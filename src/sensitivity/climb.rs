@@ -3,8 +3,8 @@
 use crate::sums::{Derivatives, SurfacePoint};
 
 const MOST_STEPS: usize = 80;
-/// A Newton step that promises less than this gains what it promises, to within about 3e-8.
-const GAIN_TAKEN_ON_TRUST: f64 = 1e-5;
+/// A Newton step that promises less than this gains what it promises, to within about 1e-8.
+const GAIN_TAKEN_ON_TRUST: f64 = 4e-6;
 
 pub(super) struct Summit {
     /// The last point that was evaluated, and the function there.

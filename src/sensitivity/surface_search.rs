@@ -20,7 +20,7 @@ const PEAKS_CLIMBED: usize = 3;
 /// A peak among the nodes is climbed if it is within this factor of the highest.
 const RIVAL_PEAK: f64 = 2.0;
 /// Relative. Extremes are promised to 1e-6, and a surface's own estimate of its error is cautious.
-const TOLERANCE: f64 = 7e-7;
+const TOLERANCE: f64 = 5e-7;
 /// A surface with a larger error does not even show which way to climb.
 const LEAST_USEFUL: f64 = 3e-3;
 

@@ -19,6 +19,7 @@ mod liftover;
 mod linear_effects;
 pub mod phenotypes;
 mod quality;
+mod repeats;
 mod requirements;
 mod rows;
 mod store;

@@ -2,7 +2,7 @@
 
 use super::conventions::Conventions;
 use super::precision::Precision;
-use super::record::TextRecord;
+use super::record::{Record, TextRecord};
 use super::values::Values;
 use crate::numeric::{ln_two_sided_p, median};
 use crate::source::format::{Layout, Route, interval_ends};
@@ -46,8 +46,8 @@ impl Conventions {
             }
         }
         let mut checks: Vec<RowCheck> = Vec::new();
-        for row in layout.header.sample.rows() {
-            let values = Values { record: &sample_record(layout, &row), layout };
+        for record in first_records(layout) {
+            let values = Values { record: &record, layout };
             if values.exclusion().is_none()
                 && let Ok(estimate) = values.estimate(se_from)
             {
@@ -71,23 +71,19 @@ impl Conventions {
     }
 }
 
-pub(super) fn sample_record<'a>(
-    layout: &Layout,
-    row: &'a [String],
-) -> TextRecord<'a, impl Fn(usize) -> &'a [u8] + use<'a>> {
-    TextRecord {
-        field: |column: usize| row.get(column).map_or(&[][..], String::as_bytes),
-        decimal_mark: layout.header.decimal_mark,
-    }
+pub(super) fn first_records(layout: &Layout) -> impl Iterator<Item = impl Record> {
+    let header = &layout.header;
+    (0..header.sample.len()).map(move |row| TextRecord {
+        field: move |column: usize| header.sample.cell(row, column).as_bytes(),
+        decimal_mark: header.decimal_mark,
+    })
 }
 
 /// Whether every one of the first rows that has a test is significant.
 pub(super) fn starts_with_hits(layout: &Layout) -> bool {
-    let ln_p = |row: Vec<String>| {
-        Values { record: &sample_record(layout, &row), layout }.significance().ok()?
-    };
+    let ln_p = |record| Values { record: &record, layout }.significance().ok()?;
     let weakest = ln_two_sided_p(WEAKEST_HIT);
-    let mut all = layout.header.sample.rows().filter_map(ln_p).peekable();
+    let mut all = first_records(layout).filter_map(ln_p).peekable();
     all.peek().is_some() && all.all(|ln_p| ln_p <= weakest)
 }
 
@@ -115,10 +111,10 @@ fn is_rounded_throughout(checks: &[RowCheck]) -> bool {
 
 /// The frequency and the standard error of each of the first rows that has an estimate.
 pub fn frequencies_and_ses(layout: &Layout, se_from: &[Role]) -> Vec<(Option<f64>, f64)> {
-    let of_row = |row: Vec<String>| {
-        let values = Values { record: &sample_record(layout, &row), layout };
+    let of_row = |record| {
+        let values = Values { record: &record, layout };
         let estimate = values.estimate(se_from).ok().filter(|_| values.exclusion().is_none())?;
         Some((values.frequency().ok().flatten(), estimate.se))
     };
-    layout.header.sample.rows().filter_map(of_row).collect()
+    first_records(layout).filter_map(of_row).collect()
 }

@@ -1,7 +1,7 @@
 //! Catches a column that holds something else than its name says, before it gives a wrong result.
 //! Each check looks at the file's first rows only.
 
-use super::first_rows::{sample_record, starts_with_hits};
+use super::first_rows::{first_records, starts_with_hits};
 use super::record::Record;
 use super::values::Values;
 use crate::diagnostic::{Diagnostic, Result};
@@ -28,7 +28,7 @@ struct Strength {
 pub fn check_plausibility(layout: &Layout) -> Result<()> {
     check_positions(layout)?;
     check_one_study(layout)?;
-    let rows = || layout.header.sample.rows().map(|row| strength(layout, &row)).collect::<Vec<_>>();
+    let rows = || first_records(layout).map(|record| strength(layout, &record)).collect::<Vec<_>>();
     match &layout.route {
         Route::Estimates { se_from } => check_estimates(layout, se_from, &rows()),
         Route::Scores => check_scores(layout, &rows()),
@@ -39,9 +39,8 @@ pub fn check_plausibility(layout: &Layout) -> Result<()> {
     }
 }
 
-fn strength(layout: &Layout, row: &[String]) -> Strength {
-    let record = sample_record(layout, row);
-    let values = Values { record: &record, layout };
+fn strength(layout: &Layout, record: &impl Record) -> Strength {
+    let values = Values { record, layout };
     let number = |role| match record.number(layout.columns.get(role)?) {
         Cell::Number(number) => Some(number),
         Cell::Missing | Cell::NotANumber => None,
