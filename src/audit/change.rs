@@ -82,7 +82,7 @@ impl LedgerPlan {
             }
         }
         for (subject, prior) in priors {
-            put(Kind::Choice, &subject, "", &spell_ranged(prior.value, prior.range));
+            put(Kind::Choice, &subject, "", &prior_in_full(prior.value, prior.range));
             let reason = format!("“{}”", prior.justification);
             put(Kind::Justification, &format!("justification of {subject}"), "", &reason);
         }
@@ -98,11 +98,13 @@ impl PlannedPriors {
 }
 
 /// With every digit, since a change in any of them is a change.
-pub fn spell_ranged(value: f64, range: Option<[f64; 2]>) -> String {
-    let spell = |it: f64| if it >= 1e-3 { it.to_string() } else { format!("{it:e}") };
+pub fn prior_in_full(value: f64, range: Option<[f64; 2]>) -> String {
+    let in_full = |it: f64| if it >= 1e-3 { it.to_string() } else { format!("{it:e}") };
     match range {
-        Some([low, high]) => format!("{} (range {} to {})", spell(value), spell(low), spell(high)),
-        None => spell(value),
+        Some([low, high]) => {
+            format!("{} (range {} to {})", in_full(value), in_full(low), in_full(high))
+        }
+        None => in_full(value),
     }
 }
 

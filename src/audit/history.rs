@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::change::{changes_between, in_usual_order, spell_ranged};
+use super::change::{changes_between, in_usual_order, prior_in_full};
 use super::finding_change::FindingChange;
 use super::{Change, Entry, Event, Inputs, Ledger, Verdicts};
 
@@ -92,7 +92,7 @@ impl Entry {
                 estimates.sort_by_key(|(name, _)| in_usual_order(name));
                 let each = estimates
                     .iter()
-                    .map(|(name, it)| format!("{name} = {}", spell_ranged(it.value, it.range)));
+                    .map(|(name, it)| format!("{name} = {}", prior_in_full(it.value, it.range)));
                 Some(format!("estimated {}", Vec::from_iter(each).join(", ")))
             }
             Event::Lock { .. } | Event::Amend { .. } => None,

@@ -13,7 +13,7 @@ use crate::spec::{
 };
 
 /// Up to this many inline values are recorded as they are, and more by their checksum.
-const MOST_SPELLED_OUT: usize = 20;
+const MOST_LISTED_VALUES: usize = 20;
 
 impl LedgerPlan {
     /// `weights` gives a source's column of weights, which only its file can tell.
@@ -84,12 +84,11 @@ fn pairs(analysis: &Analysis) -> Vec<PlannedPair> {
     let mut planned = Vec::new();
     for (keys, members) in groups {
         let [first, second] = keys.map(|key| sizes[key]);
-        let is_whole = match keys[0] == keys[1] {
-            true => {
-                members.len() == first * (first - 1) / 2
-                    && members.iter().all(|pair| pair.sources.is_sorted())
-            }
-            false => members.len() == first * second,
+        let is_whole = if keys[0] == keys[1] {
+            members.len() == first * (first - 1) / 2
+                && members.iter().all(|pair| pair.sources.is_sorted())
+        } else {
+            members.len() == first * second
         };
         if is_whole && members.iter().all(|pair| pair.choice == members[0].choice) {
             planned.push(record(keys, members[0]));
@@ -181,14 +180,13 @@ fn published_settings(published: &Published) -> Settings {
 
 fn inline_settings(Inline { bayes_factors, variants }: &Inline) -> Settings {
     let list = |items: &[String]| match items.join(", ") {
-        text if items.len() <= MOST_SPELLED_OUT => text,
+        text if items.len() <= MOST_LISTED_VALUES => text,
         text => format!("{} values (SHA-256 {})", items.len(), sha256(text.as_bytes())),
     };
-    let spell = |factor: &f64| match (1e-4..1e16).contains(factor) {
-        true => factor.to_string(),
-        false => format!("{factor:e}"),
+    let in_full = |factor: &f64| {
+        if (1e-4..1e16).contains(factor) { factor.to_string() } else { format!("{factor:e}") }
     };
-    let factors: Vec<String> = bayes_factors.iter().map(spell).collect();
+    let factors: Vec<String> = bayes_factors.iter().map(in_full).collect();
     vec![("bayes_factors", Some(list(&factors))), ("variants", variants.as_deref().map(list))]
 }
 

@@ -42,7 +42,7 @@ pub fn parse(
             format!("the narrative is past the limit of {} pieces of Markdown", count(MOST_PIECES));
         return Err(Diagnostic::new(cause)
             .in_file(&file.path.full)
-            .remedy("print fewer rows; every comparison is in results.tsv"));
+            .remedy("print fewer rows, since each cell of a table counts as three pieces; results.tsv has every comparison"));
     }
     let events = TextMergeStream::new(Parser::new_ext(markdown, options)).peekable();
     let (figures, cited, defined) = Default::default();
