@@ -67,15 +67,24 @@ fn tint(text: &Text) -> Option<&'static str> {
     })
 }
 
+/// A remark starts a line of its own.
+fn lines(text: &Text) -> impl Iterator<Item = String> {
+    let lines = text.0.chunk_by(|_, next| !matches!(next, Span::Break | Span::Styled(Style::Aside, _)));
+    lines.map(|spans| Text(spans.to_vec()).plain())
+}
+
 /// Each column gets room for its longest word, or for its longest number with the range. What is
 /// left goes to the columns in proportion to how much more they could use.
 fn widths(table: &Table, room: usize) -> Vec<usize> {
     const LONGEST_WORD: usize = 24;
     const LONGEST_LINE: usize = 90;
+    if table.is_grid {
+        return vec![room / table.columns.len(); table.columns.len()];
+    }
     let (mut least, mut most) = (Vec::new(), Vec::new());
     for (column, own) in table.columns.iter().enumerate() {
-        let cells: Vec<String> =
-            table.rows.iter().filter_map(|row| Some(row.get(column)?.text.plain())).collect();
+        let cells = table.rows.iter().filter_map(|row| row.get(column));
+let cells: Vec<String> = cells.flat_map(|cell| lines(&cell.text)).collect();
         let title = own.title.plain();
         let length = |text: &str| text.chars().count();
         let line = cells.iter().map(|it| length(it)).max().unwrap_or(0);
