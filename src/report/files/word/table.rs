@@ -69,7 +69,8 @@ fn tint(text: &Text) -> Option<&'static str> {
 
 /// A remark starts a line of its own.
 fn lines(text: &Text) -> impl Iterator<Item = String> {
-    let lines = text.0.chunk_by(|_, next| !matches!(next, Span::Break | Span::Styled(Style::Aside, _)));
+    let lines =
+        text.0.chunk_by(|_, next| !matches!(next, Span::Break | Span::Styled(Style::Aside, _)));
     lines.map(|spans| Text(spans.to_vec()).plain())
 }
 
@@ -84,7 +85,7 @@ fn widths(table: &Table, room: usize) -> Vec<usize> {
     let (mut least, mut most) = (Vec::new(), Vec::new());
     for (column, own) in table.columns.iter().enumerate() {
         let cells = table.rows.iter().filter_map(|row| row.get(column));
-let cells: Vec<String> = cells.flat_map(|cell| lines(&cell.text)).collect();
+        let cells: Vec<String> = cells.flat_map(|cell| lines(&cell.text)).collect();
         let title = own.title.plain();
         let length = |text: &str| text.chars().count();
         let line = cells.iter().map(|it| length(it)).max().unwrap_or(0);
