@@ -159,8 +159,8 @@ struct RuleFacts {
     /// The ends of the part of the p12 range in which the rule is met, where they lie inside it.
     met_from: Option<String>,
     met_to: Option<String>,
-    is_on_noise: bool,
     is_rounded: bool,
+    /// The likeliest, unless the statement has given it already or it is not known.
     hypothesis: Option<&'static str>,
     leading: String,
 }
@@ -173,6 +173,7 @@ pub fn rule(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
         .unwrap_or([0.0; 2])
         .map(|edge| (low < edge && edge < high).then(|| significant(edge, 4)));
     let ranges = [("p12".to_owned(), p12)].into_iter().chain(subject.other_ranges());
+    let is_stated = subject.conclusion() == Conclusion::NoSignal && lack(subject).is_some();
     let facts = RuleFacts {
         rule: subject.choice.rule().to_string(),
         verdict: sensitivity.verdict().as_str(),
@@ -181,8 +182,7 @@ pub fn rule(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Text {
         met_from,
         met_to,
         is_rounded: sensitivity.is_rounded(),
-        is_on_noise: subject.passes_on_noise(),
-        hypothesis: sensitivity.known_leading().map(Hypothesis::symbol),
+        hypothesis: sensitivity.known_leading().filter(|_| !is_stated).map(Hypothesis::symbol),
         leading: leading(subject, sensitivity.leading()),
     };
     template!("sentences.md", "rule").fill(&facts).text()

@@ -48,9 +48,9 @@ fn prose_tables_maths_images_and_references() {
     assert!(html.contains(&format!("H4 is {H4} and the odds are 11.81 (range 1.181 to 59.04)")));
     assert_snapshot!(
         "narrative-html",
-        between(&html, "<section id=\"findings\"", "<section id=\"priors\"")
+        between(&html, "<section id=\"findings\"", "<section id=\"locus-1\"")
     );
-    assert_snapshot!("narrative-markdown", between(&markdown, "## Findings", "<a id=\"priors\">"));
+    assert_snapshot!("narrative-markdown", between(&markdown, "## Findings", "<a id=\"locus-1\">"));
     assert!(markdown.contains("[^1]: A footnote.") && markdown.contains("| images/design.svg |"));
     assert_eq!(project.read("report/figures/S1-design.svg"), IMAGE);
 }

@@ -133,7 +133,7 @@ fn conclusion(outline: &Outline<'_>, subject: &Subject<'_>) -> Cell {
     }
     notes.insert(0, meaning);
     if subject.passes_on_noise() {
-        notes.insert(1, "the rule is met, but noise can do that".to_owned());
+        notes.insert(1, "noise alone can meet the rule here".to_owned());
     }
     let text = text![subject.badge(), Text::styled(Style::Aside, notes.join("; "))];
     Cell::keyed(text, f64::from(subject.conclusion() as u8))

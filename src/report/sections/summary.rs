@@ -94,6 +94,13 @@ fn statements(outline: &Outline<'_>) -> (Vec<Text>, usize) {
         statements.push(sentences::statement(finding));
         covered.push(finding);
     }
+    // In a small study, what is not shared is a part of the answer too.
+    if findings.len() <= MOST_STATED {
+        let is_other = |it: &&Subject<'_>| {
+            !it.conclusion().claims_sharing() && it.conclusion() != Conclusion::NoSignal
+        };
+        statements.extend(findings.iter().filter(is_other).map(sentences::statement));
+    }
     (statements, covered.len())
 }
 
