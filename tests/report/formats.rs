@@ -171,6 +171,8 @@ fn a_large_scan_keeps_a_small_page_and_says_how_it_chose() {
         markdown.contains("These are the first 1,000 of 3,600 findings")
             && markdown.contains("false discovery rate")
     );
-    assert!(html.len() < 2_500_000, "{}", html.len());
+    assert!(html.len() < 1_500_000, "{}", html.len());
+    // The features peak at one of three variants.
+    assert_eq!(markdown.matches("**shared**: At the X locus").count(), 6);
     insta::assert_snapshot!("figure-ranked", project.read(&figure(&project, "overview")));
 }

@@ -1,5 +1,6 @@
 //! Three or more traits whose pairwise findings run through one signal. No joint posterior is claimed.
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -41,19 +42,34 @@ fn credible_set(subject: &Subject<'_>) -> Vec<String> {
     }
 }
 
-/// Two links are joined when they have one signal of one trait in common, and one variant could
-/// explain both. A trait that was not fine-mapped may hide two signals, which the second test finds.
-fn are_joined(a: &(Subject<'_>, Vec<String>), b: &(Subject<'_>, Vec<String>)) -> bool {
-    let ((a, variants_a), (b, variants_b)) = (a, b);
-    let has_signal_of_b = |side: Trait| {
-        Trait::BOTH.into_iter().any(|other| {
-            trait_key(a, side) == trait_key(b, other)
-                && a.names[side].signal == b.names[other].signal
-        })
-    };
-    a.comparison.locus == b.comparison.locus
-        && Trait::BOTH.into_iter().any(has_signal_of_b)
-        && variants_a.iter().any(|variant| variants_b.binary_search(variant).is_ok())
+/// One signal of one trait. A trait that was not fine-mapped is taken to have one.
+fn signals<'a>(subject: &Subject<'a>) -> [(TraitKey<'a>, Option<u16>); 2] {
+    Trait::BOTH.map(|side| (trait_key(subject, side), subject.names[side].signal))
+}
+
+/// Moves out of `rest` the links that run through the same signal as `best`. Each must be reached
+/// through signals in common, and have a variant of its credible set in that of `best`. The second
+/// test keeps apart two signals of a trait that was not fine-mapped.
+fn gather<'a>(best: Subject<'a>, rest: &mut Vec<Subject<'a>>) -> Vec<Subject<'a>> {
+    let variants: HashSet<String> = credible_set(&best).into_iter().collect();
+    let mut reached: HashSet<_> = signals(&best).into_iter().collect();
+    let mut links = vec![best];
+    loop {
+        let before = links.len();
+        rest.retain(|link| {
+            let joins = link.comparison.locus == best.comparison.locus
+                && signals(link).iter().any(|signal| reached.contains(signal))
+                && credible_set(link).iter().any(|variant| variants.contains(variant));
+            if joins {
+                reached.extend(signals(link));
+                links.push(*link);
+            }
+            !joins
+        });
+        if links.len() == before {
+            return links;
+        }
+    }
 }
 
 pub fn groups<'a>(outline: &Outline<'a>) -> Vec<SignalGroup<'a>> {
@@ -65,22 +81,17 @@ fn groups_among<'a>(
     is_wanted: impl Fn(LocusId) -> bool,
 ) -> Vec<SignalGroup<'a>> {
     let claims = outline.findings.iter().filter(|it| it.conclusion().claims_sharing());
-    let mut clusters: Vec<Vec<(Subject<'a>, Vec<String>)>> = Vec::new();
-    for subject in
-        claims.chain(&outline.further_signals).filter(|it| is_wanted(it.comparison.locus))
-    {
-        let mut link = (*subject, credible_set(subject));
-        link.1.sort();
-        // Joining each to a cluster's best link keeps a chain from drifting along the locus.
-        match clusters.iter_mut().find(|cluster| are_joined(&cluster[0], &link)) {
-            Some(cluster) => cluster.push(link),
-            None => clusters.push(vec![link]),
+    let mut rest: Vec<Subject<'a>> = claims.chain(&outline.further_signals).copied().collect();
+    rest.retain(|it| is_wanted(it.comparison.locus));
+    let mut groups = Vec::new();
+    while !rest.is_empty() {
+        let links = gather(rest.remove(0), &mut rest);
+        if links.len() > 1 {
+            groups.push(SignalGroup::new(links, outline));
         }
     }
-    let groups = clusters.into_iter().filter(|it| it.len() > 1).map(|cluster| {
-        SignalGroup::new(cluster.into_iter().map(|(subject, _)| subject).collect(), outline)
-    });
-    groups.filter(|group| group.traits().len() > 2).collect()
+    groups.retain(|group| group.traits().len() > 2);
+    groups
 }
 
 #[derive(Serialize)]
@@ -172,7 +183,7 @@ impl<'a> SignalGroup<'a> {
     }
 }
 
-/// A section for each group at a locus, with its traits stacked in one figure.
+/// A section for each group at a locus whose traits can be stacked in one figure.
 pub fn sections(request: &Request<'_>, outline: &Outline<'_>, locus: LocusId) -> Vec<Block> {
     let section = |(group, number): (SignalGroup<'_>, usize)| {
         let id = format!("one-signal-{}-{number}", locus.0 + 1);
@@ -183,6 +194,9 @@ pub fn sections(request: &Request<'_>, outline: &Outline<'_>, locus: LocusId) ->
             .filter(|it| it.detail.is_some())
             .take(MOST_STACKED)
             .collect();
+        if drawn.len() < 2 {
+            return Vec::new();
+        }
         let facts = serde_json::json!({
             "id": id,
             "traits": group.traits().len(),
@@ -190,8 +204,7 @@ pub fn sections(request: &Request<'_>, outline: &Outline<'_>, locus: LocusId) ->
             "links": group.links.len(),
             "drawn": drawn.len(),
         });
-        let figure =
-            if drawn.len() > 1 { variants::figure(request, &drawn, &id, true) } else { Vec::new() };
+        let figure = variants::figure(request, &drawn, &id, true);
         let draft = template!("sections/one-signal.md").fill(&facts);
         draft
             .place("statement", [Block::paragraph(group.statement())])

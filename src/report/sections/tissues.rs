@@ -231,7 +231,9 @@ pub fn section(outline: &Outline<'_>) -> Vec<Block> {
 fn grid(outline: &Outline<'_>, genes: &[&GeneAcrossTissues<'_, '_>], number: usize) -> Vec<Block> {
     let mut tissues: IndexSet<&str> =
         genes.iter().flat_map(|gene| gene.findings.iter().map(|it| gene.tissue(it))).collect();
-    tissues.sort_by_key(|tissue| tissue.to_lowercase());
+    let sharing: IndexSet<&str> =
+        genes.iter().flat_map(|gene| gene.claims().map(|it| gene.tissue(it))).collect();
+    tissues.sort_by_key(|tissue| (!sharing.contains(tissue), tissue.to_lowercase()));
     let cell = |gene: &GeneAcrossTissues<'_, '_>, tissue: &str| {
         let Some(finding) = gene.findings.iter().find(|it| gene.tissue(it) == tissue) else {
             return Text::from("–");
