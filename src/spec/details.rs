@@ -41,7 +41,7 @@ pub struct Selector {
     pub signal2: Option<u16>,
 }
 
-/// A number, a name or a selector, or a list of these.
+/// A number, or a list of names and selectors that may hold a number too.
 #[derive(JsonSchema)]
 #[schemars(untagged, rename = "Details")]
 pub enum RawDetails {
@@ -52,34 +52,44 @@ pub enum RawDetails {
 }
 
 pub(super) fn resolve(typed: Option<RawDetails>, place: &Place) -> Result<Details, Diagnostic> {
-    let mut details = Details { count: DEFAULT_DETAILS, named: Vec::new() };
-    if let Some(typed) = typed {
-        details.add(typed, place);
+    let entries = match typed {
+        None => Vec::new(),
+        Some(RawDetails::List(list)) => {
+            list.into_iter().enumerate().map(|(index, it)| (it, place.at(index))).collect()
+        }
+        Some(RawDetails::Name(text)) => {
+            return Err(place
+                .error(format!(
+                    "`details` must be a number or a list, but it holds the text {text:?}"
+                ))
+                .remedy(format!(
+                    "to name a gene, a tissue or a locus, write `details: [{text}]`"
+                )));
+        }
+        Some(only) => vec![(only, place.clone())],
+    };
+    let (mut count, mut named) = (None, Vec::new());
+    for (entry, place) in entries {
+        match entry {
+            RawDetails::Count(number) if count.is_none() => count = Some(number),
+            RawDetails::Name(name) => {
+                named.push((Selector { name: Some(name), ..Selector::default() }, place));
+            }
+            RawDetails::Selector(selector) => named.push((selector, place)),
+            RawDetails::Count(_) | RawDetails::List(_) => {
+                return Err(place
+                    .error("`details` may hold one number, and otherwise only names")
+                    .remedy("write, for example, `details: [5, SORT1, {locus: \"2\"}]`"));
+            }
+        }
     }
-    if details.count > MOST_DETAILS || (details.count == 0 && details.named.is_empty()) {
+    let count = count.map_or(DEFAULT_DETAILS, |it| it.try_into().unwrap_or(usize::MAX));
+    if count > MOST_DETAILS || (count == 0 && named.is_empty()) {
         return Err(place
             .error(format!("`details` must be from 1 to {MOST_DETAILS}"))
             .remedy("every comparison is in results.tsv, whatever this says"));
     }
-    Ok(details)
-}
-
-impl Details {
-    fn add(&mut self, typed: RawDetails, place: &Place) {
-        match typed {
-            RawDetails::Count(count) => self.count = count.try_into().unwrap_or(usize::MAX),
-            RawDetails::Name(name) => {
-                let selector = Selector { name: Some(name), ..Selector::default() };
-                self.named.push((selector, place.clone()));
-            }
-            RawDetails::Selector(selector) => self.named.push((selector, place.clone())),
-            RawDetails::List(entries) => {
-                for (index, entry) in entries.into_iter().enumerate() {
-                    self.add(entry, &place.at(index));
-                }
-            }
-        }
-    }
+    Ok(Details { count, named })
 }
 
 impl<'de> Deserialize<'de> for RawDetails {

@@ -125,7 +125,7 @@ fn specs_past_the_limits() {
 #[test]
 fn a_value_of_the_wrong_kind_is_explained_without_a_programmers_words() {
     for (typed, explained) in [
-        ("details: [1, 2]", "`details` must be a whole number, such as 20, but it holds a list"),
+        ("details: [1, 2]", "`details` may hold one number"),
         ("details: -3", "but it holds `-3`"),
         ("details: many", "but it holds the text \"many\""),
         ("title: {a: b}", "`title` must be one piece of text, but it holds keys and values"),

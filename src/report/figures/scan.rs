@@ -74,7 +74,7 @@ impl Layout {
     }
 }
 
-/// How many comparisons pass, and how many of those are expected to be false. `p12` is the range, if all pairs share one.
+/// How many findings pass, and how many of those are expected to be false. `p12` is the range, if all pairs share one.
 pub fn sweep(tally: &Tally, p12: Option<[f64; 2]>) -> Drawing {
     let area = Area { top: 30.0, right: FULL_WIDTH / 2.0 - 20.0, bottom: 190.0, left: 68.0 };
     let [low, high] = p12.map_or([0.0, 100.0], |range| range.map(f64::log10));
@@ -100,7 +100,7 @@ pub fn sweep(tally: &Tally, p12: Option<[f64; 2]>) -> Drawing {
         })
     };
     Drawing::new([
-        panel("a", "Comparisons that meet the rule", "Count", &|step| {
+        panel("a", "Findings that meet the rule", "Count", &|step| {
             Some(tally.passing[step] as f64)
         }),
         panel("b", "Expected false discovery rate", "Per cent", &|step| {
