@@ -71,6 +71,10 @@ enum Attempt {
 impl Client {
     /// `pause` is the time between two requests to one host, in place of the default.
     pub fn new(pause: Option<Duration>, on_transfer: Option<OnTransfer>) -> Self {
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but is quick to build"
+        )]
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
