@@ -52,7 +52,9 @@ SHAPES = [
         for share in (0, 0.02)
     ),
     Shape("exact matrix, band form", 2_000, 5_000, as_matrix=True, in_sample=True),
-    Shape("exact matrix, eigenvalues", 2_000, 5_000, as_matrix=True, in_sample=True, has_repeat=True),
+    Shape(
+        "exact matrix, eigenvalues", 2_000, 5_000, as_matrix=True, in_sample=True, has_repeat=True
+    ),
     Shape("largest exact matrix", 6_000, as_matrix=True, in_sample=True),
 ]
 
@@ -62,7 +64,9 @@ def people(rng: np.random.Generator, founders: Genotypes, count: int) -> Genotyp
     genotypes = np.empty((len(founders), count), np.uint8)
     copied = rng.integers(FOUNDERS, size=2 * count)
     for variant, alleles in enumerate(founders):
-        copied[rng.integers(2 * count, size=count // 100)] = rng.integers(FOUNDERS, size=count // 100)
+        copied[rng.integers(2 * count, size=count // 100)] = rng.integers(
+            FOUNDERS, size=count // 100
+        )
         haplotypes = alleles[copied]
         haplotypes[rng.integers(2 * count, size=count // 250)] ^= 1
         genotypes[variant] = haplotypes[:count] + haplotypes[count:]

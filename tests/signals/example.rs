@@ -79,7 +79,7 @@ fn the_report_shows_the_signals_and_is_the_same_at_any_thread_count() {
     let files = project.files("1");
     assert!(files == project.files("3"));
     let report = project.read("1/report.md");
-    for expected in ["The two models disagree", "Zou et al. 2022", "data/ld.tsv.gz", "r² with"] {
+    for expected in ["give another verdict", "Zou et al. 2022", "data/ld.tsv.gz", "r² with"] {
         assert!(report.contains(expected), "{expected}");
     }
     for figure in ["credible-sets", "signal-pairs", "ld-residuals"] {
@@ -135,6 +135,39 @@ fn ld_of_other_variants_is_inconsistent() {
             .iter()
             .all(|row| row["verdict"] == "withheld" && row["notes"].contains("inconsistent"))
     );
+}
+
+#[test]
+fn ld_that_links_nothing_is_inconsistent() {
+    let project = example();
+    use_ld(&project, "{file: data/ld.tsv, variants: data/ld_variants.tsv}");
+    rewrite(&project, "data/ld.tsv", |at, row| {
+        row.fill("0".to_owned());
+        row[at] = "1".to_owned();
+    });
+    assert!(project.results()[1..].iter().all(|row| row["notes"].contains("inconsistent")));
+}
+
+#[test]
+fn a_matrix_whose_names_hold_alleles_may_be_signed_for_those_or_for_the_source() {
+    for is_signed_for_names in [true, false] {
+        let project = example();
+        let mut header = Vec::new();
+        for (index, line) in project.read("data/ld_variants.tsv").lines().enumerate().skip(1) {
+            let fields: Vec<&str> = line.split('\t').collect();
+            let swap = usize::from(!is_signed_for_names && index % 3 == 1);
+            header.push([fields[0], fields[3 + swap], fields[4 - swap]].join("_"));
+        }
+        project.write("data/ld.tsv", header.join("\t") + "\n" + &project.read("data/ld.tsv"));
+        use_ld(&project, "{file: data/ld.tsv, in_sample: true}");
+        rewrite(&project, "data/protein.tsv", |index, fields| {
+            if is_signed_for_names && index % 3 == 1 {
+                fields.swap(3, 4);
+                negate(&mut fields[5]);
+            }
+        });
+        assert_as_in_r(&project.results());
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Fine-mapping from LD, through the command.
 
 mod example;
+mod panel;
 mod reference;
 
 use crate::common::Row;

@@ -44,10 +44,28 @@ fn simulated_traits_agree_with_coloc_susie() {
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn a_flipped_allele_withholds_the_signals_and_is_named() {
-    let rows = simulated("D3_flipped", "D4").results();
-    assert_ne!(row(&rows, ["", ""])["verdict"], "withheld");
-    assert!(rows.len() > 1 && rows[1..].iter().all(|row| row["verdict"] == "withheld"));
-    assert!(rows.iter().all(|row| row["notes"].contains("s83 looks flipped")));
+    let project = simulated("D3_flipped", "D4");
+    for rows in [project.results(), as_a_panel(&project).results()] {
+        assert_ne!(row(&rows, ["", ""])["verdict"], "withheld");
+        assert!(rows.len() > 1 && rows[1..].iter().all(|row| row["verdict"] == "withheld"));
+        assert!(rows.iter().all(|row| row["notes"].contains("s83 looks flipped")));
+    }
+}
+
+fn as_a_panel(project: &Project) -> &Project {
+    project.write("analysis.yaml", project.read("analysis.yaml").replace("in_sample: true", "n: 503"))
+}
+
+#[test]
+#[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
+fn sclerostin_shares_its_second_signal_with_bone_traits_though_the_panel_is_small() {
+    for (name, study) in [
+        ("ebmd", "type: quantitative, sd: 1, n: 426824"),
+        ("fracture", "type: case-control, n: 426795, cases: 53184"),
+    ] {
+        let rows = as_a_panel(&sclerostin(name, study)).results();
+        assert!(rows.iter().any(|row| row["signal1"] == "2" && number(row, "H4") > 0.8), "{name}");
+    }
 }
 
 /// The protein against one trait, each trimmed to the variants that they share.

@@ -20,6 +20,8 @@ const LEAST_OWN_SHARE: f64 = 0.02;
 const DEGREES_OF_FREEDOM: f64 = 4.0;
 /// Hundreds of variants are tested, so a flip must be about 150 times as likely as none.
 const LEAST_LN_FLIP_RATIO: f64 = 5.0;
+/// The leads are few, and a flipped one does the most harm, so 20 times is enough for those.
+const LEAST_LN_FLIP_RATIO_OF_A_LEAD: f64 = 3.0;
 /// Two variants with at least this |r| should have nearly the same z-score.
 const CLOSE: f64 = 0.7;
 /// A pair whose z² is above this counts no more than one at it, so that no few pairs decide.
@@ -40,6 +42,10 @@ pub(super) fn check(
 ) -> LdCheck {
     let proxies = proxies(ld, signals);
     let noise = 1.0 + r_variance * largest_square(&scores.z);
+    let mut least_ratios = vec![LEAST_LN_FLIP_RATIO; ld.size()];
+    for signal in signals {
+        least_ratios[signal.members[0]] = LEAST_LN_FLIP_RATIO_OF_A_LEAD;
+    }
     let all: Vec<usize> = (0..ld.size()).collect();
     let (mut residuals, mut agreement) = (Vec::new(), Agreement::default());
     for neighbours in all.chunks(ld.size().div_ceil(ld.size().div_ceil(NEIGHBOURS))) {
@@ -58,14 +64,15 @@ pub(super) fn check(
         // In B people, k variants seem to predict up to k/B of anything. Neighbours are so
         // alike that about one in four counts.
         let own_share = (LEAST_OWN_SHARE + 0.25 * group.len() as f64 / panel_size).min(0.5);
-        let predicted = predict_each(&precision(&r, own_share), z, noise);
+        let least: Vec<f64> = group.iter().map(|&variant| least_ratios[variant]).collect();
+        let predicted = predict_each(&precision(&r, own_share), z, noise, &least);
         residuals.extend_from_slice(&predicted[..neighbours.len()]);
     }
     let flipped =
-        all.into_iter().filter(|&at| residuals[at].looks_flipped(LEAST_LN_FLIP_RATIO)).collect();
-    let mut inconsistency = agreement.inconsistency();
-    let mut is_contradicted =
-        inconsistency > MOST_INCONSISTENCY && agreement.pairs >= FEWEST_CLOSE_PAIRS;
+        all.into_iter().filter(|&at| residuals[at].looks_flipped(least_ratios[at])).collect();
+    let (mut inconsistency, error) = agreement.inconsistency();
+    let mut is_contradicted = agreement.pairs.len() >= FEWEST_CLOSE_PAIRS
+        && inconsistency - 2.0 * error > MOST_INCONSISTENCY;
     if let Some(share) = share_unlinked(ld, &scores.z) {
         (inconsistency, is_contradicted) = (inconsistency.max(share), true);
     }
@@ -75,7 +82,9 @@ pub(super) fn check(
 /// The share of the strongest associations that the LD links to none of the others, if those are
 /// most of them and more than the fit has effects. Such LD lacks the correlations that the data have.
 fn share_unlinked(ld: Submatrix<'_>, z: &[f64]) -> Option<f64> {
-    let mut strongest: Vec<usize> = (0..z.len()).filter(|&at| z[at].abs() > SIGNIFICANT).collect();
+    // A weaker association may be the echo of the strongest, through a small r.
+    let least = SIGNIFICANT.max(0.5 * largest_square(z).sqrt());
+    let mut strongest: Vec<usize> = (0..z.len()).filter(|&at| z[at].abs() > least).collect();
     strongest.sort_by(|&a, &b| z[b].abs().total_cmp(&z[a].abs()));
     strongest.truncate(NEIGHBOURS);
     let r = ld.block(&strongest, &strongest);
@@ -118,7 +127,7 @@ fn precision(r: &Mat<f64>, mut own_share: f64) -> Mat<f64> {
 
 /// Sets each z-score against the others. A flipped variant would make its proxies look flipped
 /// too, so the likeliest flip is undone before the rest are judged.
-fn predict_each(precision: &Mat<f64>, z: Vec<f64>, noise: f64) -> Vec<Residual> {
+fn predict_each(precision: &Mat<f64>, z: Vec<f64>, noise: f64, least_ratios: &[f64]) -> Vec<Residual> {
     let size = z.len();
     let mut times_z: Vec<f64> = (0..size).map(|at| dot(precision.col_as_slice(at), &z)).collect();
     let mut flipped: Vec<Option<Residual>> = vec![None; size];
@@ -130,7 +139,7 @@ fn predict_each(precision: &Mat<f64>, z: Vec<f64>, noise: f64) -> Vec<Residual> 
         let residuals: Vec<Residual> =
             (0..size).map(|at| flipped[at].unwrap_or_else(|| judge(at))).collect();
         let suspects = (0..size).filter(|&at| {
-            flipped[at].is_none() && residuals[at].looks_flipped(LEAST_LN_FLIP_RATIO)
+            flipped[at].is_none() && residuals[at].looks_flipped(least_ratios[at])
         });
         // Reversing z changes z′Ωz by 4·z·expected·Ω.
         let gain = |at: usize| -z[at] * residuals[at].expected * precision[(at, at)];
@@ -156,9 +165,8 @@ fn residual(observed: f64, expected: f64, unpredicted: f64, noise: f64) -> Resid
 /// How far the z-scores of closely linked variants agree, against how far the LD says they should.
 #[derive(Default)]
 struct Agreement {
-    seen: f64,
-    promised: f64,
-    pairs: usize,
+    /// For each pair, the agreement that is seen and the agreement that the LD promises.
+    pairs: Vec<(f64, f64)>,
 }
 
 impl Agreement {
@@ -167,18 +175,29 @@ impl Agreement {
         for a in 0..first {
             let r = r.col_as_slice(a);
             let others = (0..z.len()).filter(|&b| b != a && r[b].abs() >= CLOSE);
-            if let Some(b) = others.max_by(|&b, &c| r[b].abs().total_cmp(&r[c].abs())) {
-                let mean_square = (z[a] * z[a] + z[b] * z[b]) / 2.0;
-                let weight = 1.0 / mean_square.max(STRONG_SQUARE);
-                self.seen += weight * r[b] * z[a] * z[b];
-                self.promised += weight * r[b] * r[b] * mean_square;
-                self.pairs += 1;
+            let Some(b) = others.max_by(|&b, &c| r[b].abs().total_cmp(&r[c].abs())) else {
+                continue;
+            };
+            let mean_square = (z[a] * z[a] + z[b] * z[b]) / 2.0;
+            if mean_square > 0.0 {
+                let seen = r[b].signum() * z[a] * z[b] / mean_square;
+                // Its mean for two normal scores with this r, whatever their scale.
+                let promised = (1.0 - (1.0 - r[b] * r[b]).max(0.0).sqrt()) / r[b].abs();
+                let weight = mean_square.min(STRONG_SQUARE);
+                self.pairs.push((weight * seen, weight * promised));
             }
         }
     }
 
-    /// Estimates the s of N(0, (1 − s)R + sI), whatever the scale of the z-scores is.
-    fn inconsistency(&self) -> f64 {
-        if self.promised > 0.0 { (1.0 - self.seen / self.promised).clamp(0.0, 1.0) } else { 0.0 }
+    /// The share of the promised agreement that is not seen, and its standard error.
+    fn inconsistency(&self) -> (f64, f64) {
+        if self.pairs.is_empty() {
+            return (0.0, 0.0);
+        }
+        let promised: f64 = self.pairs.iter().map(|pair| pair.1).sum();
+        let ratio = self.pairs.iter().map(|pair| pair.0).sum::<f64>() / promised;
+        let squares: f64 = self.pairs.iter().map(|pair| (pair.0 - ratio * pair.1).powi(2)).sum();
+        // Most pairs are counted from both ends.
+        ((1.0 - ratio).clamp(0.0, 1.0), (2.0 * squares).sqrt() / promised)
     }
 }

@@ -2,8 +2,10 @@
 //!
 //! Taking an effect b away from the z-scores leaves b times the error in r behind. Around a strong
 //! effect that remainder looks like further signals. So while one effect is fitted, variant j's
-//! variance is 1 + c·(3·(Rb)ⱼ² + b′Rb) in place of 1, where b holds the other effects and c is the
-//! variance of the error in r. With 1 in place of 3, this is the model of susieR 0.16.
+//! variance is 1 + c·b′Rb + λ·(b′Rb + 3(Rb)ⱼ²) in place of 1. Here b holds the other effects, c is
+//! the sampling variance of r, and λ is the further variance that the residuals show, as they do
+//! for a panel of another ancestry. susieR 0.16 has 1 + (c + λ)·(b′Rb + (Rb)ⱼ²), but the sampling
+//! error of r does not grow with r, and allowing that it does hides signals in LD with a stronger one.
 
 use crate::bayes::susie::effect::SingleEffect;
 use crate::bayes::susie::{MOST_EFFECTS, MOST_SWEEPS, Scores, Signal};
@@ -20,8 +22,11 @@ const LEAST_LN_EVIDENCE: f64 = 2.0;
 /// does harm. With a weight of 1, a panel of another ancestry left more false signals and more
 /// fits that did not converge.
 const LINKED_WEIGHT: f64 = 3.0;
-/// A residual of this many standard deviations, at a variant that was named in advance, is no chance.
-const CLEAR_RESIDUAL: f64 = 3.0;
+/// At a variant named in advance, one residual in 80 has this many standard deviations by chance.
+const CLEAR_RESIDUAL: f64 = 2.5;
+/// After this many sweeps λ may only rise. Otherwise λ and a doubtful effect can take turns at
+/// explaining the same residuals, and never settle.
+const FREE_SWEEPS: usize = 5;
 const MOST_PRIOR_STEPS: usize = 30;
 
 struct PanelEffect {
@@ -32,7 +37,8 @@ struct PanelEffect {
 
 pub(super) struct PanelFit {
     effects: Vec<PanelEffect>,
-    /// The variance of the error in r.
+    /// c, and c + λ.
+    sampling_variance: f64,
     pub r_variance: f64,
     pub converged: bool,
     /// The sums over `effects` of their means and of their fitted z-scores: b and Rb.
@@ -41,25 +47,28 @@ pub(super) struct PanelFit {
 }
 
 impl PanelFit {
-    /// The variance of the error in r is estimated, but is never under `least_r_variance`.
-    pub fn new(ld: Submatrix<'_>, scores: &Scores, least_r_variance: f64) -> Self {
+    pub fn new(ld: Submatrix<'_>, scores: &Scores, sampling_variance: f64) -> Self {
         let zeros = vec![0.0; ld.size()];
         let mut fit = Self {
             effects: Vec::new(),
-            r_variance: least_r_variance,
+            sampling_variance,
+            r_variance: sampling_variance,
             converged: false,
             means: zeros.clone(),
             fitted: zeros,
         };
         // Under LD that is not a correlation matrix, effects can grow without end.
         let runaway = 100.0 * largest_square(&scores.z);
-        for _ in 0..MOST_SWEEPS {
+        for sweep in 0..MOST_SWEEPS {
             let moved = fit.sweep(ld, scores);
             if !moved.is_finite() || largest_square(&fit.means) > runaway {
                 break;
             }
             let before = fit.r_variance;
-            fit.r_variance = fit.likeliest_r_variance(scores, least_r_variance);
+            fit.r_variance = fit.likeliest_r_variance(scores);
+            if sweep >= FREE_SWEEPS {
+                fit.r_variance = fit.r_variance.max(before);
+            }
             if moved < LEAST_MOVE && (fit.r_variance / before - 1.0).abs() < LEAST_MOVE {
                 fit.converged = true;
                 break;
@@ -80,9 +89,9 @@ impl PanelFit {
                 self.count(&effect, -1.0);
             }
         }
-        let (residuals, variances) = (self.residuals(scores), self.variances());
-        let is_clear = |&at: &usize| residuals[at].abs() > CLEAR_RESIDUAL * variances[at].sqrt();
-        (0..residuals.len()).filter(is_clear).collect()
+        let residuals = self.residuals(scores).into_iter().zip(self.variances(self.r_variance));
+        let is_clear = |(z, variance): (f64, f64)| z.abs() > CLEAR_RESIDUAL * variance.sqrt();
+        residuals.enumerate().filter(|&(_, it)| is_clear(it)).map(|(at, _)| at).collect()
     }
 
     /// Refits each effect and adds new ones while any is found. Gives the largest move.
@@ -118,7 +127,7 @@ impl PanelFit {
     /// The effect that best explains what the counted ones leave, if there is evidence for one.
     fn next_effect(&self, ld: Submatrix<'_>, scores: &Scores) -> Option<PanelEffect> {
         let z = self.residuals(scores);
-        let variances = self.variances();
+        let variances = self.variances(self.r_variance).collect::<Vec<_>>();
         let prior = likeliest_prior(&z, &variances)?;
         let posterior = SingleEffect::new(z, variances, prior);
         // A variant that was measured in fewer people shows less of the same effect.
@@ -133,43 +142,30 @@ impl PanelFit {
         scores.z.iter().zip(&self.fitted).map(|(z, fitted)| z - fitted).collect()
     }
 
-    fn variances(&self) -> Vec<f64> {
-        self.exposures().map(|exposure| 1.0 + self.r_variance * exposure).collect()
+    /// Each variant's variance, if c + λ is `r_variance`.
+    fn variances(&self, r_variance: f64) -> impl Iterator<Item = f64> {
+        let common = 1.0 + r_variance * dot(&self.means, &self.fitted).max(0.0);
+        let linked = LINKED_WEIGHT * (r_variance - self.sampling_variance);
+        self.fitted.iter().map(move |fitted| common + linked * fitted * fitted)
     }
 
-    /// 3·(Rb)ⱼ² + b′Rb, by which the variance of the error in r adds to variant j's variance.
-    fn exposures(&self) -> impl Iterator<Item = f64> {
-        let strength = dot(&self.means, &self.fitted).max(0.0);
-        self.fitted.iter().map(move |fitted| LINKED_WEIGHT * fitted * fitted + strength)
-    }
-
-    /// A panel of another ancestry has more error than its size accounts for, and the residuals
-    /// show how much.
-    fn likeliest_r_variance(&self, scores: &Scores, least: f64) -> f64 {
-        let terms: Vec<(f64, f64)> =
-            self.residuals(scores).iter().map(|z| z * z).zip(self.exposures()).collect();
-        let slope = |&(square, exposure): &(f64, f64)| {
-            let variance = 1.0 + least * exposure;
-            exposure * (variance - square) / (variance * variance)
-        };
-        if least >= 1.0 || self.effects.is_empty() || terms.iter().map(slope).sum::<f64>() >= 0.0 {
+    /// The c + λ that the residuals show.
+    fn likeliest_r_variance(&self, scores: &Scores) -> f64 {
+        let least = self.sampling_variance;
+        if self.effects.is_empty() || least >= 1.0 {
             return least;
         }
-        // The prior density of ln c falls as 1/c, so that one block of variants in tight LD cannot
-        // raise c by chance or by holding a weak effect. The likelihood takes the variants for
-        // independent, so the prior is counted as often as each is.
-        // (Rb)′(Rb)/b′Rb is about the number of variants that repeat each other.
+        // The prior density of ln(c + λ) falls as 1/(c + λ), so that one block of variants in tight
+        // LD cannot raise it by chance, or by holding a weak effect. The likelihood takes variants
+        // for independent, so the prior is counted once for each copy that a variant has in others.
         let copies = dot(&self.fitted, &self.fitted) / dot(&self.means, &self.fitted);
-        let penalty = 2.0 * copies.max(1.0);
+        let residuals = self.residuals(scores);
         let deviance = |ln_r_variance: f64| {
-            let r_variance = ln_r_variance.exp();
-            let term = |&(square, exposure): &(f64, f64)| {
-                let variance = 1.0 + r_variance * exposure;
-                variance.ln() + square / variance
-            };
-            terms.iter().map(term).sum::<f64>() + penalty * ln_r_variance
+            let term = |(z, variance): (&f64, f64)| variance.ln() + z * z / variance;
+            let terms = residuals.iter().zip(self.variances(ln_r_variance.exp())).map(term);
+            terms.sum::<f64>() + 2.0 * copies.max(1.0) * ln_r_variance
         };
-        let best = minimise(deviance, [least.ln(), 0.0], 1e-3);
+        let best = minimise(deviance, [least.ln(), 0.0], 2e-3);
         if best.value < deviance(least.ln()) { best.at.exp() } else { least }
     }
 }

@@ -1,18 +1,48 @@
-//! What fine-mapping adds to a locus's section, to a comparison's, and to the Methods.
+//! What fine-mapping adds to a locus's section, and to the Methods.
 
+mod credible_sets;
 mod family;
 mod ld_check;
-mod signals;
+mod signal_pairs;
 
-use crate::bayes::susie::MOST_INCONSISTENCY;
+use serde::Serialize;
+
+use crate::bayes::susie::{MOST_INCONSISTENCY, USUAL_PANEL_SIZE};
+use crate::compare::LEAST_KEPT;
 use crate::ids::PairId;
-use crate::per_trait::Trait;
 use crate::report::Request;
-use crate::report::document::{Block, Section, Text, text};
+use crate::report::document::Block;
 use crate::report::subject::Subject;
-use family::Family;
+use crate::report::wording::template;
+use crate::spec::Ld;
+use family::{Family, FamilyTrait};
 
-/// An overview for each fine-mapped pair of traits among a locus's detailed comparisons.
+#[derive(Serialize)]
+struct SignalsFacts {
+    id: String,
+    traits: Vec<TraitSignals>,
+}
+
+#[derive(Serialize)]
+struct TraitSignals {
+    name: String,
+    signals: usize,
+    is_fitted_here: bool,
+    /// Why its signals are withheld, and the remedy.
+    withheld: Option<[String; 2]>,
+}
+
+#[derive(Serialize)]
+struct FineMappingMethods {
+    has_in_sample: bool,
+    has_panel: bool,
+    /// The size that a panel of unknown size was taken to have, if there is one.
+    assumed_size: Option<u64>,
+    most_inconsistency: f64,
+    least_kept: f64,
+}
+
+/// One section for all the fine-mapped traits among a locus's detailed comparisons.
 pub fn sections(request: &Request<'_>, subjects: &[Subject<'_>]) -> Vec<Block> {
     let mut families: Vec<Family<'_>> = Vec::new();
     for subject in subjects {
@@ -20,44 +50,50 @@ pub fn sections(request: &Request<'_>, subjects: &[Subject<'_>]) -> Vec<Block> {
             families.extend(Family::of(request, subject));
         }
     }
-    let section = |family: &Family<'_>| {
-        let blocks = signals::blocks(request, family).into_iter().chain(ld_check::blocks(family));
-        let title =
-            format!("The signals of {} and {}", family.name(Trait::One), family.name(Trait::Two));
-        let short_title = if families.len() == 1 { "Signals" } else { &title }.into();
-        Block::Section(Section {
-            short_title,
-            ..Section::new(&family.id("signals"), title.into(), blocks.collect())
-        })
+    let Some(first) = families.first() else { return Vec::new() };
+    let traits = FamilyTrait::distinct(&families);
+    let describe = |it: &FamilyTrait<'_>| TraitSignals {
+        name: it.name(),
+        signals: it.sets().len(),
+        is_fitted_here: it.fit().is_some(),
+        withheld: it
+            .fit()
+            .and_then(|fit| fit.withheld.as_ref())
+            .map(|reason| [reason.to_string(), reason.remedy().to_string()]),
     };
-    families.iter().map(section).collect()
-}
-
-/// Leads from one comparison to the overview of its traits' signals.
-pub fn pointer(request: &Request<'_>, subject: &Subject<'_>) -> Option<Block> {
-    let overview = format!("#{}", Family::of(request, subject)?.id("signals"));
-    let role = match subject.comparison.sides.iter().any(|side| side.signal.is_some()) {
-        true => "This is one of the comparisons between ",
-        false => "This comparison allows each trait one causal variant. Read it beside ",
-    };
-    Some(Block::paragraph(text![role, Text::link(&overview, "the fine-mapped signals"), "."]))
+    let facts =
+        SignalsFacts { id: first.id("signals"), traits: traits.iter().map(describe).collect() };
+    template!("sections/fine-mapping.md")
+        .fill(&facts)
+        .place("sets", credible_sets::blocks(&traits))
+        .place("pairs", families.iter().flat_map(|family| signal_pairs::blocks(request, family)))
+        .place("ld-check", ld_check::blocks(&traits))
+        .blocks()
 }
 
 pub fn methods(request: &Request<'_>) -> Vec<Block> {
     let analysis = request.analysis;
-    let mut paired = PairId::all(analysis.pairs.len()).flat_map(|pair| analysis.traits(pair));
-    if paired.all(|source| source.ld.is_none()) {
+    let paired = PairId::all(analysis.pairs.len()).flat_map(|pair| analysis.traits(pair));
+    let mut facts = FineMappingMethods {
+        has_in_sample: false,
+        has_panel: false,
+        assumed_size: None,
+        most_inconsistency: MOST_INCONSISTENCY,
+        least_kept: LEAST_KEPT,
+    };
+    for source in paired {
+        let Some(ld) = &source.ld else { continue };
+        if source.ld_sample.in_sample {
+            facts.has_in_sample = true;
+            continue;
+        }
+        facts.has_panel = true;
+        if source.ld_sample.n.is_none() && matches!(ld, Ld::Matrix { .. }) {
+            facts.assumed_size = Some(USUAL_PANEL_SIZE as u64);
+        }
+    }
+    if !facts.has_in_sample && !facts.has_panel {
         return Vec::new();
     }
-    vec![Block::paragraph(format!(
-        "Each source with LD was also fine-mapped once at each locus, on all of its variants that \
-         have LD, by SuSiE (Wang et al. 2020) on summary statistics (Zou et al. 2022), with up to \
-         ten effects and estimated prior variances. An effect counted as a signal when it had a \
-         95% credible set in which every |r| was at least 0.5. The z-scores were checked against \
-         the LD matrix R by the maximum-likelihood s in N(0, (1 − s)R + sI), and by each \
-         variant's distribution given all others. A trait's signals were withheld if its fit did \
-         not converge, if s exceeded {MOST_INCONSISTENCY}, if a credible set held a variant \
-         flagged as flipped (|z| > 2 and a log likelihood ratio above 2 for the opposite sign), \
-         or if the variants with LD held under a tenth of its evidence."
-    ))]
+    template!("sections/fine-mapping.md", "methods").fill(&facts).blocks()
 }
