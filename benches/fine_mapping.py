@@ -55,7 +55,7 @@ SHAPES = [
     Shape(
         "exact matrix, eigenvalues", 2_000, 5_000, as_matrix=True, in_sample=True, has_repeat=True
     ),
-    Shape("largest exact matrix", 6_000, as_matrix=True, in_sample=True),
+    Shape("largest exact matrix", 8_000, as_matrix=True, in_sample=True),
 ]
 
 

@@ -28,7 +28,7 @@ pub(super) fn direction(
             variant.written_sign().filter(|_| !variant.is_palindromic()),
         );
     };
-    if frequencies_contradict_alleles(all) {
+    if frequencies_contradict_alleles(all) || variant.looks_flipped() {
         return (Direction::UnknownContradicted, None);
     }
     let sign = if variant.is_palindromic() { strand(all, lead, product) } else { Some(written) };

@@ -44,6 +44,14 @@ impl<'a> MatchedVariant<'a> {
         Some([lead_of(Trait::One)?.0, lead_of(Trait::Two)?.0])
     }
 
+    /// Whether a trait's LD shows that the variant's alleles are the wrong way round.
+    pub fn looks_flipped(&self) -> bool {
+        Trait::BOTH.into_iter().any(|side| {
+            let (fit, name) = (&self.pair.profiles(self.at)[side].fit, self.variant(side).name());
+            fit.iter().flat_map(|fit| &fit.flipped).any(|flipped| flipped.name == name)
+        })
+    }
+
     /// Its place among one source's variants at the locus.
     pub fn index(&self, side: Trait) -> u32 {
         self.link.indices[side]

@@ -11,7 +11,7 @@ pub enum Direction {
     UnknownPalindromic,
     /// A source gives no sign or no alleles.
     UnknownUnsigned,
-    /// The two sources' allele frequencies show that one of them has its effect allele wrong.
+    /// The allele frequencies or the LD show that one source has its effect allele wrong.
     UnknownContradicted,
     /// A trait's effect at the variant cannot be told from zero.
     UnknownNoEffect,

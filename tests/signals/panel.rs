@@ -71,6 +71,16 @@ fn a_flipped_lead_is_named() {
 }
 
 #[test]
+fn a_shared_variant_that_looks_flipped_gives_no_direction() {
+    let mut study = Study::new(7);
+    let [shared, _] = study.pick_two([MIDDLE, MIDDLE], 0.75..0.99);
+    study.add([vec![(shared, 25.0)], vec![(shared, 25.0)]]);
+    study.scores[0][0][shared] *= -1.0;
+    let row = findings(&study.project(true)).remove(0);
+    assert_eq!((&*row["shared_variant"], &*row["direction"]), (&*name(1, shared), "unknown"));
+}
+
+#[test]
 fn a_signal_that_the_error_hides_is_not_called_distinct() {
     let mut study = Study::new(6);
     for _ in 0..LOCI {

@@ -53,7 +53,8 @@ fn a_flipped_allele_withholds_the_signals_and_is_named() {
 }
 
 fn as_a_panel(project: &Project) -> &Project {
-    project.write("analysis.yaml", project.read("analysis.yaml").replace("in_sample: true", "n: 503"))
+    project
+        .write("analysis.yaml", project.read("analysis.yaml").replace("in_sample: true", "n: 503"))
 }
 
 #[test]

@@ -18,6 +18,10 @@ use crate::source::LocusData;
 use crate::source::ld::{Aligned, LocusLd};
 use crate::spec::SourceSpec;
 
+/// The check of in-sample LD decomposes a matrix of the variants, or of the people if they are
+/// fewer. At this size that takes minutes.
+const MOST_DECOMPOSED: usize = 8_000;
+
 /// The fine-mapping of one feature.
 #[derive(Serialize, Deserialize)]
 pub(super) struct FeatureFit {
@@ -55,6 +59,16 @@ pub(super) fn fit_features(
         if !plan.description(source.source).has_signs {
             let remedy = "give a `beta`, `odds_ratio` or `z` column, or remove `ld`";
             return Err(lacks(spec, "the sign of each effect").remedy(remedy));
+        }
+        let decomposed = aligned.len().min(ld.people.unwrap_or(usize::MAX));
+        if spec.ld_sample.in_sample && decomposed > MOST_DECOMPOSED {
+            let cause = format!(
+                "{} variants of one locus have in-sample LD, and the limit is {MOST_DECOMPOSED}",
+                aligned.len()
+            );
+            let remedy =
+                "narrow the locus, or write the study's size as `ld.n` in place of `in_sample`";
+            return Err(spec.place.at("ld").error(cause).remedy(remedy));
         }
         for single in &source.profiles {
             features.push(prepare(spec, &source.data, single, &ld, aligned)?);

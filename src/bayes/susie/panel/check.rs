@@ -127,7 +127,12 @@ fn precision(r: &Mat<f64>, mut own_share: f64) -> Mat<f64> {
 
 /// Sets each z-score against the others. A flipped variant would make its proxies look flipped
 /// too, so the likeliest flip is undone before the rest are judged.
-fn predict_each(precision: &Mat<f64>, z: Vec<f64>, noise: f64, least_ratios: &[f64]) -> Vec<Residual> {
+fn predict_each(
+    precision: &Mat<f64>,
+    z: Vec<f64>,
+    noise: f64,
+    least_ratios: &[f64],
+) -> Vec<Residual> {
     let size = z.len();
     let mut times_z: Vec<f64> = (0..size).map(|at| dot(precision.col_as_slice(at), &z)).collect();
     let mut flipped: Vec<Option<Residual>> = vec![None; size];
@@ -138,9 +143,8 @@ fn predict_each(precision: &Mat<f64>, z: Vec<f64>, noise: f64, least_ratios: &[f
         };
         let residuals: Vec<Residual> =
             (0..size).map(|at| flipped[at].unwrap_or_else(|| judge(at))).collect();
-        let suspects = (0..size).filter(|&at| {
-            flipped[at].is_none() && residuals[at].looks_flipped(least_ratios[at])
-        });
+        let suspects = (0..size)
+            .filter(|&at| flipped[at].is_none() && residuals[at].looks_flipped(least_ratios[at]));
         // Reversing z changes z′Ωz by 4·z·expected·Ω.
         let gain = |at: usize| -z[at] * residuals[at].expected * precision[(at, at)];
         let Some(worst) = suspects.max_by(|&a, &b| gain(a).total_cmp(&gain(b))) else {

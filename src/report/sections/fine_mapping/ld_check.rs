@@ -59,7 +59,11 @@ fn summary(id: &str, fits: &[(String, &Fit)]) -> Block {
             count(fit.sample_size.round() as u64),
             fit.panel_size.map_or("in-sample".to_owned(), |size| count(size.round() as u64)),
             fit.panel_size.map_or("none".to_owned(), |_| format!("{:.3}", fit.ld_error)),
-            format!("{} of {}", count(fit.residuals.len()), count(fit.residuals.len() + fit.without_ld)),
+            format!(
+                "{} of {}",
+                count(fit.residuals.len()),
+                count(fit.residuals.len() + fit.without_ld)
+            ),
             if s < 0.001 { "< 0.001".to_owned() } else { format!("{s:.3}") },
             count(fit.flipped.len()),
         ]

@@ -69,7 +69,8 @@ fn margin(family: &Family<'_>, side: Trait) -> pairs::Margin {
     let mut signals: Vec<_> =
         of.sets.iter().map(|set| (Some(set.signal), set.lead.clone())).collect();
     if signals.is_empty() {
-        signals.push((None, of.lead.map(|lead| of.points[lead].variant.name()).unwrap_or_default()));
+        signals
+            .push((None, of.lead.map(|lead| of.points[lead].variant.name()).unwrap_or_default()));
     }
     pairs::Margin { name: family.name(side), signals }
 }
