@@ -73,6 +73,9 @@ impl<'a> EvidenceSurface<'a> {
             truncation_error(rows, of_row) + truncation_error(columns, of_column)
         };
         let errors = [curves[0].error(), curves[1].error(), error_of(&of_l3), error_of(&of_l4)];
+        // Over a range wider than tenfold, the last terms understate the error.
+        let caution = (half_widths[0].max(half_widths[1]) / 1.15).max(1.0).powi(3);
+        let errors = errors.map(|error| error * caution);
         let joint_coefficients = of_l3.into_iter().zip(of_l4).map(Into::into).collect();
         Self { variants, half_widths, curves, joint_values, joint_coefficients, errors, exact }
     }
