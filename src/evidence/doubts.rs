@@ -42,6 +42,9 @@ pub(super) struct Yardstick<'a> {
     /// Carries an effect to the units of the variances. `None` when the file has no effects.
     pub per_unit: Option<f64>,
     pub effect_sd: f64,
+    /// For Bayes factors that are given, the z and the ln Bayes factor of the lead.
+    pub given_lead: Option<(f64, f64)>,
+    pub signal: Option<u16>,
 }
 
 impl Doubts {
@@ -61,7 +64,12 @@ impl Doubts {
                 repairs.push((repair, ln_factors.count()));
             }
         }
-        let lost: Vec<&LostRow> = quality.lost.iter().chain(more_lost).collect();
+        let lost: Vec<&LostRow> = quality
+            .lost
+            .iter()
+            .chain(more_lost)
+            .filter(|row| row.strength.signal() == yardstick.signal)
+            .collect();
         let doubts = Self {
             lost: LostEvidence::of(&lost, factors.ln_sum(), yardstick),
             hidden_peak: quality.hidden_peak.clone(),
@@ -106,9 +114,16 @@ impl Yardstick<'_> {
     fn ln_factor(&self, strength: Strength, sorted_variances: &[f64]) -> Option<f64> {
         let typical = || sorted_variances.get(sorted_variances.len() / 2).copied();
         let (z, variance) = match strength {
-            Strength::LnBayesFactor(ln) => return Some(ln),
+            Strength::LnBayesFactor(ln) | Strength::Signal { ln_factor: ln, .. } => {
+                return Some(ln);
+            }
             Strength::Estimate { z, se } => (z, (se * self.per_unit?).powi(2)),
-            Strength::Test { z } => (z, typical()?),
+            Strength::Test { z } => match self.given_lead {
+                Some((lead_z, ln)) => {
+                    return Some(ln + (z * z - lead_z * lead_z) / 2.0).filter(|ln| ln.is_finite());
+                }
+                None => (z, typical()?),
+            },
             Strength::Effect { effect, frequency, least_z } => {
                 // The best-measured tenth of the variants have frequencies near a half.
                 let of_common = *sorted_variances.get(sorted_variances.len() / 10)?;

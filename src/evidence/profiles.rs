@@ -43,7 +43,9 @@ pub fn profiles(
 /// Signals that were fitted to a feature's rows lack whatever those rows lack.
 pub fn pass_doubts_to_signals(profiles: &mut [Profile]) {
     for of_feature in profiles.chunk_by_mut(|a, b| a.feature == b.feature) {
-        if let [own, signals @ ..] = of_feature {
+        if let [own, signals @ ..] = of_feature
+            && own.signal.is_none()
+        {
             signals.iter_mut().for_each(|signal| signal.doubts = own.doubts.clone());
         }
     }
@@ -82,7 +84,18 @@ impl Maker<'_> {
         per_unit: Option<f64>,
         more_lost: &[LostRow],
     ) -> Profile {
-        let yardstick = Yardstick { variances, per_unit, effect_sd: self.source.effect_sd_value() };
+        let is_given = profile.method == Method::Given && !self.feature.quality.lost.is_empty();
+        let given_lead = || {
+            let lead = profile.lead()?;
+            Some((*self.z().get(lead)?, profile.factors.ln()[lead]))
+        };
+        let yardstick = Yardstick {
+            variances,
+            per_unit,
+            effect_sd: self.source.effect_sd_value(),
+            given_lead: if is_given { given_lead() } else { None },
+            signal: profile.signal,
+        };
         let row_of = |row: usize| profile.variants.binary_search(&self.feature.variants[row]).ok();
         let doubts =
             Doubts::of(&self.feature.quality, more_lost, &profile.factors, &yardstick, row_of);
@@ -99,10 +112,8 @@ impl Maker<'_> {
 
     fn signal(&self, number: u16, ln: &[f64]) -> Profile {
         let rows: Vec<usize> = (0..ln.len()).filter(|&row| !ln[row].is_nan()).collect();
-        Profile {
-            signal: Some(number),
-            ..self.only(&rows, self.whole(pick(ln, &rows), Method::GivenSignal))
-        }
+        let profile = self.only(&rows, self.whole(pick(ln, &rows), Method::GivenSignal));
+        self.with_doubts(Profile { signal: Some(number), ..profile }, &[], None, &[])
     }
 
     fn estimates(&self, se: &[f64]) -> Result<Profile> {

@@ -11,7 +11,7 @@ use super::format::{Layout, Route};
 use super::join::Joined;
 use super::quality::{LostRow, Quality, RowCheck, Rows};
 use super::repeats::{
-    check_conflicts, check_of, keep_only_lost_variants, strength, without_repeats,
+    check_conflicts, check_of, keep_only_lost_variants, strengths, without_repeats,
 };
 use super::rows::{Batch, Quantity, ReadPlan, SharedLists};
 use crate::diagnostic::{Diagnostic, Result};
@@ -99,9 +99,10 @@ fn feature(
     if !is_in_order {
         let (kept, conflicting) = without_repeats(&variants, &columns, &checks, plan, &mut dropped);
         for row in conflicting {
-            let variant = all_variants[variants[row] as usize].clone();
-            let lose = |strength| LostRow { variant, loss: Loss::ConflictingRepeat, strength };
-            lost.extend(strength(&columns, plan, row).map(lose));
+            for strength in strengths(&columns, plan, row) {
+                let variant = all_variants[variants[row] as usize].clone();
+                lost.push(LostRow { variant, loss: Loss::ConflictingRepeat, strength });
+            }
         }
         let renumbered =
             |(new, old): (usize, &usize)| Some(RowCheck { row: new, ..*check_of(&checks, *old)? });

@@ -12,15 +12,21 @@ pub(super) fn check_of(checks: &[RowCheck], row: usize) -> Option<&RowCheck> {
     Some(&checks[checks.binary_search_by_key(&row, |check| check.row).ok()?])
 }
 
-pub(super) fn strength(columns: &[Vec<f64>], plan: &ReadPlan, row: usize) -> Option<Strength> {
-    let first = columns.first()?[row];
+/// What one row shows, which in a fine-mapped file is a strength for each signal.
+pub(super) fn strengths(columns: &[Vec<f64>], plan: &ReadPlan, row: usize) -> Vec<Strength> {
+    let of_signal = |(quantity, column): (&Quantity, &Vec<f64>)| match *quantity {
+        Quantity::Signal(number) if !column[row].is_nan() => {
+            Some(Strength::Signal { number, ln_factor: column[row] })
+        }
+        _ => None,
+    };
     match plan.quantities[..] {
         [Quantity::Z, Quantity::Se, ..] => {
-            Some(Strength::Estimate { z: first, se: columns[1][row] })
+            vec![Strength::Estimate { z: columns[0][row], se: columns[1][row] }]
         }
-        [Quantity::Z, ..] => Some(Strength::Test { z: first.abs() }),
-        [Quantity::LnBf, ..] => Some(Strength::LnBayesFactor(first)),
-        _ => None,
+        [Quantity::Z, ..] => vec![Strength::Test { z: columns[0][row].abs() }],
+        [Quantity::LnBf, ..] => vec![Strength::LnBayesFactor(columns[0][row])],
+        _ => plan.quantities.iter().zip(columns).filter_map(of_signal).collect(),
     }
 }
 
@@ -39,11 +45,12 @@ pub(super) fn keep_only_lost_variants(
     let kept: HashSet<_> =
         kept.filter(|it| positions.contains(&it.position)).map(Variant::identity).collect();
     lost.retain(|row| !kept.contains(&row.variant.identity()));
-    lost.sort_by(|a, b| {
-        let by_variant = a.variant.identity().cmp(&b.variant.identity());
-        by_variant.then(b.strength.rank().total_cmp(&a.strength.rank()))
-    });
-    lost.dedup_by(|a, b| a.variant.identity() == b.variant.identity());
+    let order = |a: &LostRow, b: &LostRow| {
+        (a.variant.identity(), a.strength.signal())
+            .cmp(&(b.variant.identity(), b.strength.signal()))
+    };
+    lost.sort_by(|a, b| order(a, b).then(b.strength.rank().total_cmp(&a.strength.rank())));
+    lost.dedup_by(|a, b| order(a, b).is_eq());
 }
 
 /// The rows to keep, in the order of their variants, and those whose values conflict.

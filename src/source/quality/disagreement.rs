@@ -52,12 +52,14 @@ fn lead<'a>(z: &[f64], checks: &'a [RowCheck]) -> Option<&'a RowCheck> {
 pub(super) struct RoundingDoubt {
     lead: usize,
     swing: f64,
+    /// The p-value of another test cannot mend the rounding, but it does vouch for the lead.
+    has_p: bool,
 }
 
 impl RoundingDoubt {
     pub fn hidden_peak(self, name: &dyn Fn(usize) -> String) -> Option<HiddenPeak> {
         // The swing is the sum of two rows' errors.
-        (self.swing > 2.0 * ROUNDING_THAT_HIDES_A_PEAK)
+        (self.swing > 2.0 * ROUNDING_THAT_HIDES_A_PEAK && !self.has_p)
             .then(|| HiddenPeak::TooFewDigits { lead: name(self.lead).into() })
     }
 }
@@ -69,13 +71,18 @@ pub(super) fn rounding_doubt(
     reporting: Reporting,
 ) -> Option<RoundingDoubt> {
     let lead = lead(z, checks).filter(|_| reporting.is_rounded)?;
-    if z[lead.row].abs() < LEAST_PEAK || lead.ln_p.is_some() || lead.statistic.is_some() {
+    let is_confirmed = |test| reporting.has_one_test && lead.agrees_with(test, 0.0);
+    if z[lead.row].abs() < LEAST_PEAK || lead.statistic.or(lead.z_of_p()).is_some_and(is_confirmed)
+    {
         return None;
     }
     let ln_factor = |check: &RowCheck| z[check.row].powi(2) / 2.0;
     let rivals = checks.iter().filter(|check| check.row != lead.row);
     let best_rival = rivals.map(|it| ln_factor(it) + rounding_error(it)).reduce(f64::max)?;
     let swing = best_rival - (ln_factor(lead) - rounding_error(lead));
-    (rounding_error(lead) > ROUNDING_TO_NOTE && swing > 0.0)
-        .then_some(RoundingDoubt { lead: lead.row, swing })
+    (rounding_error(lead) > ROUNDING_TO_NOTE && swing > 0.0).then_some(RoundingDoubt {
+        lead: lead.row,
+        swing,
+        has_p: lead.ln_p.is_some(),
+    })
 }

@@ -17,6 +17,11 @@ pub struct LostRow {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Strength {
     LnBayesFactor(f64),
+    /// For one signal of a file that has been fine-mapped.
+    Signal {
+        number: u16,
+        ln_factor: f64,
+    },
     Estimate {
         z: f64,
         se: f64,
@@ -35,10 +40,14 @@ pub enum Strength {
 }
 
 impl Strength {
+    pub fn signal(self) -> Option<u16> {
+        if let Self::Signal { number, .. } = self { Some(number) } else { None }
+    }
+
     /// Orders the repeats of one variant.
     pub fn rank(self) -> f64 {
         match self {
-            Self::LnBayesFactor(ln) => ln,
+            Self::LnBayesFactor(ln) | Self::Signal { ln_factor: ln, .. } => ln,
             Self::Estimate { z, .. } | Self::Test { z } => z.abs(),
             Self::Effect { least_z, .. } => least_z,
         }

@@ -68,6 +68,16 @@ fn rounding_that_nothing_can_mend_is_not_guessed_at() {
 }
 
 #[test]
+fn rounding_beside_a_second_test_is_noted() {
+    let mut peak = rounded(Peak::at(LEAD, 14.0, 200_000.0), 4);
+    // A close proxy of the lead, which rounding could put first.
+    let [beta, se] = ["beta", "se"].map(|column| peak.rows[LEAD][column].clone());
+    peak = peak.set(NEIGHBOUR, &[("beta", &beta), ("se", &se), ("z", "14")]);
+    let table = peak.derive("p", |z, _| p_text(ln_p(1.12 * z))).table("beta se p");
+    assert_verdict(&result(&table, LEAD), "holds", "order of its strongest variants is uncertain");
+}
+
+#[test]
 fn another_test_is_no_disagreement() {
     let wobble = |z: f64| 0.4 * (1000.0 * z).sin();
     let six_digits = Peak::gwas(20.0)

@@ -91,6 +91,23 @@ fn repeats_of_the_lead_lose_it_only_when_they_conflict() {
 }
 
 #[test]
+fn a_lead_among_given_bayes_factors_is_lost_evidence_too() {
+    let ln_factor = |z: f64, _| (z * z / 2.0 - 3.0).to_string();
+    let peak = Peak::gwas(14.0).derive("ln_bf", ln_factor).derive("lbf_variable1", ln_factor);
+    let missing = peak.clone().set(LEAD, &[("ln_bf", "NA")]).table("ln_bf z");
+    assert_withheld(&study(&missing, "", NEIGHBOUR), "rs60, whose row was dropped", "restore");
+    for column in ["ln_bf", "lbf_variable1"] {
+        let mut repeated = peak.clone();
+        repeated.rows.push(peak.clone().set(LEAD, &[(column, "0")]).rows.remove(LEAD));
+        assert_withheld(
+            &study(&repeated.table(column), "", NEIGHBOUR),
+            "values conflict",
+            "keep the right row",
+        );
+    }
+}
+
+#[test]
 fn a_lead_that_the_chain_does_not_map_is_named() {
     let keys = format!("{STANDARDISED}, liftover: gap.chain");
     let project = study(&Peak::gwas(14.0).table("beta se"), &keys, NEIGHBOUR);

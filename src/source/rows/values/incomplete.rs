@@ -56,7 +56,12 @@ impl<R: Record> Values<'_, R> {
         match &self.layout.route {
             Route::Signals(_) => return None,
             Route::BayesFactors(role) => {
-                return self.ln_bayes_factor(*role).ok()?.map(Strength::LnBayesFactor);
+                let of_z = || Some(Strength::Test { z: self.any_z().ok()??.abs().min(LARGEST_Z) });
+                return self
+                    .ln_bayes_factor(*role)
+                    .ok()?
+                    .map(Strength::LnBayesFactor)
+                    .or_else(of_z);
             }
             Route::Estimates { se_from } => {
                 if let Ok(Estimate { z, se, .. }) = self.estimate(se_from) {
