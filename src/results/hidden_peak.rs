@@ -36,7 +36,7 @@ impl HiddenPeak {
     }
 }
 
-/// A clause that follows "the peak cannot be seen, because".
+/// A clause that follows "the peak cannot be seen:".
 impl fmt::Display for HiddenPeak {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -276,7 +276,7 @@ impl fmt::Display for Withholding {
                 "only {paired} of {of} variants pair by position, so the builds probably differ"
             ),
             Self::PeakHidden { side, cause } => {
-                write!(out, "trait {}'s peak cannot be seen, because {cause}", side.number())
+                write!(out, "trait {}'s peak cannot be seen: {cause}", side.number())
             }
             Self::SignalLost { side, kept, lost_lead, loss } => {
                 write!(

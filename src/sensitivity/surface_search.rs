@@ -155,10 +155,9 @@ impl<'a> Search<'a> {
             } else {
                 above || (!below && condition.allows_equal)
             };
-            if !holds
-                && !(above
-                    && priors.corners().any(|corner| self.highest(ratio, corner, Use::Sign) > 0.0))
-            {
+            let is_true_somewhere = holds
+                || (above && priors.corners().any(|it| self.highest(ratio, it, Use::Sign) > 0.0));
+            if !is_true_somewhere {
                 return Verdict::Fails;
             }
             all_hold &= holds;

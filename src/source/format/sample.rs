@@ -27,11 +27,6 @@ impl Sample {
         self.cells_of(row).nth(column).map_or("", |cell| self.text_of(cell))
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let owned = |cell| self.text_of(cell).to_owned();
-        (0..self.len()).map(move |row| self.cells_of(row).map(owned).collect())
-    }
-
     fn cells_of(&self, row: usize) -> std::ops::Range<usize> {
         let end = self.row_starts.get(row + 1).map_or(self.cell_ends.len(), |&it| it as usize);
         self.row_starts[row] as usize..end
