@@ -164,32 +164,42 @@ fn role(name: &str) -> Option<Role> {
     usual_role(&normalised(name))
 }
 
-/// A variant with whatever its id says of its place and alleles. The first allele is taken as the
-/// counted one: if it is the second for every variant, no r changes.
+/// A variant with whatever its id says of its place and alleles.
+///
+/// `1:500:A:G`, `chr1_500_A_G` and `rs123:A:G` give the reference allele and then the counted one.
+/// ieugwasr's `rs123_A_G` and `1:500_A_G`, and PLINK's `rs123_A`, give the counted allele first.
 fn from_id(id: &str) -> Variant {
     let mut variant = Variant::named(id);
-    if let Some(locator) = Locator::parse(id) {
+    let counts_second =
+        |reference: &str, counted: &str| Alleles::new(counted, reference, Some(Reference::Other));
+    let locator = Locator::parse(id);
+    if let Some(locator) = &locator {
         variant.chromosome = Chromosome::parse(locator.chromosome);
         variant.position = Some(locator.position);
         if let Some((reference, alternative)) = locator.alleles {
-            variant.alleles = Alleles::new(reference, alternative, Some(Reference::Effect));
+            variant.alleles = counts_second(reference, alternative);
         }
-    } else if let Some((name, counted, other)) = split_alleles(id) {
+    }
+    if locator.is_some() && !id.contains(':') {
+        return variant;
+    }
+    if let Some((name, first, second)) = split_alleles(id, '_') {
         variant.add_id(name);
-        variant.alleles = Alleles::new(counted, other, None);
+        variant.alleles = Alleles::new(first, second, None);
+    } else if let Some((_, first, second)) = split_alleles(id, ':').filter(|it| !it.2.is_empty()) {
+        variant.alleles = counts_second(first, second);
     }
     variant
 }
 
-/// The parts of `rs123_A_G` (ieugwasr), `rs123:A:G` or `rs123_A` (PLINK's `--recode A`).
-fn split_alleles(id: &str) -> Option<(&str, &str, &str)> {
-    let is_bases = |text: &&str| {
+/// A name, and the one or two alleles that follow it. A second that is not there is empty.
+fn split_alleles(id: &str, separator: char) -> Option<(&str, &str, &str)> {
+    let is_bases = |text: &str| {
         let is_base = |base: u8| b"ACGT".contains(&base.to_ascii_uppercase());
-        matches!(*text, "I" | "D") || (!text.is_empty() && text.bytes().all(is_base))
+        matches!(text, "I" | "D") || (!text.is_empty() && text.bytes().all(is_base))
     };
-    let separators = ['_', ':', '/'];
-    let (rest, last) = id.rsplit_once(separators).filter(|(_, last)| is_bases(last))?;
-    match rest.rsplit_once(separators).filter(|(_, first)| is_bases(first)) {
+    let (rest, last) = id.rsplit_once(separator).filter(|(_, last)| is_bases(last))?;
+    match rest.rsplit_once(separator).filter(|(_, first)| is_bases(first)) {
         Some((name, first)) => Some((name, first, last)),
         None => Some((rest, last, "")),
     }

@@ -53,6 +53,7 @@ fn every_way_of_saving_a_matrix_gives_the_same() {
         ("\"a\" \"b\" \"c\"\n\"a\" 1 -0.5 0.25\n\"b\" -0.5 1 0\n\"c\" 0.25 0 1\n", None),
         (",a,b,c\r\na,1,-0.5,0.25\r\nb,-0.5,1,0\r\n,,,\r\nc,0.25,0,1\r\n", None),
         ("LD at my locus;;;\nSNP;a;b;c\na;1;-0,5;0,25\nb;-0,5;1;0\nc;0,25;0;1\n", None),
+        ("a_G_A b_C_T c_A\n1 0.5 -0.25\n0.5 1 0\n-0.25 0 1\n", None),
         ("1:10:G:A chr1_20_T_C 1:30\n1 -0.5 0.25\n-0.5 1 0\n0.25 0 1\n", None),
         ("1\t-0.5\t0.25\t\n-0.5\t1\t0\t\n0.25\t0\t1\t\n", Some(BIM)),
         (",0,1,2\n0,1,-0.5,0.25\n1,-0.5,1,0\n2,0.25,0,1\n", Some(BIM)),
