@@ -39,7 +39,7 @@ fn variants_that_were_measured_in_fewer_people_make_no_false_signals() {
     let (project, causes) = strong_and_distinct();
     edit_rows(&project, "a.tsv", |fields| {
         let number: usize = fields[0][2..].parse().unwrap();
-        if number % 3 == 0 && number % 1_000 != causes[number / 1_000 - 1] {
+        if number.is_multiple_of(3) && number % 1_000 != causes[number / 1_000 - 1] {
             scale(&mut fields[6], 2.0);
             scale(&mut fields[8], 0.25);
         }

@@ -6,8 +6,6 @@ mod remarks;
 mod signal_profiles;
 mod trust;
 
-use std::collections::BTreeMap;
-
 pub(super) use hidden_signal::hidden_signal;
 pub(super) use remarks::remark_on;
 
@@ -25,12 +23,15 @@ pub(super) fn add_signals(
     locus: LocusId,
     sources: &mut [SourceAtLocus],
 ) -> Result<()> {
-    let mut by_files: BTreeMap<LdFiles, Vec<usize>> = BTreeMap::new();
+    let mut by_files: Vec<(LdFiles, Vec<usize>)> = Vec::new();
     for (index, SourceAtLocus { source, profiles, .. }) in sources.iter().enumerate() {
         let spec = &plan.analysis.sources[*source];
         if let Some(ld) = spec.ld.as_ref().filter(|_| !profiles.is_empty()) {
             let files = LdFiles::at(plan.analysis, spec, ld, &plan.loci[locus])?;
-            by_files.entry(files).or_default().push(index);
+            match by_files.iter_mut().find(|(known, _)| *known == files) {
+                Some((_, members)) => members.push(index),
+                None => by_files.push((files, vec![index])),
+            }
         }
     }
     for (files, members) in by_files {

@@ -58,8 +58,8 @@ fn align(list: &VariantList, variants: &[Variant]) -> Result<Vec<Aligned>> {
     let on_other_strand =
         2 * telling.clone().filter(|link| link.other_strand).count() > telling.count();
     let sign = |link: &Link| match list.signs {
-        Signs::OfTheSource => Some(1.0),
-        Signs::OfEither if link.orientation.is_none() => Some(1.0),
+        Signs::SourceAlleles => Some(1.0),
+        Signs::Either if link.orientation.is_none() => Some(1.0),
         _ if on_other_strand && is_palindromic(link) => Some(-link.orientation?.sign()),
         _ => Some(link.orientation?.sign()),
     };

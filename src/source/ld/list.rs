@@ -20,10 +20,10 @@ pub(super) struct VariantList {
 /// Whose alleles the correlations count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Signs {
-    OfTheSource,
-    OfItsAlleles,
+    SourceAlleles,
+    OwnAlleles,
     /// The names hold alleles, as `rs123_A_G` does, but do not say that the matrix counts them.
-    OfEither,
+    Either,
 }
 
 /// Where a table keeps each part of a variant.
@@ -62,7 +62,7 @@ impl VariantList {
             table.rows.iter().map(|row| columns.variant(&table, row)).collect::<Result<_>>()?;
         let is_spelled_out = |it: &Variant| it.position.is_some() && !it.alleles.effect.is_empty();
         let has_alleles = columns.alleles[0].is_some() || variants.iter().all(is_spelled_out);
-        let signs = if has_alleles { Signs::OfItsAlleles } else { signs_by_name(&variants) };
+        let signs = if has_alleles { Signs::OwnAlleles } else { signs_by_name(&variants) };
         let lines = table.rows.iter().map(|row| row.line).collect();
         Ok((Self { path: path.to_path_buf(), variants, signs }, lines))
     }
@@ -207,7 +207,7 @@ fn split_alleles(id: &str, separator: char) -> Option<(&str, &str, &str)> {
 
 fn signs_by_name(variants: &[Variant]) -> Signs {
     let has_alleles = variants.iter().any(|variant| !variant.alleles.effect.is_empty());
-    if has_alleles { Signs::OfEither } else { Signs::OfTheSource }
+    if has_alleles { Signs::Either } else { Signs::SourceAlleles }
 }
 
 fn too_many(count: usize) -> Diagnostic {

@@ -81,7 +81,7 @@ pub(super) fn checked(
         }
     }
     // The programs that put alleles in the names write signed r.
-    let may_be_one_block = list.signs == Signs::OfEither
+    let may_be_one_block = list.signs == Signs::Either
         && near_zero as f64 <= MOST_SHARE_NEAR_ZERO * (size * size / 2) as f64;
     let should_have_negative =
         list.variants.len() >= FEWEST_TO_EXPECT_A_NEGATIVE && !may_be_one_block;
@@ -95,7 +95,7 @@ pub(super) fn checked(
         traits: without_gaps(&matrix, selection),
         correlations: Correlations::Matrix(matrix),
         people: None,
-        has_two_readings: list.signs == Signs::OfEither,
+        has_two_readings: list.signs == Signs::Either,
     })
 }
 

@@ -36,7 +36,7 @@ pub(super) fn read(path: &Resource, traits: &[&[Variant]]) -> Result<LocusLd> {
     let markers = genotypes.read(is_wanted)?.into_iter();
     let (variants, dosages): (_, Vec<Dosages>) =
         markers.map(|marker| (marker.variant, marker.dosages)).unzip();
-    let list = VariantList { path: path.to_path_buf(), variants, signs: Signs::OfItsAlleles };
+    let list = VariantList { path: path.to_path_buf(), variants, signs: Signs::OwnAlleles };
     let people = genotypes.samples().len();
     // The genotypes may take as much memory as the largest matrix.
     let most = (MOST_IN_A_MATRIX.pow(2) / people.max(1)).clamp(MOST_IN_A_MATRIX, MOST_IN_A_FILE);
