@@ -27,7 +27,9 @@ const MOST_SHORTFALL: f64 = 3.0;
 /// variants. A flank follows a haplotype, which has tagging variants all along it.
 const LONG_VALLEY: (u32, usize) = (100_000, 50);
 /// Closer peaks are apart when it dies away for this many variants, and this share of all between.
-const WIDE_VALLEY: (usize, f64) = (15, 0.6);
+const WIDE_VALLEY: (usize, f64) = (8, 0.6);
+/// They are also apart when under this share of the variants between them is associated at all.
+const LEAST_TAGGING: f64 = 0.08;
 
 /// A trait's variants in a margin that are stronger than all of its variants inside.
 pub(super) struct Peak<'a> {
@@ -133,7 +135,7 @@ impl<'a> Peak<'a> {
         let between = from.min(to)..=from.max(to);
         // Where the run of weak variants began, and how many it has.
         let mut run: Option<(u32, usize)> = None;
-        let (mut longest_run, mut all) = (0, 0);
+        let (mut longest_run, mut tagging, mut all) = (0, 0, 0);
         for (feature, variants) in stretches {
             for (row, &variant) in feature.variants.iter().enumerate() {
                 let position =
@@ -141,6 +143,7 @@ impl<'a> Peak<'a> {
                 let Some((position, z)) = position.zip(score(feature, row, None)) else { continue };
                 all += 1;
                 if z.abs() >= level {
+                    tagging += usize::from(position != from && position != to);
                     run = None;
                     continue;
                 }
@@ -152,6 +155,8 @@ impl<'a> Peak<'a> {
                 }
             }
         }
-        longest_run >= WIDE_VALLEY.0 && longest_run as f64 >= WIDE_VALLEY.1 * f64::from(all)
+        let share = |count: usize| count as f64 / f64::from(all);
+        longest_run >= WIDE_VALLEY.0
+            && (share(longest_run) >= WIDE_VALLEY.1 || share(tagging) < LEAST_TAGGING)
     }
 }

@@ -15,7 +15,7 @@ fn simulated(loci: usize) -> Project {
     let causal = [[0, 0], [1, 0], [0, 1], [1, 2], [1, 1]];
     let mut files = [(); 2].map(|()| "id\tchromosome\tposition\tbeta\tse\n".to_owned());
     let mut bed = String::new();
-    for start in (0..loci).map(|locus| locus * 1_000_000) {
+    for start in (0..loci).map(|locus| locus * 10_000) {
         let mut left = rng.f64() * weights.iter().sum::<f64>();
         let hypothesis = weights.iter().position(|weight| {
             left -= weight;
