@@ -101,9 +101,9 @@ fn read_table(published: &Published) -> Result<(PublishedTable, TableNames)> {
     table.sha256 = published.file.full.sha256()?.0;
     let (mut names, mut findings) = (TableNames::default(), IndexSet::new());
     let kept_places = ["kept1", "kept2"].map(|it| whole.place_of(it).filter(|_| table.has_sums));
-    for row in 0..whole.row_count() {
+    for (row, &is_repeated) in is_repeated.iter().enumerate() {
         let name = |column| name(&whole, &columns, row, column);
-        let locus = match (name(Locus), is_repeated[row]) {
+        let locus = match (name(Locus), is_repeated) {
             (name, false) if name.is_empty() => UNNAMED_LOCUS.into(),
             (name, false) => name,
             (name, true) if name.is_empty() => format_compact!("row {}", row + 1),

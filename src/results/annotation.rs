@@ -58,11 +58,6 @@ impl Annotation {
         &self.genes
     }
 
-    /// The annotation of only some of the genes.
-    pub fn part(&self, keep: impl Fn(&Gene) -> bool) -> Self {
-        Self::new(self.build.clone(), self.genes.iter().filter(|it| keep(it)).cloned().collect())
-    }
-
     /// The gene that a feature is named after: by symbol, by gene or transcript id with or without
     /// its version, or by an Ensembl id inside a longer name such as `1:5:9:clu_7:ENSG00000153250.3`.
     pub fn gene(&self, feature: &str) -> Option<&Gene> {

@@ -39,7 +39,8 @@ fn a_server_that_bends_the_rules_still_gives_the_same_results() {
 #[test]
 fn what_cannot_be_trusted_is_refused_and_nothing_is_stored() {
     let site = site();
-    let cases: [(fn(&Asked) -> Fault, &str); 9] = [
+    type Server = fn(&Asked) -> Fault;
+    let cases: [(Server, &str); 9] = [
         (|_| Fault::Page(200, String::new()), "a web page in place of the data"),
         (|_| Fault::Page(404, String::new()), "404"),
         (|_| Fault::Page(403, String::new()), "a signed link may have expired"),

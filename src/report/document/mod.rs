@@ -61,11 +61,6 @@ pub enum Block {
 }
 
 impl Block {
-    /// A heading and what stands under it. Its level follows from where it is put.
-    pub fn section(id: &str, title: impl Into<Text>, blocks: Vec<Block>) -> Self {
-        Self::Section(Section::new(id, title.into(), blocks))
-    }
-
     pub fn paragraph(text: impl Into<Text>) -> Self {
         Self::Paragraph { text: text.into() }
     }
