@@ -37,7 +37,7 @@ fn bad_usage_exits_with_two() {
     for arguments in [
         "",
         "build",
-        "build a.yaml --format docx",
+        "build a.yaml --format pptx",
         "build a.yaml --shard 3/2 --out x",
         "build a.yaml --threads 0",
     ] {

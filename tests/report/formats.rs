@@ -64,7 +64,7 @@ fn the_workbook_holds_the_results() {
     project.succeed("build analysis.yaml --format tsv,xlsx");
     let mut workbook: Xlsx<_> =
         calamine::open_workbook(project.path("report/results.xlsx")).unwrap();
-    let sheets = ["Findings", "Results", "Sensitivity", "Priors", "Inputs", "Columns"];
+    let sheets = ["Results", "Findings", "Sensitivity", "Priors", "Inputs", "Columns"];
     assert_eq!(workbook.sheet_names(), sheets);
     let meanings = workbook.worksheet_range("Columns").unwrap();
     for sheet in &sheets[..5] {

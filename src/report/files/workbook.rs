@@ -42,6 +42,15 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
     let properties =
         DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?);
     workbook.set_properties(&properties.set_title(Text::from(&request.analysis.title).plain()));
+    // Scripts read the first sheet when they name none.
+    workbook.push_worksheet(sheet("Results", |sink| {
+        sink(&mut COLUMNS.into_iter().map(Cell::Text));
+        let mut row = Row::new(request.analysis, &request.results.loci);
+        request
+            .every_comparison()
+            .iter()
+            .for_each(|comparison| sink(&mut row.cells(comparison).all()));
+    })?);
     workbook.push_worksheet(sheet("Findings", |sink| {
         sink(&mut FINDING_COLUMNS.into_iter().map(Cell::Text));
         for finding in request.results.all_findings.iter().flatten() {
@@ -50,14 +59,6 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
                 sink(&mut cells.into_iter())
             });
         }
-    })?);
-    workbook.push_worksheet(sheet("Results", |sink| {
-        sink(&mut COLUMNS.into_iter().map(Cell::Text));
-        let mut row = Row::new(request.analysis, &request.results.loci);
-        request
-            .every_comparison()
-            .iter()
-            .for_each(|comparison| sink(&mut row.cells(comparison).all()));
     })?);
     workbook.push_worksheet(sheet("Sensitivity", |sink| companions::sensitivity(request, sink))?);
     workbook.push_worksheet(sheet("Priors", |sink| {
