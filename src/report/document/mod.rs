@@ -65,10 +65,6 @@ impl Block {
         Self::Paragraph { text: text.into() }
     }
 
-    pub fn caution(text: impl Into<Text>) -> Self {
-        Self::Caution { text: text.into() }
-    }
-
     pub fn code(language: &str, code: &str) -> Self {
         let is_kept = |c: &char| matches!(c, '\n' | '\t') || text::is_printable(*c);
         let text: String = code.trim_end().chars().filter(is_kept).collect();
