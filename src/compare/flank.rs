@@ -27,7 +27,7 @@ const MOST_SHORTFALL: f64 = 3.0;
 /// variants. A flank follows a haplotype, which has tagging variants all along it.
 const LONG_VALLEY: (u32, usize) = (100_000, 50);
 /// Closer peaks are apart when it dies away for this many variants, and this share of all between.
-const WIDE_VALLEY: (usize, f64) = (8, 0.6);
+const WIDE_VALLEY: (usize, f64) = (25, 0.6);
 /// They are also apart when under this share of the variants between them is associated at all.
 const LEAST_TAGGING: f64 = 0.08;
 
