@@ -61,9 +61,8 @@ pub fn maximise(loci: &[Drawn<'_>], start: LnPriors, free: [bool; 3]) -> LnPrior
         let length = step.iter().fold(0.0_f64, |longest, it| longest.max(it.abs()));
         let mut scale = (LONGEST_STEP / length).min(1.0);
         loop {
-            let next = [0, 1, 2].map(|k| match free[k] {
-                true => (at[k] + scale * step[k]).clamp(BOUNDS[0], BOUNDS[1]),
-                false => at[k],
+            let next = [0, 1, 2].map(|k| {
+                if free[k] { (at[k] + scale * step[k]).clamp(BOUNDS[0], BOUNDS[1]) } else { at[k] }
             });
             if scale * length < LAST_STEP {
                 return next;

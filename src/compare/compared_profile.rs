@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use super::source_at_locus::SourceAtLocus;
 use crate::evidence::{Profile, credible_set};
 use crate::per_trait::Trait;
-use crate::plan::Part;
+use crate::plan::LocusPart;
 use crate::results::{DIFFUSE, Method, Note};
 use crate::source::LocusData;
 
@@ -25,7 +25,7 @@ pub struct ComparedProfile {
     pub has_signal: bool,
     pub notes: Vec<Note>,
     /// The margin that its lead variant is close to, with that variant's name.
-    pub(super) lead_near_end: Option<(Part, CompactString)>,
+    pub(super) lead_near_end: Option<(LocusPart, CompactString)>,
     pub(super) strongest_score: OnceLock<f64>,
 }
 
@@ -79,7 +79,7 @@ fn notes(side: Trait, profile: &Profile, has_signal: bool) -> Vec<Note> {
     notes
 }
 
-fn lead_near_end(profile: &Profile, data: &LocusData) -> Option<(Part, CompactString)> {
+fn lead_near_end(profile: &Profile, data: &LocusData) -> Option<(LocusPart, CompactString)> {
     // A published signal was fitted over a region of its own, whatever the locus.
     if profile.variants.len() < FEWEST_FOR_AN_END || profile.method == Method::GivenSignal {
         return None;
@@ -88,7 +88,7 @@ fn lead_near_end(profile: &Profile, data: &LocusData) -> Option<(Part, CompactSt
     let (first, last) = (variant(0).position?, variant(profile.variants.len() - 1).position?);
     let lead = variant(profile.lead()?);
     let reach = (NEAR_AN_END.0 * f64::from(last.abs_diff(first))).min(NEAR_AN_END.1);
-    for (part, end) in [(Part::Before, first), (Part::After, last)] {
+    for (part, end) in [(LocusPart::Before, first), (LocusPart::After, last)] {
         if f64::from(lead.position?.abs_diff(end)) < reach {
             return Some((part, lead.name().into()));
         }

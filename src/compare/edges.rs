@@ -1,12 +1,12 @@
 //! Looks past the edges of the locus, for the comparisons that a peak out there could mislead.
 
 use super::flank::Peak;
-use super::margin::Margin;
+use super::margin::LocusMargin;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use crate::diagnostic::Result;
 use crate::genome::Region;
 use crate::per_trait::Trait;
-use crate::plan::{MARGIN, Part, Reader};
+use crate::plan::{LocusPart, MARGIN, Reader};
 use crate::results::{Comparison, Note, Outcome, Withholding};
 use crate::sensitivity::Verdict;
 
@@ -39,7 +39,7 @@ fn look_past(
 ) -> Result<()> {
     for side in Trait::BOTH {
         let Some(feature) = pair.feature(side, at[side]) else { continue };
-        for part in [Part::Before, Part::After] {
+        for part in [LocusPart::Before, LocusPart::After] {
             let near_lead = pair.compared[side][at[side]]
                 .lead_near_end
                 .as_ref()
@@ -72,23 +72,27 @@ fn look_past(
     Ok(())
 }
 
-fn margin<'a>(reader: &Reader<'_>, pair: &'a PairAtLocus, part: Part) -> Result<&'a Margin> {
-    let kept = &pair.margins[usize::from(part == Part::After)];
+fn margin<'a>(
+    reader: &Reader<'_>,
+    pair: &'a PairAtLocus,
+    part: LocusPart,
+) -> Result<&'a LocusMargin> {
+    let kept = &pair.margins[usize::from(part == LocusPart::After)];
     if let Some(margin) = kept.get() {
         return Ok(margin);
     }
     // Reading uses other threads, which may come here too, so it must not happen under the lock.
     let inside = pair.sources.each_ref().map(|source| &source.data);
     let data = reader.fetch_margin(pair.pair, pair.locus, part, inside)?;
-    let margin = Margin::new(part, data, pair.matching.by);
+    let margin = LocusMargin::new(part, data, pair.matching.by);
     Ok(kept.get_or_init(|| margin))
 }
 
 /// The locus with the peak and room around it. A peak on another build has no known position, and
 /// may lie anywhere in the margin.
-fn widened(locus: &Region, part: Part, peak: Option<u32>) -> Region {
+fn widened(locus: &Region, part: LocusPart, peak: Option<u32>) -> Region {
     let mut wider = locus.clone();
-    if part == Part::Before {
+    if part == LocusPart::Before {
         let peak = peak.unwrap_or(locus.start().saturating_sub(MARGIN));
         wider.extend_to(peak.saturating_sub(MARGIN) / ROUND_TO * ROUND_TO);
     } else {

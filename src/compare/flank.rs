@@ -5,13 +5,13 @@
 //! other trait is associated with a, so it must then show r times as much at b, or more if its own
 //! peak is outside too. If b is an unrelated neighbour, the other trait shows nothing there.
 
-use super::margin::{Margin, score};
+use super::margin::{LocusMargin, score};
 use super::matched_variant::MatchedVariant;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::shared_signal::joint_factors;
 use crate::genome::Variant;
 use crate::per_trait::Trait;
-use crate::plan::{MARGIN, Part};
+use crate::plan::{LocusPart, MARGIN};
 use crate::source::Feature;
 
 /// A peak is stronger when its z² exceeds all inside by this much, which is 20 times the evidence.
@@ -33,7 +33,7 @@ const LEAST_TAGGING: f64 = 0.08;
 
 /// A trait's variants in a margin that are stronger than all of its variants inside.
 pub(super) struct Peak<'a> {
-    margin: &'a Margin,
+    margin: &'a LocusMargin,
     side: Trait,
     /// Each variant's index and score, the strongest first.
     variants: Vec<(u32, f64)>,
@@ -44,7 +44,7 @@ impl<'a> Peak<'a> {
         pair: &PairAtLocus,
         at: ProfilePair,
         side: Trait,
-        margin: &'a Margin,
+        margin: &'a LocusMargin,
     ) -> Option<Self> {
         let (rows, strongest) = margin.rows_of(side, pair.feature(side, at[side])?)?;
         if strongest < LEAST_PEAK {
@@ -128,7 +128,7 @@ impl<'a> Peak<'a> {
         let Some((outside, _)) = self.margin.rows_of(side, inside) else { return false };
         let mut stretches: [(&Feature, &[Variant]); 2] =
             [(inside, &pair.data()[side].variants), (outside, &self.margin.data[side].variants)];
-        if self.margin.part == Part::Before {
+        if self.margin.part == LocusPart::Before {
             stretches.reverse();
         }
         let level = (height.abs() / 2.0).clamp(3.0, LEAST_PEAK);

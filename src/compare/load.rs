@@ -13,7 +13,7 @@ use crate::diagnostic::Result;
 use crate::evidence::{Matching, Profile, pass_doubts_to_signals, profiles};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
-use crate::plan::{Aligned, Part, Plan, Reader};
+use crate::plan::{LocusPart, PairAlignment, Plan, Reader};
 use crate::results::{MatchedBy, Method};
 use crate::source::{Dropped, LocusData};
 
@@ -27,7 +27,7 @@ pub struct LoadedLocus {
 }
 
 /// What a source's Bayes factors are computed from.
-struct Fetched {
+struct FetchedSource {
     source: SourceId,
     data: Arc<LocusData>,
     borrowed_frequencies: Option<Vec<f64>>,
@@ -46,19 +46,19 @@ pub fn load(
     let align = |&pair: &PairId| {
         reader.align(pair, locus, plan.analysis.pairs[pair].sources.map(|id| &*in_region[&id]))
     };
-    let alignments: Vec<Result<Aligned>> = pairs.par_iter().map(align).collect();
+    let alignments: Vec<Result<PairAlignment>> = pairs.par_iter().map(align).collect();
 
-    let mut fetched: Vec<Fetched> = Vec::new();
+    let mut fetched: Vec<FetchedSource> = Vec::new();
     let mut shared_places: BTreeMap<SourceId, usize> = BTreeMap::new();
     let mut loaded_pairs = Vec::new();
     for (&pair, aligned) in pairs.iter().zip(alignments) {
-        let Aligned { by, looked_up } = aligned?;
+        let PairAlignment { by, looked_up } = aligned?;
         let sources = plan.analysis.pairs[pair].sources;
         let data =
             Trait::BOTH.map(|side| looked_up[side].as_ref().unwrap_or(&in_region[&sources[side]]));
         // Margins are looked up only where a signal seems shared, which another prior may change.
         if plan.analysis.folder().recording().is_some() && looked_up.iter().any(Option::is_some) {
-            for part in [Part::Before, Part::After] {
+            for part in [LocusPart::Before, LocusPart::After] {
                 reader.fetch_margin(pair, locus, part, data)?;
             }
         }
@@ -75,7 +75,11 @@ pub fn load(
                 places[side] = *shared_places.entry(source).or_insert(fetched.len());
             }
             if places[side] == fetched.len() {
-                fetched.push(Fetched { source, data: data[side].clone(), borrowed_frequencies });
+                fetched.push(FetchedSource {
+                    source,
+                    data: data[side].clone(),
+                    borrowed_frequencies,
+                });
             }
         }
         loaded_pairs.push((pair, by, places));
@@ -124,9 +128,9 @@ fn check_chromosome_spelling(
 fn add_bayes_factors(
     plan: &Plan<'_>,
     locus: LocusId,
-    fetched: Vec<Fetched>,
+    fetched: Vec<FetchedSource>,
 ) -> Result<Vec<Arc<SourceAtLocus>>> {
-    let with_profiles = |Fetched { source, data, borrowed_frequencies }: Fetched| {
+    let with_profiles = |FetchedSource { source, data, borrowed_frequencies }: FetchedSource| {
         let spec = &plan.analysis.sources[source];
         let profiles = profiles(spec, &data, borrowed_frequencies.as_deref())?;
         Ok(SourceAtLocus { source, data, profiles, kept_variants: Default::default() })

@@ -7,12 +7,12 @@ use foldhash::HashMap;
 
 use crate::genome::{Link, MatchBy, Pairing, Variant};
 use crate::per_trait::{PerTrait, Trait};
-use crate::plan::Part;
+use crate::plan::LocusPart;
 use crate::results::MatchedBy;
 use crate::source::{Feature, LocusData, Statistics};
 
-pub(super) struct Margin {
-    pub part: Part,
+pub(super) struct LocusMargin {
+    pub part: LocusPart,
     pub data: PerTrait<Arc<LocusData>>,
     /// By a feature's id and tissue: its place in `data`, and its largest score there.
     features: PerTrait<HashMap<FeatureKey, (usize, f64)>>,
@@ -23,8 +23,8 @@ pub(super) struct Margin {
 /// A feature's name may differ between a locus and its margin, but these do not.
 type FeatureKey = (CompactString, Option<CompactString>);
 
-impl Margin {
-    pub fn new(part: Part, data: PerTrait<Arc<LocusData>>, matched_by: MatchedBy) -> Self {
+impl LocusMargin {
+    pub fn new(part: LocusPart, data: PerTrait<Arc<LocusData>>, matched_by: MatchedBy) -> Self {
         let by = if matched_by == MatchedBy::Position { MatchBy::Position } else { MatchBy::Id };
         let mut links = data.each_ref().map(|data| vec![None; data.variants.len()]);
         for link in Pairing::new(data.each_ref().map(|data| &data.variants[..]), by).links {

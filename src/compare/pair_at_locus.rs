@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::assumptions::Assumptions;
 use super::compared_profile::{ComparedProfile, compared_profiles};
-use super::margin::{Margin, strongest_score};
+use super::margin::{LocusMargin, strongest_score};
 use super::source_at_locus::SourceAtLocus;
 use crate::evidence::{Matching, Overlap, Profile};
 use crate::genome::Region;
@@ -35,7 +35,7 @@ pub struct PairAtLocus {
     /// Why none of them can be answered.
     pub withheld: Option<Withholding>,
     /// The margins before and after the locus, each read when it is first needed.
-    pub(super) margins: [OnceLock<Margin>; 2],
+    pub(super) margins: [OnceLock<LocusMargin>; 2],
 }
 
 impl PairAtLocus {

@@ -170,9 +170,10 @@ fn replay(
                 format!("this shard is from other data: {} differs", input.path),
             ));
         }
-        match runs_in(folder).output_checksum()? == label.runs_checksum {
-            true => Ok(()),
-            false => Err(refusal(folder, format!("{RUNS} is truncated or damaged"))),
+        if runs_in(folder).output_checksum()? == label.runs_checksum {
+            Ok(())
+        } else {
+            Err(refusal(folder, format!("{RUNS} is truncated or damaged")))
         }
     };
     Diagnostic::gather(labels.par_iter().map(check).collect::<Vec<_>>())?;

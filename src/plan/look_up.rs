@@ -3,7 +3,7 @@
 
 use compact_str::CompactString;
 
-use super::window::{Part, Window};
+use super::window::{LocusPart, ReadWindow};
 use crate::diagnostic::Result;
 use crate::genome::{Region, Variant, is_rsid};
 use crate::results::Locus;
@@ -13,7 +13,7 @@ use crate::source::{Extent, LocusData, Source};
 pub(super) fn ids_in(
     source: &dyn Source,
     other: &LocusData,
-    window: Window,
+    window: ReadWindow,
     loci: &[Locus],
 ) -> Extent {
     let Some(region) = window.region(loci) else { return Extent::Nothing };
@@ -22,11 +22,11 @@ pub(super) fn ids_in(
     let all = other.variants[other.inside.clone()].iter().flat_map(Variant::ids);
     let ids: Vec<CompactString> =
         all.filter(|id| !has_sites || is_rsid(id)).map(Into::into).collect();
-    if window.part != Part::Inside && ids.is_empty() {
+    if window.part != LocusPart::Inside && ids.is_empty() {
         return Extent::Nothing;
     }
     let extent = Extent::Ids(ids, has_sites.then(|| region.chromosome().clone()));
-    if window.part == Part::Inside { extent } else { Extent::Margin(Box::new(extent)) }
+    if window.part == LocusPart::Inside { extent } else { Extent::Margin(Box::new(extent)) }
 }
 
 /// With positions, a source's part of a locus runs from the first of these ids to the last, and

@@ -1,9 +1,7 @@
 //! Hands out each source's data at each locus, and lines up the two sources of a pair.
 //!
 //! Usually a locus is the rows in its region. A source without positions, or on another genome
-//! build, is instead looked up by the other trait's ids. Whether a pair is on one build is judged
-//! from the first loci of the spec, before anything is compared. Every shard judges it from those
-//! same loci, so the answer never depends on how the work is divided.
+//! build, is instead looked up by the other trait's ids.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -15,19 +13,15 @@ use rayon::prelude::*;
 use super::analysis_plan::Plan;
 use super::builds::{BuildEvidence, declared_builds, trait_to_look_up};
 use super::look_up;
-use super::pair_groups::{PAIRS_A_GROUP, groups_to_load};
-use super::window::{Part, Window};
+use super::pair_groups::groups_to_load;
+use super::probe::{MOST_PROBED, probe};
+use super::window::{LocusPart, ReadWindow};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::evidence::RsidAgreement;
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
 use crate::results::{MatchedBy, SourceSummary};
 use crate::source::{Description, Extent, LocusData, Reading, Store, spans_chromosomes};
-
-/// At this many loci the rsIDs must agree before a locus without any in common is put down to a
-/// gap in the data. No more than the first [`MOST_PROBED`] loci are examined for that.
-const LOCI_THAT_SETTLE_A_BUILD: usize = 3;
-const MOST_PROBED: usize = 8;
 
 pub struct Reader<'a> {
     plan: &'a Plan<'a>,
@@ -45,7 +39,7 @@ pub struct Reader<'a> {
 }
 
 /// How the variants of a pair are matched at one locus.
-pub struct Aligned {
+pub struct PairAlignment {
     pub by: MatchedBy,
     /// The data that replace those in the region, for a trait that was looked up by id.
     pub looked_up: PerTrait<Option<Arc<LocusData>>>,
@@ -84,7 +78,14 @@ impl<'a> Reader<'a> {
         }
         reader.by_region = reader.read_by_region(pairs, !to_probe.is_empty())?;
         for group in groups_to_load(plan.analysis, &to_probe) {
-            to_look_up.extend(reader.probe(group));
+            let probed = probe(plan, group, |source, locus| reader.fetch(source, locus).ok());
+            for pair in probed.on_one_build {
+                reader.is_on_one_build[pair] = true;
+            }
+            to_look_up.extend(probed.doubtful);
+            let wanted =
+                probed.data.into_iter().filter(|((_, locus), _)| reader.loci.contains(&locus.0));
+            reader.probed.get_mut().unwrap_or_else(PoisonError::into_inner).extend(wanted);
         }
         for (pair, side) in to_look_up {
             reader.look_up_all_loci(pair, side)?;
@@ -96,7 +97,7 @@ impl<'a> Reader<'a> {
     pub fn fetch(&self, source: SourceId, locus: LocusId) -> Result<Arc<LocusData>> {
         let kept =
             self.probed.lock().unwrap_or_else(PoisonError::into_inner).remove(&(source, locus));
-        kept.map_or_else(|| self.by_region[&source].fetch(Window::inside(locus).number()), Ok)
+        kept.map_or_else(|| self.by_region[&source].fetch(ReadWindow::inside(locus).number()), Ok)
     }
 
     /// Each source's rows in a locus's region, once they are known to be on one chromosome.
@@ -122,10 +123,10 @@ impl<'a> Reader<'a> {
         &self,
         pair: PairId,
         locus: LocusId,
-        part: Part,
+        part: LocusPart,
         inside: PerTrait<&Arc<LocusData>>,
     ) -> Result<PerTrait<Arc<LocusData>>> {
-        let (window, sources) = (Window { locus, part }, self.plan.descriptions(pair));
+        let (window, sources) = (ReadWindow { locus, part }, self.plan.descriptions(pair));
         let mut data: PerTrait<Arc<LocusData>> = Default::default();
         if window.region(&self.plan.loci).is_none() {
             return Ok(data);
@@ -157,11 +158,11 @@ impl<'a> Reader<'a> {
         pair: PairId,
         locus: LocusId,
         data: PerTrait<&LocusData>,
-    ) -> Result<Aligned> {
+    ) -> Result<PairAlignment> {
         if self.plan.descriptions(pair).iter().any(|source| !source.has_sites) {
             return self.align_without_sites(pair, locus);
         }
-        let mut aligned = Aligned { by: MatchedBy::Position, looked_up: [None, None] };
+        let mut aligned = PairAlignment { by: MatchedBy::Position, looked_up: [None, None] };
         let builds_differ = match BuildEvidence::of(self.plan, pair, data)? {
             BuildEvidence::SameBuild => return Ok(aligned),
             BuildEvidence::NoneShared if self.is_on_one_build[pair] => return Ok(aligned),
@@ -172,7 +173,7 @@ impl<'a> Reader<'a> {
             aligned.by = MatchedBy::IdAcrossBuilds;
         }
         if let Some(side) = trait_to_look_up(self.plan, pair, locus, data) {
-            let found = self.look_up(pair, side, Window::inside(locus), data[side.other()])?;
+            let found = self.look_up(pair, side, ReadWindow::inside(locus), data[side.other()])?;
             match RsidAgreement::of([data[side.other()], &found]) {
                 RsidAgreement::NoneShared if !builds_differ => return Ok(aligned),
                 RsidAgreement::SameBuild => aligned.by = MatchedBy::Position,
@@ -188,7 +189,7 @@ impl<'a> Reader<'a> {
         self.by_region.iter().map(|(&id, reading)| (id, reading.summary())).collect()
     }
 
-    fn align_without_sites(&self, pair: PairId, locus: LocusId) -> Result<Aligned> {
+    fn align_without_sites(&self, pair: PairId, locus: LocusId) -> Result<PairAlignment> {
         let sources = self.plan.descriptions(pair);
         let by = if sources[Trait::One].pairs_by_order {
             MatchedBy::Order
@@ -202,10 +203,10 @@ impl<'a> Reader<'a> {
             if let Some(reading) = self.by_id.get(&(pair, side))
                 && self.plan.loci[locus].region.is_some()
             {
-                looked_up[side] = Some(reading.fetch(Window::inside(locus).number())?);
+                looked_up[side] = Some(reading.fetch(ReadWindow::inside(locus).number())?);
             }
         }
-        Ok(Aligned { by, looked_up })
+        Ok(PairAlignment { by, looked_up })
     }
 
     fn read_by_region(
@@ -216,15 +217,15 @@ impl<'a> Reader<'a> {
         let plan = self.plan;
         let read = |source: SourceId| {
             let description = plan.description(source);
-            let extent = |window: Window| {
+            let extent = |window: ReadWindow| {
                 let is_own = self.loci.contains(&window.locus.0);
                 let is_wanted = is_own || (will_probe && window.locus.0 < MOST_PROBED);
                 match (window.part, window.region(&plan.loci)) {
-                    (Part::Inside, None) if is_wanted => Extent::Everything,
-                    (Part::Inside, Some(region)) if is_wanted && description.has_sites => {
+                    (LocusPart::Inside, None) if is_wanted => Extent::Everything,
+                    (LocusPart::Inside, Some(region)) if is_wanted && description.has_sites => {
                         Extent::Region(region)
                     }
-                    (Part::Before | Part::After, Some(region))
+                    (LocusPart::Before | LocusPart::After, Some(region))
                         if is_own && reads_margins(description) =>
                     {
                         Extent::Margin(Box::new(Extent::Region(region)))
@@ -232,7 +233,7 @@ impl<'a> Reader<'a> {
                     _ => Extent::Nothing,
                 }
             };
-            Ok((source, self.read(source, Window::all(plan.loci.len()).map(extent).collect())?))
+            Ok((source, self.read(source, ReadWindow::all(plan.loci.len()).map(extent).collect())?))
         };
         let sources = Vec::from_iter(plan.analysis.sources_of(pairs));
         let readings: Vec<Result<_>> = sources.into_par_iter().with_max_len(1).map(read).collect();
@@ -252,47 +253,6 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// Goes through the first loci until each pair is either known to be on one build or has
-    /// given reason to doubt it. Returns the doubtful ones, with the trait to look up. An error
-    /// is no evidence either way, and is reported when its locus is compared.
-    fn probe(&mut self, pairs: &[PairId]) -> Vec<(PairId, Trait)> {
-        let plan = self.plan;
-        let mut doubtful = Vec::new();
-        let mut agreements: BTreeMap<PairId, usize> = pairs.iter().map(|&pair| (pair, 0)).collect();
-        for locus in LocusId::all(plan.loci.len().min(MOST_PROBED)) {
-            let open = Vec::from_iter(agreements.keys().copied());
-            let fetch = |id: SourceId| Some((id, self.fetch(id, locus).ok()?));
-            let fetched: BTreeMap<_, _> =
-                plan.analysis.sources_of(&open).into_par_iter().filter_map(fetch).collect();
-            let examine = |pair: PairId| {
-                let [first, second] = plan.analysis.pairs[pair].sources.map(|id| fetched.get(&id));
-                let data = [&**first?, &**second?];
-                let evidence = BuildEvidence::of(plan, pair, data).ok()?;
-                Some((pair, evidence, trait_to_look_up(plan, pair, locus, data)))
-            };
-            for (pair, evidence, side) in
-                open.into_par_iter().filter_map(examine).collect::<Vec<_>>()
-            {
-                if let BuildEvidence::SameBuild = evidence {
-                    let count = agreements.entry(pair).or_default();
-                    *count += 1;
-                    if *count == LOCI_THAT_SETTLE_A_BUILD {
-                        self.is_on_one_build[pair] = true;
-                        agreements.remove(&pair);
-                    }
-                } else if let Some(side) = side {
-                    doubtful.push((pair, side));
-                    agreements.remove(&pair);
-                }
-            }
-            if self.loci.contains(&locus.0) && plan.analysis.sources.len() <= PAIRS_A_GROUP {
-                let probed = self.probed.get_mut().unwrap_or_else(PoisonError::into_inner);
-                probed.extend(fetched.into_iter().map(|(id, data)| ((id, locus), data)));
-            }
-        }
-        doubtful
-    }
-
     fn look_up_all_loci(&mut self, pair: PairId, side: Trait) -> Result<()> {
         let plan = self.plan;
         let region_of =
@@ -308,8 +268,9 @@ impl<'a> Reader<'a> {
         let source = &*plan.sources[own];
         let has_margins =
             reads_margins(plan.description(other)) && !source.description().has_fitted_regions;
-        let ids_at = |window: Window| {
-            if region_of(window.locus.0).is_none() || (window.part != Part::Inside && !has_margins)
+        let ids_at = |window: ReadWindow| {
+            if region_of(window.locus.0).is_none()
+                || (window.part != LocusPart::Inside && !has_margins)
             {
                 return Ok(Extent::Nothing);
             }
@@ -317,7 +278,7 @@ impl<'a> Reader<'a> {
             Ok(look_up::ids_in(source, &found, window, &plan.loci))
         };
         let ids: Vec<Result<Extent>> =
-            Vec::from_iter(Window::all(plan.loci.len())).into_par_iter().map(ids_at).collect();
+            Vec::from_iter(ReadWindow::all(plan.loci.len())).into_par_iter().map(ids_at).collect();
         let extents = look_up::extents(source, ids.into_iter().collect::<Result<_>>()?)?;
         let reading = self.read(own, extents)?;
         self.by_id.insert((pair, side), reading);
@@ -330,7 +291,7 @@ impl<'a> Reader<'a> {
         &self,
         pair: PairId,
         side: Trait,
-        window: Window,
+        window: ReadWindow,
         other: &LocusData,
     ) -> Result<Arc<LocusData>> {
         if let Some(reading) = self.by_id.get(&(pair, side)) {

@@ -9,23 +9,23 @@ use crate::results::Locus;
 pub const MARGIN: u32 = 250_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum LocusPart {
     Inside,
     Before,
     After,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub(super) struct ReadWindow {
     pub locus: LocusId,
-    pub part: Part,
+    pub part: LocusPart,
 }
 
-impl Window {
-    const PARTS: [Part; 3] = [Part::Inside, Part::Before, Part::After];
+impl ReadWindow {
+    const PARTS: [LocusPart; 3] = [LocusPart::Inside, LocusPart::Before, LocusPart::After];
 
     pub fn inside(locus: LocusId) -> Self {
-        Self { locus, part: Part::Inside }
+        Self { locus, part: LocusPart::Inside }
     }
 
     /// In the order of their numbers.
@@ -41,9 +41,9 @@ impl Window {
     pub fn region(self, loci: &[Locus]) -> Option<Region> {
         let locus = loci[self.locus].region.as_ref()?;
         let (start, end) = match self.part {
-            Part::Inside => (locus.start(), locus.end()),
-            Part::Before => (locus.start().saturating_sub(MARGIN), locus.start() - 1),
-            Part::After => (locus.end().checked_add(1)?, locus.end().saturating_add(MARGIN)),
+            LocusPart::Inside => (locus.start(), locus.end()),
+            LocusPart::Before => (locus.start().saturating_sub(MARGIN), locus.start() - 1),
+            LocusPart::After => (locus.end().checked_add(1)?, locus.end().saturating_add(MARGIN)),
         };
         Region::new(locus.chromosome().clone(), start, end)
     }

@@ -92,9 +92,12 @@ impl Sensitivity {
     fn in_box(evidence: Evidence, priors: PriorBox, rule: &Rule) -> Self {
         let declared = Posterior::new(&evidence, priors.values());
         // H4 and the odds rise with p12 and fall with p1 and p2, so two corners bound them.
-        let at = |corner: LnPriors| match priors.has_only_p12_range() {
-            true => declared.with_ln_p12(&evidence, corner[2]),
-            false => Posterior::new(&evidence, corner),
+        let at = |corner: LnPriors| {
+            if priors.has_only_p12_range() {
+                declared.with_ln_p12(&evidence, corner[2])
+            } else {
+                Posterior::new(&evidence, corner)
+            }
         };
         let [least, most] = priors.least_and_most_sharing();
         let (least, most) = (at(least), at(most));
@@ -109,11 +112,10 @@ impl Sensitivity {
             is_rounded: false,
             window,
             verdict: verdict::decide(&evidence, &priors, rule, window),
-            has_joint_signal: match priors.has_only_p12_range() {
-                true => most_h3 + most_h4 >= 0.5,
-                false => {
-                    priors.corners().any(|corner| Posterior::new(&evidence, corner).joint() >= 0.5)
-                }
+            has_joint_signal: if priors.has_only_p12_range() {
+                most_h3 + most_h4 >= 0.5
+            } else {
+                priors.corners().any(|corner| Posterior::new(&evidence, corner).joint() >= 0.5)
             },
             evidence,
             priors,

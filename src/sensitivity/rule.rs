@@ -122,9 +122,10 @@ impl Condition {
         }
         let edge = top + (-rest / slope).ln() - ln_w[4];
         let slack = if self.allows_equal { TIE } else { -TIE };
-        match slope > 0.0 {
-            true => Window { low: edge - slack, ..Window::ALWAYS },
-            false => Window { high: edge + slack, ..Window::ALWAYS },
+        if slope > 0.0 {
+            Window { low: edge - slack, ..Window::ALWAYS }
+        } else {
+            Window { high: edge + slack, ..Window::ALWAYS }
         }
     }
 

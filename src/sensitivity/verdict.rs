@@ -32,10 +32,12 @@ impl Verdict {
     }
 
     pub(super) fn new(is_always_true: bool, is_ever_true: impl FnOnce() -> bool) -> Self {
-        match is_always_true {
-            true => Self::Holds,
-            false if is_ever_true() => Self::PriorSensitive,
-            false => Self::Fails,
+        if is_always_true {
+            Self::Holds
+        } else if is_ever_true() {
+            Self::PriorSensitive
+        } else {
+            Self::Fails
         }
     }
 }

@@ -17,9 +17,10 @@ fn read_whole(file: &Path) -> Vec<std::sync::Arc<LocusData>> {
     let Data::Table(table) = &analysis.sources[0].data else { unreachable!() };
     let source = FileSource::open(&analysis.sources[0], table).unwrap();
     let whole = |number: u8| Region::whole(Chromosome::parse(&number.to_string()).unwrap());
-    let extents: Vec<Extent> = match source.description().has_sites {
-        true => (1..=23).map(whole).map(Extent::Region).collect(),
-        false => vec![Extent::Everything],
+    let extents: Vec<Extent> = if source.description().has_sites {
+        (1..=23).map(whole).map(Extent::Region).collect()
+    } else {
+        vec![Extent::Everything]
     };
     let store = Store::new(folder.path().to_owned());
     let reading = source.read(extents.clone(), false, &store).unwrap();

@@ -133,9 +133,10 @@ impl<'de> Visitor<'de> for StopAt<'_> {
         while let Some(key) = entries
             .next_key_seed(Key(|key: &str| (key == step && rest.is_empty()).then(String::new)))?
         {
-            match key == *step {
-                true => entries.next_value_seed(StopAt(rest))?,
-                false => drop(entries.next_value::<IgnoredAny>()?),
+            if key == *step {
+                entries.next_value_seed(StopAt(rest))?;
+            } else {
+                entries.next_value::<IgnoredAny>()?;
             }
         }
         Ok(())

@@ -62,11 +62,13 @@ impl Text {
 
     /// A link to `#id` or to an address.
     pub fn link(to: &str, text: impl Into<Text>) -> Self {
-        let encode =
-            |byte: u8| match byte.is_ascii_alphanumeric() || b"#%&+,-./:;=?@_~".contains(&byte) {
-                true => char::from(byte).to_string(),
-                false => format!("%{byte:02X}"),
-            };
+        let encode = |byte: u8| {
+            if byte.is_ascii_alphanumeric() || b"#%&+,-./:;=?@_~".contains(&byte) {
+                char::from(byte).to_string()
+            } else {
+                format!("%{byte:02X}")
+            }
+        };
         Span::Link { to: to.bytes().map(encode).collect(), text: text.into() }.into()
     }
 

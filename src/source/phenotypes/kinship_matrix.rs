@@ -138,9 +138,10 @@ fn read_text(path: &Resource) -> Result<(Option<Vec<Id>>, KinshipRows)> {
     if has_row_names {
         rows.iter_mut().for_each(|row| drop(row.drain(..1)));
     }
-    let names = match has_header {
-        true => Some(header[header.len().saturating_sub(rows.len())..].to_vec()),
-        false => has_row_names.then_some(first_column),
+    let names = if has_header {
+        Some(header[header.len().saturating_sub(rows.len())..].to_vec())
+    } else {
+        has_row_names.then_some(first_column)
     };
     Ok((names.map(|names| names.into_iter().map(|id| (None, id)).collect()), rows))
 }

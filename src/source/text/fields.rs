@@ -61,9 +61,10 @@ impl<'a> Fields<'a> {
     /// Finds the first `wanted` fields of the first line of `text`, and returns the other lines.
     #[inline]
     pub fn split(&mut self, text: &'a [u8], wanted: usize) -> &'a [u8] {
-        let length = match self.may_be_quoted {
-            true => self.find_separators_outside_quotes(text, wanted),
-            false => dispatch!(self.level, simd => self.find_separators(simd, text, wanted)),
+        let length = if self.may_be_quoted {
+            self.find_separators_outside_quotes(text, wanted)
+        } else {
+            dispatch!(self.level, simd => self.find_separators(simd, text, wanted))
         };
         let line = &text[..length];
         self.line = line.strip_suffix(b"\r").unwrap_or(line);

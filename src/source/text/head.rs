@@ -45,11 +45,13 @@ impl Head {
                     });
                 // A title that happens to be as wide as a row has fewer known names than the header.
                 let score = (fits && filled(&names) > 1, known);
-                let is_better =
-                    best.as_ref().is_none_or(|(held, head)| match head.line == index as u64 + 1 {
-                        true => (known.min(2), score.0) > (held.1.min(2), held.0),
-                        false => (known, score.0) > (held.1, held.0),
-                    });
+                let is_better = best.as_ref().is_none_or(|(held, head)| {
+                    if head.line == index as u64 + 1 {
+                        (known.min(2), score.0) > (held.1.min(2), held.0)
+                    } else {
+                        (known, score.0) > (held.1, held.0)
+                    }
+                });
                 if is_better {
                     if has_row_names {
                         names.insert(0, String::new());
