@@ -12,8 +12,9 @@ use crate::results::{Comparison, Notes, Outcome, Side};
 use crate::sensitivity::Sensitivity;
 
 /// `earlier` has, for each earlier choice in the ledger, what it would be for each of today's pairs.
+/// `margins` reads what lies past the edges of the locus, if that is to be looked at.
 pub fn judge(
-    reader: &Reader<'_>,
+    margins: Option<&Reader<'_>>,
     pair: &PairAtLocus,
     profile_pairs: &[ProfilePair],
     band: &Band,
@@ -23,7 +24,9 @@ pub fn judge(
     let mut comparisons: Vec<Comparison> =
         profile_pairs.iter().map(|&at| compare(pair, at, band)).collect();
     for (comparison, &at) in comparisons.iter_mut().zip(profile_pairs) {
-        edges::examine(reader, pair, at, comparison)?;
+        if let Some(reader) = margins {
+            edges::examine(reader, pair, at, comparison)?;
+        }
         let cell = band.grid.cell(at);
         if !earlier.is_empty() {
             add_earlier_verdicts(pair, at, &cell, band, earlier, comparison);

@@ -53,7 +53,9 @@ pub fn calibrate(analysis: &Analysis, options: &CalibrateOptions<'_>) -> Result<
     let sample = |batch: ComparisonBatch| -> Result<Vec<Sample>> {
         Ok(batch.comparisons.iter().filter_map(|it| Sample::of(it, analysis, &plan.loci)).collect())
     };
-    let scan = RunOptions { progress: options.progress, ..RunOptions::default() };
+    // Only comparisons that favour sharing are ever withheld as flanks, which would bias p12.
+    let scan =
+        RunOptions { looks_past_edges: false, progress: options.progress, ..RunOptions::default() };
     let (sources_read, inputs) = run(&plan, &scan, sample, |more| {
         samples.extend(more);
         Ok(())

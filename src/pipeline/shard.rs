@@ -48,6 +48,7 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
     let scan = RunOptions {
         makes_details: true,
         makes_findings: true,
+        looks_past_edges: true,
         earlier: &earlier,
         shard: Some(shard),
         scratch: staging.scratch().to_owned(),

@@ -199,8 +199,9 @@ impl<T: Send> Driver<'_, T> {
 
     fn batch(&self, pair: &PairAtLocus, band: &compare::Band, rows: Range<usize>) -> Result<T> {
         let profile_pairs = pair.profile_pairs(rows.clone());
+        let margins = self.options.looks_past_edges.then_some(self.reader);
         let comparisons =
-            compare::judge(self.reader, pair, &profile_pairs, band, self.options.earlier)?;
+            compare::judge(margins, pair, &profile_pairs, band, self.options.earlier)?;
         let first_row = rows.start * pair.column_count();
         let mut findings = Vec::new();
         if self.options.makes_findings {

@@ -10,6 +10,8 @@ pub struct RunOptions<'a> {
     /// Whether the best findings keep their variants, for a report.
     pub makes_details: bool,
     pub makes_findings: bool,
+    /// Whether a comparison is withheld for being the flank of a peak outside its locus.
+    pub looks_past_edges: bool,
     /// For each earlier choice, what it would be for each of today's pairs.
     pub earlier: &'a [Vec<Assumptions>],
     pub shard: Option<Shard>,
@@ -23,6 +25,7 @@ impl Default for RunOptions<'_> {
         Self {
             makes_details: false,
             makes_findings: false,
+            looks_past_edges: true,
             earlier: &[],
             shard: None,
             scratch: std::env::temp_dir(),

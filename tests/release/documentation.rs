@@ -138,7 +138,9 @@ fn make_files(value: &Value, key: &str, project: &Project) {
             .iter()
             .for_each(|(key, value)| make_files(value, key.as_str().unwrap_or(""), project)),
         Value::Sequence(items) => items.iter().for_each(|item| make_files(item, key, project)),
-        Value::String(path) if ["file", "liftover", "narrative", "phenotypes"].contains(&key) => {
+        Value::String(path)
+            if ["file", "genes", "liftover", "narrative", "phenotypes"].contains(&key) =>
+        {
             project.write(&path.replace("{chr}", "1").replace("{name}", "liver"), "");
         }
         _ => {}
