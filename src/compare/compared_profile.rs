@@ -6,14 +6,16 @@ use compact_str::CompactString;
 
 use super::source_at_locus::SourceAtLocus;
 use crate::evidence::{Profile, credible_set};
+use crate::genome::Link;
 use crate::per_trait::Trait;
-use crate::plan::LocusPart;
+use crate::plan::Edge;
 use crate::results::{DIFFUSE, Method, Note};
 use crate::source::LocusData;
 
 /// A lead this close to an end of its rows, as a share of their span and in base pairs, may not
 /// be the top of its peak.
-const NEAR_AN_END: (f64, f64) = (0.05, 100_000.0);
+const NEAR_AN_END_SHARE: f64 = 0.05;
+const NEAR_AN_END_BASES: f64 = 100_000.0;
 /// With fewer variants than this, the lead is near an end by chance too often.
 const FEWEST_FOR_AN_END: usize = 20;
 
@@ -24,9 +26,11 @@ pub struct ComparedProfile {
     pub feature: CompactString,
     pub has_signal: bool,
     pub notes: Vec<Note>,
-    /// The margin that its lead variant is close to, with that variant's name.
-    pub(super) lead_near_end: Option<(LocusPart, CompactString)>,
+    /// The edge that its lead variant is close to, with that variant's name.
+    pub(super) lead_near_end: Option<(Edge, CompactString)>,
+    /// Each is worked out by the pair, when a comparison first needs it.
     pub(super) strongest_score: OnceLock<f64>,
+    pub(super) associated: OnceLock<Vec<Link>>,
 }
 
 /// Every profile, except SuSiE columns without a signal. Of a feature with no signal at all, the
@@ -47,6 +51,7 @@ pub(super) fn compared_profiles(
             notes: notes(side, profile, has_signal),
             lead_near_end: if has_signal { lead_near_end(profile, &source.data) } else { None },
             strongest_score: OnceLock::new(),
+            associated: OnceLock::new(),
         }
     };
     let mut compared = Vec::new();
@@ -79,7 +84,7 @@ fn notes(side: Trait, profile: &Profile, has_signal: bool) -> Vec<Note> {
     notes
 }
 
-fn lead_near_end(profile: &Profile, data: &LocusData) -> Option<(LocusPart, CompactString)> {
+fn lead_near_end(profile: &Profile, data: &LocusData) -> Option<(Edge, CompactString)> {
     // A published signal was fitted over a region of its own, whatever the locus.
     if profile.variants.len() < FEWEST_FOR_AN_END || profile.method == Method::GivenSignal {
         return None;
@@ -87,10 +92,10 @@ fn lead_near_end(profile: &Profile, data: &LocusData) -> Option<(LocusPart, Comp
     let variant = |row: usize| &data.variants[profile.variants[row] as usize];
     let (first, last) = (variant(0).position?, variant(profile.variants.len() - 1).position?);
     let lead = variant(profile.lead()?);
-    let reach = (NEAR_AN_END.0 * f64::from(last.abs_diff(first))).min(NEAR_AN_END.1);
-    for (part, end) in [(LocusPart::Before, first), (LocusPart::After, last)] {
+    let reach = (NEAR_AN_END_SHARE * f64::from(last.abs_diff(first))).min(NEAR_AN_END_BASES);
+    for (edge, end) in [(Edge::Start, first), (Edge::End, last)] {
         if f64::from(lead.position?.abs_diff(end)) < reach {
-            return Some((part, lead.name().into()));
+            return Some((edge, lead.name().into()));
         }
     }
     None

@@ -2,9 +2,8 @@
 
 use super::assumptions::Assumptions;
 use super::direction::direction;
-use super::matched_variant::MatchedVariant;
+use super::matched_variants::MatchedVariants;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
-use super::shared_signal::joint_factors;
 use crate::evidence::{Overlap, Profile, credible_set};
 use crate::genome::{Fate, Link, Orientation};
 use crate::per_trait::{PerTrait, Trait};
@@ -26,36 +25,33 @@ pub fn detail(
     has_curves: bool,
 ) -> Detail {
     let profiles = pair.profiles(at);
-    let overlap = pair.overlap(profiles);
-    let links: Vec<&Link> = overlap.rows[0]
-        .iter()
-        .filter_map(|&row| pair.matching.link(profiles[0].variants[row as usize]))
-        .collect();
-    let factors = Trait::BOTH.map(|side| overlap.factors(side, profiles[side], None, true));
-    let both = joint_factors(pair, at);
-    let sensitivity = comparison.sensitivity();
-    let matched = MatchedVariant::all(pair, at);
-    let likeliest = both.strongest(|_| true);
-    let (direction, sign_at_likeliest) =
-        likeliest.map_or((Direction::UnknownUnsigned, None), |nth| direction(&matched, nth));
-    let signed_z = |nth: usize| {
-        let (variant, _) = &matched[nth];
+    let matched = MatchedVariants::new(pair, at);
+    let (overlap, sensitivity) = (&matched.overlap, comparison.sensitivity());
+    let likeliest = matched.likeliest();
+    let (direction, sign_at_likeliest) = match likeliest {
+        Some(nth) => direction(&matched.all, &matched.all[nth]),
+        None => (Direction::UnknownUnsigned, None),
+    };
+    let mut shared = Vec::with_capacity(matched.all.len());
+    for (nth, variant) in matched.all.iter().enumerate() {
         let written = variant.written_sign().filter(|_| !variant.is_palindromic());
         let sign = if likeliest == Some(nth) { sign_at_likeliest } else { written };
-        Some([variant.marginal_z(Trait::One)?, variant.marginal_z(Trait::Two)? * sign?])
-    };
-    let mut shared: Vec<SharedVariant> = (0..overlap.count())
-        .map(|nth| SharedVariant {
+        let signed_z =
+            || Some([variant.marginal_z(Trait::One)?, variant.marginal_z(Trait::Two)? * sign?]);
+        shared.push(SharedVariant {
             points: Trait::BOTH.map(|side| overlap.rows[side][nth] as usize),
-            orientation: links[nth].orientation,
-            signed_z: signed_z(nth),
-            se: Trait::BOTH.map(|side| matched[nth].0.standard_error(side)),
-            given_h4: sensitivity.map_or(f64::NAN, |_| (both.ln()[nth] - both.ln_sum()).exp()),
+            orientation: variant.link.orientation,
+            signed_z: signed_z(),
+            se: Trait::BOTH.map(|side| variant.standard_error(side)),
+            given_h4: if sensitivity.is_some() { matched.given_h4(nth) } else { f64::NAN },
             is_credible: false,
-        })
-        .collect();
-    credible_set(&both).into_iter().for_each(|nth| shared[nth].is_credible = sensitivity.is_some());
-    let traits = Trait::BOTH.map(|side| trait_detail(pair, side, at[side], &overlap, &links));
+        });
+    }
+    for nth in credible_set(&matched.joint) {
+        shared[nth].is_credible = sensitivity.is_some();
+    }
+    let links: Vec<&Link> = matched.all.iter().map(|variant| variant.link).collect();
+    let traits = Trait::BOTH.map(|side| trait_detail(pair, side, at[side], overlap, &links));
     let has_weights = profiles.iter().any(|profile| profile.weights.is_some());
     let equal_weights = Assumptions { uses_weights: [false; 2], ..pair.assumptions.clone() };
     let with_curves = Trait::BOTH
@@ -68,7 +64,7 @@ pub fn detail(
         r2_with_index: Vec::new(),
         direction,
         effect_sd_curves: with_curves
-            .map(|side| effect_sd_curve(pair, side, profiles[side], &overlap, &factors))
+            .map(|side| effect_sd_curve(pair, side, profiles[side], overlap, &matched.factors))
             .collect(),
         unweighted: sensitivity.filter(|_| has_weights).map(|weighted| {
             equal_weights
@@ -108,9 +104,13 @@ fn trait_detail(
     };
     let mut points: Vec<Point> =
         profile.variants.iter().zip(profile.factors.ln()).map(point).collect();
-    overlap.rows[side].iter().for_each(|&row| points[row as usize].fate = Fate::Paired);
+    for &row in &overlap.rows[side] {
+        points[row as usize].fate = Fate::Paired;
+    }
     let credible = credible_set(&profile.factors);
-    credible.iter().for_each(|&row| points[row].is_credible = true);
+    for &row in &credible {
+        points[row].is_credible = true;
+    }
     TraitDetail {
         accounting: accounting(pair, side, profile, &points, links),
         lead: profile.lead(),

@@ -1,7 +1,7 @@
 //! Whether the allele that raises one trait raises the other.
 
 use super::matched_variant::MatchedVariant;
-use crate::per_trait::{PerTrait, Trait};
+use crate::per_trait::Trait;
 use crate::results::Direction;
 
 /// An effect under this many standard errors has no sign worth stating.
@@ -15,13 +15,12 @@ const SHARE_OF_A_PROXY: f64 = 0.6;
 /// Fewer variants than this could contradict each other's alleles by chance.
 const FEWEST_TELLING_FREQUENCIES: usize = 10;
 
-/// The direction at the `lead` among `all` the matched variants, and the factor that carries
+/// The direction at the lead `variant` among `all` the matched variants, and the factor that carries
 /// trait 2's effect there to trait 1's effect allele.
 pub(super) fn direction(
-    all: &[(MatchedVariant<'_>, PerTrait<f64>)],
-    lead: usize,
+    all: &[MatchedVariant<'_>],
+    variant: &MatchedVariant<'_>,
 ) -> (Direction, Option<f64>) {
-    let (variant, _) = &all[lead];
     let Some((product, written)) = product_of_signs(variant).zip(variant.written_sign()) else {
         return (
             Direction::UnknownUnsigned,
@@ -31,7 +30,7 @@ pub(super) fn direction(
     if frequencies_contradict_alleles(all) || variant.looks_flipped() {
         return (Direction::UnknownContradicted, None);
     }
-    let sign = if variant.is_palindromic() { strand(all, lead, product) } else { Some(written) };
+    let sign = if variant.is_palindromic() { strand(all, variant, product) } else { Some(written) };
     let direction = match sign {
         _ if !shows_both_effects(variant) => Direction::UnknownNoEffect,
         None => Direction::UnknownPalindromic,
@@ -43,11 +42,11 @@ pub(super) fn direction(
 
 /// Whether the allele that one source calls rare is, variant after variant, the one that the other
 /// calls common. A column such as `A1` is then not the effect allele that its name suggests.
-fn frequencies_contradict_alleles(all: &[(MatchedVariant<'_>, PerTrait<f64>)]) -> bool {
+fn frequencies_contradict_alleles(all: &[MatchedVariant<'_>]) -> bool {
     let (mut telling, mut opposed) = (0, 0);
-    for (variant, _) in all.iter().filter(|(variant, _)| !variant.is_palindromic()) {
+    for variant in all.iter().filter(|variant| !variant.is_palindromic()) {
         let distance_from_half = |side| {
-            let distance = f64::from(variant.variant(side).effect_frequency?) - 0.5;
+            let distance = variant.frequency(side)? - 0.5;
             (distance.abs() >= LEAST_DISTANCE_FROM_HALF).then_some(distance)
         };
         if let [Some(first), Some(second)] = Trait::BOTH.map(distance_from_half)
@@ -74,11 +73,10 @@ fn shows_both_effects(variant: &MatchedVariant<'_>) -> bool {
 
 /// The true sign at an A/T or C/G lead. A variant in LD with it tells more surely than its
 /// frequency, which may differ between populations.
-fn strand(all: &[(MatchedVariant<'_>, PerTrait<f64>)], lead: usize, product: f64) -> Option<f64> {
-    let (variant, lead_factors) = &all[lead];
+fn strand(all: &[MatchedVariant<'_>], lead: &MatchedVariant<'_>, product: f64) -> Option<f64> {
     let (mut same, mut opposite) = (0, 0);
-    for (proxy, factors) in all {
-        let is_close = |side: Trait| factors[side] >= SHARE_OF_A_PROXY * lead_factors[side].abs();
+    for proxy in all {
+        let is_close = |side: Trait| proxy.ln_factor(side) >= SHARE_OF_A_PROXY * lead.ln_factor(side).abs();
         if Trait::BOTH.into_iter().all(is_close)
             && !proxy.is_palindromic()
             && shows_both_effects(proxy)
@@ -95,7 +93,7 @@ fn strand(all: &[(MatchedVariant<'_>, PerTrait<f64>)], lead: usize, product: f64
     } else if same > 0 {
         return None;
     }
-    let [first, second] = Trait::BOTH.map(|side| Some(variant.frequency(side)? - 0.5));
+    let [first, second] = Trait::BOTH.map(|side| Some(lead.frequency(side)? - 0.5));
     let (first, second) = (first?, second?);
     let is_telling = first.abs().min(second.abs()) >= LEAST_DISTANCE_FROM_HALF;
     is_telling.then_some((first * second).signum())

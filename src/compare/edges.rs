@@ -6,7 +6,7 @@ use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use crate::diagnostic::Result;
 use crate::genome::Region;
 use crate::per_trait::Trait;
-use crate::plan::{LocusPart, MARGIN, Reader};
+use crate::plan::{Edge, MARGIN, Reader};
 use crate::results::{Comparison, Note, Outcome, Withholding};
 use crate::sensitivity::Verdict;
 
@@ -39,26 +39,24 @@ fn look_past(
 ) -> Result<()> {
     for side in Trait::BOTH {
         let Some(feature) = pair.feature(side, at[side]) else { continue };
-        for part in [LocusPart::Before, LocusPart::After] {
-            let near_lead = pair.compared[side][at[side]]
-                .lead_near_end
-                .as_ref()
-                .filter(|(end, _)| *end == part);
+        for edge in Edge::BOTH {
+            let lead_near_end = pair.compared[side][at[side]].lead_near_end.as_ref();
+            let near_lead = lead_near_end.filter(|(end, _)| *end == edge);
             if !claims_sharing && near_lead.is_none() {
                 continue;
             }
-            let margin = margin(reader, pair, part)?;
-            if let Some((_, lead)) = near_lead.filter(|_| margin.rows_of(side, feature).is_none()) {
+            let margin = margin(reader, pair, edge)?;
+            if let Some((_, lead)) = near_lead
+                && margin.rows_of(side, feature).is_none()
+            {
                 comparison.notes.push(Note::LeadAtEndOfData { side, lead: lead.clone() });
             }
-            let (Some(found), Some(locus)) = (Peak::find(pair, at, side, margin), &pair.region)
-            else {
-                continue;
-            };
+            let Some(locus) = &pair.region else { continue };
+            let Some(found) = Peak::find(pair, at, side, margin) else { continue };
             let peak = found.top().name().into();
             let is_own_build = pair.data()[side].region.as_ref() == Some(locus);
-            let wider =
-                Box::new(widened(locus, part, found.top().position.filter(|_| is_own_build)));
+            let position = found.top().position.filter(|_| is_own_build);
+            let wider = Box::new(widened(locus, edge, position));
             let is_flank = if claims_sharing { found.has_flank_at(pair, at) } else { None };
             if is_flank == Some(true) {
                 comparison.outcome = Outcome::Withheld(Withholding::Flank { side, peak, wider });
@@ -72,32 +70,26 @@ fn look_past(
     Ok(())
 }
 
-fn margin<'a>(
-    reader: &Reader<'_>,
-    pair: &'a PairAtLocus,
-    part: LocusPart,
-) -> Result<&'a LocusMargin> {
-    let kept = &pair.margins[usize::from(part == LocusPart::After)];
+fn margin<'a>(reader: &Reader<'_>, pair: &'a PairAtLocus, edge: Edge) -> Result<&'a LocusMargin> {
+    let kept = &pair.margins[edge as usize];
     if let Some(margin) = kept.get() {
         return Ok(margin);
     }
     // Reading uses other threads, which may come here too, so it must not happen under the lock.
     let inside = pair.sources.each_ref().map(|source| &source.data);
-    let data = reader.fetch_margin(pair.pair, pair.locus, part, inside)?;
-    let margin = LocusMargin::new(part, data, pair.matching.by);
+    let data = reader.fetch_margin(pair.pair, pair.locus, edge, inside)?;
+    let margin = LocusMargin::new(edge, data, pair.matching.by);
     Ok(kept.get_or_init(|| margin))
 }
 
 /// The locus with the peak and room around it. A peak on another build has no known position, and
 /// may lie anywhere in the margin.
-fn widened(locus: &Region, part: LocusPart, peak: Option<u32>) -> Region {
+fn widened(locus: &Region, edge: Edge, peak: Option<u32>) -> Region {
+    let reach = match edge {
+        Edge::Start => peak.unwrap_or(locus.start().saturating_sub(MARGIN)).saturating_sub(MARGIN),
+        Edge::End => peak.unwrap_or(locus.end().saturating_add(MARGIN)).saturating_add(MARGIN + ROUND_TO),
+    };
     let mut wider = locus.clone();
-    if part == LocusPart::Before {
-        let peak = peak.unwrap_or(locus.start().saturating_sub(MARGIN));
-        wider.extend_to(peak.saturating_sub(MARGIN) / ROUND_TO * ROUND_TO);
-    } else {
-        let peak = peak.unwrap_or(locus.end().saturating_add(MARGIN));
-        wider.extend_to(peak.saturating_add(MARGIN + ROUND_TO) / ROUND_TO * ROUND_TO);
-    }
+    wider.extend_to(reach / ROUND_TO * ROUND_TO);
     wider
 }

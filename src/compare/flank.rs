@@ -6,12 +6,11 @@
 //! peak is outside too. If b is an unrelated neighbour, the other trait shows nothing there.
 
 use super::margin::{LocusMargin, score};
-use super::matched_variant::MatchedVariant;
+use super::matched_variants::MatchedVariants;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
-use super::shared_signal::joint_factors;
 use crate::genome::Variant;
 use crate::per_trait::Trait;
-use crate::plan::{LocusPart, MARGIN};
+use crate::plan::{Edge, MARGIN};
 use crate::source::Feature;
 
 /// A peak is stronger when its z² exceeds all inside by this much, which is 20 times the evidence.
@@ -25,9 +24,11 @@ const LEAST_ECHO: f64 = 2.5;
 const MOST_SHORTFALL: f64 = 3.0;
 /// Two peaks are apart when the association dies away between them for this many base pairs and
 /// variants. A flank follows a haplotype, which has tagging variants all along it.
-const LONG_VALLEY: (u32, usize) = (100_000, 50);
+const LONG_VALLEY_BASES: u32 = 100_000;
+const LONG_VALLEY_VARIANTS: usize = 50;
 /// Closer peaks are apart when it dies away for this many variants, and this share of all between.
-const WIDE_VALLEY: (usize, f64) = (25, 0.6);
+const WIDE_VALLEY_VARIANTS: usize = 25;
+const WIDE_VALLEY_SHARE: f64 = 0.6;
 /// They are also apart when under this share of the variants between them is associated at all.
 const LEAST_TAGGING: f64 = 0.08;
 
@@ -70,8 +71,8 @@ impl<'a> Peak<'a> {
     /// `None` when the other trait has no data on the peak, and the peak is far away.
     pub fn has_flank_at(&self, pair: &PairAtLocus, at: ProfilePair) -> Option<bool> {
         let (side, other) = (self.side, self.side.other());
-        let lead = joint_factors(pair, at).strongest(|_| true)?;
-        let shared = MatchedVariant::all(pair, at)[lead].0;
+        let matched = MatchedVariants::new(pair, at);
+        let shared = matched.all[matched.likeliest()?];
         let (own_inside, other_inside) = (shared.score(side)?, shared.score(other)?);
         if self.is_past_a_valley(pair, at, shared.variant(side), own_inside) {
             return Some(false);
@@ -128,7 +129,7 @@ impl<'a> Peak<'a> {
         let Some((outside, _)) = self.margin.rows_of(side, inside) else { return false };
         let mut stretches: [(&Feature, &[Variant]); 2] =
             [(inside, &pair.data()[side].variants), (outside, &self.margin.data[side].variants)];
-        if self.margin.part == LocusPart::Before {
+        if self.margin.edge == Edge::Start {
             stretches.reverse();
         }
         let level = (height.abs() / 2.0).clamp(3.0, LEAST_PEAK);
@@ -150,13 +151,13 @@ impl<'a> Peak<'a> {
                 let (start, count) = run.get_or_insert((position, 0));
                 *count += 1;
                 longest_run = longest_run.max(*count);
-                if position.abs_diff(*start) >= LONG_VALLEY.0 && *count >= LONG_VALLEY.1 {
+                if position.abs_diff(*start) >= LONG_VALLEY_BASES && *count >= LONG_VALLEY_VARIANTS {
                     return true;
                 }
             }
         }
         let share = |count: usize| count as f64 / f64::from(all);
-        longest_run >= WIDE_VALLEY.0
-            && (share(longest_run) >= WIDE_VALLEY.1 || share(tagging) < LEAST_TAGGING)
+        longest_run >= WIDE_VALLEY_VARIANTS
+            && (share(longest_run) >= WIDE_VALLEY_SHARE || share(tagging) < LEAST_TAGGING)
     }
 }

@@ -13,7 +13,7 @@ use crate::diagnostic::Result;
 use crate::evidence::{Matching, Profile, pass_doubts_to_signals, profiles};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
-use crate::plan::{LocusPart, PairAlignment, Plan, Reader};
+use crate::plan::{Edge, PairAlignment, Plan, Reader};
 use crate::results::{MatchedBy, Method};
 use crate::source::{Dropped, LocusData};
 
@@ -58,8 +58,8 @@ pub fn load(
             Trait::BOTH.map(|side| looked_up[side].as_ref().unwrap_or(&in_region[&sources[side]]));
         // Margins are looked up only where a signal seems shared, which another prior may change.
         if plan.analysis.folder().recording().is_some() && looked_up.iter().any(Option::is_some) {
-            for part in [LocusPart::Before, LocusPart::After] {
-                reader.fetch_margin(pair, locus, part, data)?;
+            for edge in Edge::BOTH {
+                reader.fetch_margin(pair, locus, edge, data)?;
             }
         }
         let mut places = [0; 2];

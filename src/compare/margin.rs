@@ -7,12 +7,12 @@ use foldhash::HashMap;
 
 use crate::genome::{Link, MatchBy, Pairing, Variant};
 use crate::per_trait::{PerTrait, Trait};
-use crate::plan::LocusPart;
+use crate::plan::Edge;
 use crate::results::MatchedBy;
 use crate::source::{Feature, LocusData, Statistics};
 
 pub(super) struct LocusMargin {
-    pub part: LocusPart,
+    pub edge: Edge,
     pub data: PerTrait<Arc<LocusData>>,
     /// By a feature's id and tissue: its place in `data`, and its largest score there.
     features: PerTrait<HashMap<FeatureKey, (usize, f64)>>,
@@ -24,7 +24,7 @@ pub(super) struct LocusMargin {
 type FeatureKey = (CompactString, Option<CompactString>);
 
 impl LocusMargin {
-    pub fn new(part: LocusPart, data: PerTrait<Arc<LocusData>>, matched_by: MatchedBy) -> Self {
+    pub fn new(edge: Edge, data: PerTrait<Arc<LocusData>>, matched_by: MatchedBy) -> Self {
         let by = if matched_by == MatchedBy::Position { MatchBy::Position } else { MatchBy::Id };
         let mut links = data.each_ref().map(|data| vec![None; data.variants.len()]);
         for link in Pairing::new(data.each_ref().map(|data| &data.variants[..]), by).links {
@@ -36,7 +36,7 @@ impl LocusMargin {
             let features = data.features.iter().enumerate();
             features.map(|(place, it)| (key(it), (place, strongest_score(it)))).collect()
         };
-        Self { part, features: data.each_ref().map(index), links, data }
+        Self { edge, features: data.each_ref().map(index), links, data }
     }
 
     /// The rows here of a feature of the locus, and their largest score.

@@ -11,37 +11,37 @@ use crate::source::{Feature, Statistics};
 pub(super) struct MatchedVariant<'a> {
     pair: &'a PairAtLocus,
     at: ProfilePair,
-    link: &'a Link,
+    pub link: &'a Link,
+    /// Its place in each trait's profile.
+    rows: PerTrait<usize>,
 }
 
 impl<'a> MatchedVariant<'a> {
-    /// `row` is the variant's place in trait 1's profile.
-    pub fn in_row(pair: &'a PairAtLocus, at: ProfilePair, row: usize) -> Option<Self> {
-        let variant = pair.profile(Trait::One, at[Trait::One]).variants[row];
-        Some(Self { pair, at, link: pair.matching.link(variant)? })
+    pub fn in_rows(pair: &'a PairAtLocus, at: ProfilePair, rows: PerTrait<usize>) -> Option<Self> {
+        let variant = pair.profile(Trait::One, at[Trait::One]).variants[rows[Trait::One]];
+        Some(Self { pair, at, link: pair.matching.link(variant)?, rows })
     }
 
-    /// The matched variants of a comparison, each with its ln Bayes factor for each trait.
-    pub fn all(pair: &'a PairAtLocus, at: ProfilePair) -> Vec<(Self, PerTrait<f64>)> {
-        let profiles = pair.profiles(at);
-        let overlap = pair.overlap(profiles);
-        let mut all = Vec::with_capacity(overlap.count());
-        for nth in 0..overlap.count() {
-            let rows = Trait::BOTH.map(|side| overlap.rows[side][nth] as usize);
-            if let Some(variant) = Self::in_row(pair, at, rows[Trait::One]) {
-                all.push((
-                    variant,
-                    Trait::BOTH.map(|side| profiles[side].factors.ln()[rows[side]]),
-                ));
-            }
-        }
-        all
+    /// Those for which one trait has a Bayes factor above 1, its strongest first.
+    pub fn associated(
+        pair: &'a PairAtLocus,
+        at: ProfilePair,
+        side: Trait,
+    ) -> impl Iterator<Item = Self> {
+        pair.associated(side, at[side]).iter().filter_map(move |link| {
+            let row = |side| pair.profile(side, at[side]).variants.binary_search(&link.indices[side]);
+            Some(Self { pair, at, link, rows: [row(Trait::One).ok()?, row(Trait::Two).ok()?] })
+        })
     }
 
-    /// Each trait's strongest among [`Self::all`].
-    pub fn leads(all: &[(Self, PerTrait<f64>)]) -> Option<PerTrait<Self>> {
-        let lead_of = |side: Trait| all.iter().max_by(|a, b| a.1[side].total_cmp(&b.1[side]));
-        Some([lead_of(Trait::One)?.0, lead_of(Trait::Two)?.0])
+    /// Each trait's strongest, if both have one that is associated.
+    pub fn leads(pair: &'a PairAtLocus, at: ProfilePair) -> Option<PerTrait<Self>> {
+        let lead = |side| Self::associated(pair, at, side).next();
+        Some([lead(Trait::One)?, lead(Trait::Two)?])
+    }
+
+    pub fn ln_factor(&self, side: Trait) -> f64 {
+        self.pair.profile(side, self.at[side]).factors.ln()[self.rows[side]]
     }
 
     /// Whether a trait's LD shows that the variant's alleles are the wrong way round.
@@ -52,11 +52,6 @@ impl<'a> MatchedVariant<'a> {
         })
     }
 
-    /// Its place among one source's variants at the locus.
-    pub fn index(&self, side: Trait) -> u32 {
-        self.link.indices[side]
-    }
-
     pub fn variant(&self, side: Trait) -> &'a Variant {
         &self.pair.data()[side].variants[self.link.indices[side] as usize]
     }
@@ -64,7 +59,9 @@ impl<'a> MatchedVariant<'a> {
     /// Trait 1's record of the variant, with the ids that either source gives it.
     pub fn with_all_ids(&self) -> Variant {
         let mut variant = self.variant(Trait::One).clone();
-        self.variant(Trait::Two).ids().for_each(|id| variant.add_id(id));
+        for id in self.variant(Trait::Two).ids() {
+            variant.add_id(id);
+        }
         variant
     }
 
@@ -96,7 +93,7 @@ impl<'a> MatchedVariant<'a> {
     pub fn signal_effect(&self, side: Trait) -> Option<Effect> {
         let profile = self.pair.profile(side, self.at[side]);
         if let Some(effects) = &profile.own_effects {
-            return Some(effects[profile.variants.binary_search(&self.link.indices[side]).ok()?]);
+            return Some(effects[self.rows[side]]);
         }
         // Beneath a stronger signal the marginal effect is partly that signal's, even in its sign.
         let mut siblings =
@@ -143,6 +140,11 @@ impl<'a> MatchedVariant<'a> {
 
     fn place(&self, side: Trait) -> Option<(&'a Feature, usize)> {
         let feature = self.pair.feature(side, self.at[side])?;
-        Some((feature, feature.variants.binary_search(&self.link.indices[side]).ok()?))
+        // A profile mostly lists just the variants of its feature.
+        let (row, variant) = (self.rows[side], &self.link.indices[side]);
+        if feature.variants.get(row) == Some(variant) {
+            return Some((feature, row));
+        }
+        Some((feature, feature.variants.binary_search(variant).ok()?))
     }
 }

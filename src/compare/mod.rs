@@ -16,6 +16,7 @@ mod linkage;
 mod load;
 mod margin;
 mod matched_variant;
+mod matched_variants;
 mod pair_at_locus;
 mod published;
 mod several_signals;

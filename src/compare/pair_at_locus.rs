@@ -9,7 +9,7 @@ use super::compared_profile::{ComparedProfile, compared_profiles};
 use super::margin::{LocusMargin, strongest_score};
 use super::source_at_locus::SourceAtLocus;
 use crate::evidence::{Matching, Overlap, Profile};
-use crate::genome::Region;
+use crate::genome::{Link, Region};
 use crate::ids::{LocusId, PairId};
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::Plan;
@@ -30,11 +30,13 @@ pub struct PairAtLocus {
     pub assumptions: Assumptions,
     /// Whether a feature of either trait was fine-mapped here.
     pub has_fits: bool,
+    /// Whether no variant had to be turned to the other strand in order to match.
+    pub is_on_one_strand: bool,
     /// Said beside every verdict of this pair here.
     pub notes: Vec<Note>,
     /// Why none of them can be answered.
     pub withheld: Option<Withholding>,
-    /// The margins before and after the locus, each read when it is first needed.
+    /// The margin past each edge of the locus, each read when it is first needed.
     pub(super) margins: [OnceLock<LocusMargin>; 2],
 }
 
@@ -60,10 +62,12 @@ impl PairAtLocus {
         let regions = data.map(|data| data.region.as_ref());
         let (cohort_notes, withheld) = plan.cohorts.remarks(spec.sources, locus, regions);
         notes.extend(cohort_notes);
+        let matching = Matching::new(data, by);
         Self {
             locus,
             pair,
-            matching: Matching::new(data, by),
+            is_on_one_strand: matching.pairing.links.iter().all(|link| !link.other_strand),
+            matching,
             compared: Trait::BOTH
                 .map(|side| compared_profiles(side, &sources[side], spec.prior_of(side))),
             assumptions: Assumptions::declared(plan.analysis, pair),
@@ -104,16 +108,28 @@ impl PairAtLocus {
         *kept.get_or_init(|| self.feature(side, place).map_or(0.0, strongest_score))
     }
 
-    /// Whether both traits come with z-scores, and not only with Bayes factors.
-    pub(super) fn has_scores(&self, at: ProfilePair) -> bool {
-        Trait::BOTH
-            .into_iter()
-            .all(|side| self.feature(side, at[side]).is_some_and(|it| it.z.is_some()))
+    /// The links of a profile's variants whose Bayes factor is above 1, the strongest first. They
+    /// are few, so that a test on them costs far less than one on every variant.
+    pub(super) fn associated(&self, side: Trait, place: usize) -> &[Link] {
+        self.compared[side][place].associated.get_or_init(|| {
+            let profile = self.profile(side, place);
+            let mut ln_factors = vec![0.0; self.data()[side].variants.len()];
+            for (&variant, &ln_factor) in profile.variants.iter().zip(profile.factors.ln()) {
+                ln_factors[variant as usize] = ln_factor;
+            }
+            let ln_factor = |link: &Link| ln_factors[link.indices[side] as usize];
+            let mut links = self.matching.pairing.links.clone();
+            links.retain(|link| ln_factor(link) > 0.0);
+            links.sort_by(|a, b| ln_factor(b).total_cmp(&ln_factor(a)).then(b.indices.cmp(&a.indices)));
+            links.shrink_to_fit();
+            links
+        })
     }
 
-    /// Whether no variant had to be turned to the other strand in order to match.
-    pub fn is_on_one_strand(&self) -> bool {
-        self.matching.pairing.links.iter().all(|link| !link.other_strand)
+    /// Whether both traits come with z-scores, and not only with Bayes factors.
+    pub(super) fn has_scores(&self, at: ProfilePair) -> bool {
+        let has_z = |side| self.feature(side, at[side]).is_some_and(|it| it.z.is_some());
+        has_z(Trait::One) && has_z(Trait::Two)
     }
 
     #[inline]

@@ -25,7 +25,7 @@ pub(super) fn trait_with_more_signals(pair: &PairAtLocus, at: ProfilePair) -> Op
     if !pair.has_scores(at) || pair.has_signal(at).contains(&false) {
         return None;
     }
-    let leads = MatchedVariant::leads(&MatchedVariant::all(pair, at))?;
+    let leads = MatchedVariant::leads(pair, at)?;
 
     let (mut own_z, mut estimates): (PerTrait<f64>, PerTrait<f64>) = Default::default();
     for side in Trait::BOTH {
@@ -36,7 +36,7 @@ pub(super) fn trait_with_more_signals(pair: &PairAtLocus, at: ProfilePair) -> Op
         estimates[side] = scale * other.marginal_z(side)? / own_z[side];
     }
     let trusted_sign = |lead: &MatchedVariant<'_>| {
-        lead.written_sign().filter(|_| !lead.is_palindromic() || pair.is_on_one_strand())
+        lead.written_sign().filter(|_| !lead.is_palindromic() || pair.is_on_one_strand)
     };
     let [first, second] = match leads.each_ref().map(trusted_sign) {
         [Some(at_first), Some(at_second)] => [estimates[0], estimates[1] * at_first * at_second],

@@ -23,23 +23,27 @@ pub(super) fn undersampled_candidate(pair: &PairAtLocus, at: ProfilePair) -> Opt
     if !pair.has_scores(at) {
         return None;
     }
-    let all = MatchedVariant::all(pair, at);
-    let leads = MatchedVariant::leads(&all)?;
+    let leads = MatchedVariant::leads(pair, at)?;
     let z = |variant: &MatchedVariant<'_>, side| variant.signal_effect(side).map(|it| it.z().abs());
     let lead_z = [z(&leads[0], Trait::One)?, z(&leads[1], Trait::Two)?];
-    for (variant, _) in all.iter().filter(|(_, factors)| factors.iter().all(|&ln| ln > 0.0)) {
-        let shares = Trait::BOTH.map(|side| {
-            let share = variant.sample_relative_to(&leads[side], side);
-            if share < WHOLE_SAMPLE { share } else { 1.0 }
-        });
-        let could_lead = |side: Trait| {
-            let share: f64 = shares[side];
+    let is_candidate = |variant: &MatchedVariant<'_>| {
+        let mut is_undersampled = false;
+        for side in [Trait::Two, Trait::One] {
+            let Some(z) = z(variant, side).filter(|&z| z >= LEAST_Z) else { return false };
+            let mut share = variant.sample_relative_to(&leads[side], side);
+            if share < WHOLE_SAMPLE {
+                is_undersampled = true;
+            } else {
+                share = 1.0;
+            }
             let least = (lead_z[side] * share.sqrt() - CHANCE * (1.0 - share).sqrt()).max(0.0);
-            z(variant, side).is_some_and(|z| z >= LEAST_Z && z * z + NEAR_THE_BEST >= least * least)
-        };
-        if shares != [1.0; 2] && Trait::BOTH.into_iter().all(could_lead) {
-            return Some(variant.with_all_ids().name().into());
+            if variant.ln_factor(side) <= 0.0 || z * z + NEAR_THE_BEST < least * least {
+                return false;
+            }
         }
-    }
-    None
+        is_undersampled
+    };
+    let candidates = MatchedVariant::associated(pair, at, Trait::One).filter(is_candidate);
+    let first = candidates.min_by_key(|variant| variant.link.indices[Trait::One])?;
+    Some(first.with_all_ids().name().into())
 }

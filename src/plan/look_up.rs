@@ -3,7 +3,7 @@
 
 use compact_str::CompactString;
 
-use super::window::{LocusPart, ReadWindow};
+use super::window::ReadWindow;
 use crate::diagnostic::Result;
 use crate::genome::{Region, Variant, is_rsid};
 use crate::results::Locus;
@@ -22,11 +22,11 @@ pub(super) fn ids_in(
     let all = other.variants[other.inside.clone()].iter().flat_map(Variant::ids);
     let ids: Vec<CompactString> =
         all.filter(|id| !has_sites || is_rsid(id)).map(Into::into).collect();
-    if window.part != LocusPart::Inside && ids.is_empty() {
+    if window.margin.is_some() && ids.is_empty() {
         return Extent::Nothing;
     }
     let extent = Extent::Ids(ids, has_sites.then(|| region.chromosome().clone()));
-    if window.part == LocusPart::Inside { extent } else { Extent::Margin(Box::new(extent)) }
+    if window.margin.is_some() { Extent::Margin(Box::new(extent)) } else { extent }
 }
 
 /// With positions, a source's part of a locus runs from the first of these ids to the last, and

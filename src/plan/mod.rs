@@ -26,4 +26,4 @@ pub use pair_groups::groups_to_load;
 pub use planning::{named_files, plan};
 pub use reader::{PairAlignment, Reader};
 pub use sources::weight_column;
-pub use window::{LocusPart, MARGIN};
+pub use window::{Edge, MARGIN};

@@ -15,7 +15,7 @@ use super::builds::{BuildEvidence, declared_builds, trait_to_look_up};
 use super::look_up;
 use super::pair_groups::groups_to_load;
 use super::probe::{MOST_PROBED, probe};
-use super::window::{LocusPart, ReadWindow};
+use super::window::{Edge, ReadWindow};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::evidence::RsidAgreement;
 use crate::ids::{LocusId, PairId, SourceId};
@@ -123,10 +123,10 @@ impl<'a> Reader<'a> {
         &self,
         pair: PairId,
         locus: LocusId,
-        part: LocusPart,
+        edge: Edge,
         inside: PerTrait<&Arc<LocusData>>,
     ) -> Result<PerTrait<Arc<LocusData>>> {
-        let (window, sources) = (ReadWindow { locus, part }, self.plan.descriptions(pair));
+        let (window, sources) = (ReadWindow { locus, margin: Some(edge) }, self.plan.descriptions(pair));
         let mut data: PerTrait<Arc<LocusData>> = Default::default();
         if window.region(&self.plan.loci).is_none() {
             return Ok(data);
@@ -220,12 +220,12 @@ impl<'a> Reader<'a> {
             let extent = |window: ReadWindow| {
                 let is_own = self.loci.contains(&window.locus.0);
                 let is_wanted = is_own || (will_probe && window.locus.0 < MOST_PROBED);
-                match (window.part, window.region(&plan.loci)) {
-                    (LocusPart::Inside, None) if is_wanted => Extent::Everything,
-                    (LocusPart::Inside, Some(region)) if is_wanted && description.has_sites => {
+                match (window.margin, window.region(&plan.loci)) {
+                    (None, None) if is_wanted => Extent::Everything,
+                    (None, Some(region)) if is_wanted && description.has_sites => {
                         Extent::Region(region)
                     }
-                    (LocusPart::Before | LocusPart::After, Some(region))
+                    (Some(_), Some(region))
                         if is_own && reads_margins(description) =>
                     {
                         Extent::Margin(Box::new(Extent::Region(region)))
@@ -270,7 +270,7 @@ impl<'a> Reader<'a> {
             reads_margins(plan.description(other)) && !source.description().has_fitted_regions;
         let ids_at = |window: ReadWindow| {
             if region_of(window.locus.0).is_none()
-                || (window.part != LocusPart::Inside && !has_margins)
+                || (window.margin.is_some() && !has_margins)
             {
                 return Ok(Extent::Nothing);
             }

@@ -1,4 +1,4 @@
-//! The stretches that are read for each locus: its region, and a margin on either side.
+//! The stretches that are read for each locus: its region, and a margin past either edge.
 
 use crate::genome::Region;
 use crate::ids::LocusId;
@@ -9,41 +9,45 @@ use crate::results::Locus;
 pub const MARGIN: u32 = 250_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LocusPart {
-    Inside,
-    Before,
-    After,
+pub enum Edge {
+    Start,
+    End,
+}
+
+impl Edge {
+    pub const BOTH: [Self; 2] = [Self::Start, Self::End];
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct ReadWindow {
     pub locus: LocusId,
-    pub part: LocusPart,
+    /// `None` for the locus itself.
+    pub margin: Option<Edge>,
 }
 
 impl ReadWindow {
-    const PARTS: [LocusPart; 3] = [LocusPart::Inside, LocusPart::Before, LocusPart::After];
+    const MARGINS: [Option<Edge>; 3] = [None, Some(Edge::Start), Some(Edge::End)];
 
     pub fn inside(locus: LocusId) -> Self {
-        Self { locus, part: LocusPart::Inside }
+        Self { locus, margin: None }
     }
 
     /// In the order of their numbers.
     pub fn all(loci: usize) -> impl Iterator<Item = Self> {
-        LocusId::all(loci).flat_map(|locus| Self::PARTS.map(|part| Self { locus, part }))
+        LocusId::all(loci).flat_map(|locus| Self::MARGINS.map(|margin| Self { locus, margin }))
     }
 
     pub fn number(self) -> usize {
-        Self::PARTS.len() * self.locus.0 + self.part as usize
+        Self::MARGINS.len() * self.locus.0 + self.margin.map_or(0, |edge| 1 + edge as usize)
     }
 
     /// `None` for a locus without a region, and for a margin past the end of a chromosome.
     pub fn region(self, loci: &[Locus]) -> Option<Region> {
         let locus = loci[self.locus].region.as_ref()?;
-        let (start, end) = match self.part {
-            LocusPart::Inside => (locus.start(), locus.end()),
-            LocusPart::Before => (locus.start().saturating_sub(MARGIN), locus.start() - 1),
-            LocusPart::After => (locus.end().checked_add(1)?, locus.end().saturating_add(MARGIN)),
+        let (start, end) = match self.margin {
+            None => (locus.start(), locus.end()),
+            Some(Edge::Start) => (locus.start().saturating_sub(MARGIN), locus.start() - 1),
+            Some(Edge::End) => (locus.end().checked_add(1)?, locus.end().saturating_add(MARGIN)),
         };
         Region::new(locus.chromosome().clone(), start, end)
     }

@@ -111,6 +111,8 @@ fn feature(
         columns =
             columns.iter().map(|column| kept.iter().map(|&row| column[row]).collect()).collect();
     }
+    // How the rows were cut into pieces depends on the other loci, and must not decide a tie.
+    lost.sort_by_key(|row| row.variant.position.unwrap_or(u32::MAX));
     keep_only_lost_variants(&mut lost, &variants, all_variants);
     let mut take = |wanted: Quantity| {
         plan.quantities

@@ -1,5 +1,6 @@
 //! A source that is one or more tables: what was understood of it, and passes over its rows.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
@@ -31,19 +32,11 @@ pub struct FileSource<'a> {
     description: Description,
 }
 
-/// What one pass kept for each extent, in the order of the files.
+/// What one pass kept.
 struct Pass<T> {
-    batches: Vec<Vec<([usize; 2], T)>>,
-    unplaced: u64,
-    unlifted: u64,
-}
-
-impl<T> Pass<T> {
-    fn into_batches(self) -> impl Iterator<Item = Vec<T>> {
-        self.batches
-            .into_iter()
-            .map(|batches| batches.into_iter().map(|(_, batch)| batch).collect())
-    }
+    /// For each extent, its batches in the order of the files. Extents that overlap share some.
+    batches: Vec<Vec<T>>,
+    counts: RowCounts,
 }
 
 impl<'a> FileSource<'a> {
@@ -100,66 +93,65 @@ impl<'a> FileSource<'a> {
     }
 
     /// The variants of each extent with the values of `plan`, for questions that keep few rows.
-    pub fn find(
-        &self,
-        extents: &[Extent],
-        plan: &ReadPlan,
-    ) -> Result<Vec<Vec<Batch<Vec<Variant>>>>> {
-        let pass = self.pass(extents, plan, |_, batch| Ok(batch.built(self.chain.as_ref())))?;
-        Ok(pass.into_batches().collect())
+    fn find(&self, extents: &[Extent], plan: &ReadPlan) -> Result<Pass<Arc<Batch<Vec<Variant>>>>> {
+        self.pass(extents, plan, &|_, batch| Ok(Arc::new(batch.built(self.chain.as_ref()))))
     }
 
-    fn pass<T: Send>(
+    /// Reads every file that may have rows of the extents. `hold` is given each batch, with the
+    /// numbers of the extents that it is part of.
+    fn pass<T: Clone + Send>(
         &self,
         extents: &[Extent],
         plan: &ReadPlan,
-        hold: impl Fn(usize, Batch) -> Result<T> + Sync,
+        hold: &(dyn Fn(&[usize], Batch) -> Result<T> + Sync),
     ) -> Result<Pass<T>> {
         let selection = Selection::new(extents);
-        let pass = Mutex::new(Pass {
-            batches: extents.iter().map(|_| Vec::new()).collect(),
-            unplaced: 0,
-            unlifted: 0,
-        });
-        let is_needed = |task: Task<'_>| match (task.chromosome, selection.bounds()) {
-            (_, Some([])) => false,
-            (Some(own), Some(bounds)) => {
-                let own = task.chromosome_meant_by(own.clone());
-                self.chain.is_some() || bounds.iter().any(|region| *region.chromosome() == own)
+        let stretches = Mutex::new(BTreeMap::new());
+        self.scan(&selection, plan, &|file, stretch, RowsRead { batches, counts }| {
+            let mut held = Vec::new();
+            for (extents, batch) in batches {
+                held.push((hold(&extents, batch)?, extents));
             }
-            _ => true,
-        };
-        let outcomes = self.files.par_iter().zip(&self.table.files).enumerate().map(
-            |(nth, (file, (chromosome, _)))| {
-                let task = Task {
-                    layout: &file.layout,
-                    selection: &selection,
-                    plan,
-                    chain: self.chain.as_ref(),
-                    features: &self.table.features,
-                    chromosome: chromosome.as_ref(),
-                };
-                let sink = |stretch: usize, rows_read: RowsRead| {
-                    let held = rows_read
-                        .batches
-                        .into_iter()
-                        .map(|(extent, batch)| Ok((extent, hold(extent, batch)?)))
-                        .collect::<Result<Vec<_>>>()?;
-                    let mut pass = pass.lock().unwrap_or_else(PoisonError::into_inner);
-                    held.into_iter().for_each(|(extent, batch)| {
-                        pass.batches[extent].push(([nth, stretch], batch))
-                    });
-                    pass.unplaced += rows_read.unplaced;
-                    pass.unlifted += rows_read.unlifted;
-                    Ok(())
-                };
-                if is_needed(task) { file.scan(task, &sink) } else { Ok(()) }
-            },
-        );
-        outcomes.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
-        let mut pass = pass.into_inner().unwrap_or_else(PoisonError::into_inner);
-        pass.batches.iter_mut().for_each(|batches| batches.sort_by_key(|(order, _)| *order));
+            let mut stretches = stretches.lock().unwrap_or_else(PoisonError::into_inner);
+            stretches.insert((file, stretch), (held, counts));
+            Ok(())
+        })?;
+        let mut pass = Pass { batches: vec![Vec::new(); extents.len()], counts: RowCounts::default() };
+        for (held, counts) in stretches.into_inner().unwrap_or_else(PoisonError::into_inner).into_values() {
+            for (batch, extents) in held {
+                for extent in extents {
+                    pass.batches[extent].push(batch.clone());
+                }
+            }
+            pass.counts.unplaced += counts.unplaced;
+            pass.counts.unlifted += counts.unlifted;
+        }
         Ok(pass)
+    }
+
+    /// `sink` is given the rows of each stretch, after the numbers of its file and of the stretch.
+    fn scan(
+        &self,
+        selection: &Selection,
+        plan: &ReadPlan,
+        sink: &(dyn Fn(usize, usize, RowsRead) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let scan_file = |(nth, file): (usize, &TableFile)| {
+            let task = Task {
+                layout: &file.layout,
+                selection,
+                plan,
+                chain: self.chain.as_ref(),
+                features: &self.table.features,
+                chromosome: self.table.files[nth].0.as_ref(),
+            };
+            if task.wants_no_row() {
+                return Ok(());
+            }
+            file.scan(task, &|stretch, rows| sink(nth, stretch, rows))
+        };
+        let outcomes: Vec<Result<()>> = self.files.par_iter().enumerate().map(scan_file).collect();
+        outcomes.into_iter().collect()
     }
 }
 
@@ -202,8 +194,8 @@ impl Source for FileSource<'_> {
     fn variants_in(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {
         self.extracts().ask_for(extents)?;
         let mut found = Vec::new();
-        for batches in self.find(extents, &ReadPlan::sites_only())? {
-            found.push(batches.into_iter().flat_map(|batch| batch.variants).collect());
+        for batches in self.find(extents, &ReadPlan::sites_only())?.batches {
+            found.push(batches.iter().flat_map(|batch| &batch.variants).cloned().collect());
         }
         Ok(found)
     }
@@ -211,7 +203,7 @@ impl Source for FileSource<'_> {
     fn significant(&self, p: f64) -> Result<Vec<(f64, Variant)>> {
         self.extracts().ask_for_significant(p)?;
         let mut found = Vec::new();
-        for batch in self.find(&[Extent::Everything], &ReadPlan::significant(p))?.iter().flatten() {
+        for batch in self.find(&[Extent::Everything], &ReadPlan::significant(p))?.batches.concat() {
             for rows in &batch.features {
                 for (&ln_p, &variant) in rows.values.iter().zip(&*rows.variants) {
                     found.push((ln_p, batch.variants[variant as usize].clone()));
@@ -253,9 +245,9 @@ impl Source for FileSource<'_> {
         let is_one_locus =
             extents.iter().filter(|it| !matches!(it, Extent::Nothing | Extent::Margin(_))).count()
                 == 1;
-        let streamed = self.pass(&extents, &plan, |extent, batch| {
+        let streamed = self.pass(&extents, &plan, &|taken_by, batch| {
             // Stop at the second chromosome, and not at the end of a genome.
-            if matches!(extents[extent], Extent::Everything)
+            if taken_by.iter().any(|&extent| matches!(extents[extent], Extent::Everything))
                 && spans_chromosomes(batch.variants.chromosomes(), &first_chromosome)
             {
                 let error = Diagnostic::new("the data span several chromosomes");
@@ -291,16 +283,12 @@ impl Reading for FileReading<'_> {
     fn fetch(&self, extent: usize) -> Result<Arc<LocusData>> {
         let source = self.source;
         let batches: Vec<Arc<Batch>> = match &self.streamed {
-            Some(pass) => pass.batches[extent]
-                .iter()
-                .map(|(_, held)| self.store.get(held))
-                .collect::<Result<_>>()?,
+            Some(pass) => {
+                pass.batches[extent].iter().map(|held| self.store.get(held)).collect::<Result<_>>()?
+            }
             None => {
-                let pass =
-                    source.pass(&self.extents[extent..=extent], &self.plan, |_, batch| {
-                        Ok(Arc::new(batch))
-                    })?;
-                pass.into_batches().flatten().collect()
+                let extent = &self.extents[extent..=extent];
+                source.pass(extent, &self.plan, &|_, batch| Ok(Arc::new(batch)))?.batches.concat()
             }
         };
         let region = self.extents[extent].region();
@@ -355,8 +343,7 @@ impl Reading for FileReading<'_> {
             .as_ref()
             .filter(|_| self.source.files.len() == 1 || self.source.chain.is_some())
         {
-            let here = RowCounts { unplaced: pass.unplaced, unlifted: pass.unlifted };
-            let pass = self.source.extracts().counts_of_originals().unwrap_or(here);
+            let pass = self.source.extracts().counts_of_originals().unwrap_or(pass.counts);
             remarks.extend((pass.unplaced > 0).then(|| {
                 format!(
                     "Rows with no chromosome or position, which belong to no region: {}.",

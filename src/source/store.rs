@@ -51,7 +51,7 @@ impl Overflow {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Held {
     InMemory(Arc<Batch>),
     OnDisk { offset: u64, length: usize },

@@ -18,8 +18,8 @@ pub(in crate::compare) fn hidden_signal(
         if unexplained.is_empty() || own.signal.is_none() || !pair.has_signal(at)[other] {
             return None;
         }
-        let lead = MatchedVariant::leads(&MatchedVariant::all(pair, at))?[other];
-        let is_unexplained = unexplained.contains(&lead.index(side));
+        let lead = MatchedVariant::associated(pair, at, other).next()?;
+        let is_unexplained = unexplained.contains(&lead.link.indices[side]);
         is_unexplained.then(|| SecondSignal { side, variant: lead.with_all_ids().name().into() })
     })
 }

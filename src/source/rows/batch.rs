@@ -1,4 +1,4 @@
-//! The rows that one stretch of a file gives one locus.
+//! Rows from one stretch of a file that all belong to the same loci.
 
 use std::sync::Arc;
 
@@ -48,7 +48,10 @@ impl GrowingRows {
             self.checks.push(RowCheck { row: self.variants.len(), ..*check });
         }
         self.variants.push(variant);
-        values.numbers.iter().for_each(|&value| self.values.push(value));
+        // A row has too few numbers to be worth a call to `memcpy`.
+        for &value in &values.numbers {
+            self.values.push(value);
+        }
     }
 
     pub(super) fn drop_row(&mut self, reason: Unusable, lost: Option<LostRow>) {
@@ -97,11 +100,10 @@ impl BatchBuilder {
         &mut self.features[index]
     }
 
-    /// Adds to a feature that has rows here, and to no other.
-    pub fn add_lost(&mut self, [name, tissue, _]: &[CompactString; 3], row: &LostRow) {
-        for rows in self.features.iter_mut().filter(|it| it.name == name && it.tissue == tissue) {
-            rows.lost.push(row.clone());
-        }
+    /// The fitted region, mostly an empty one, of each feature here with this name and tissue.
+    pub fn fitted_regions_of(&self, name: &str, tissue: &str) -> impl Iterator<Item = &str> {
+        let namesakes = self.features.iter().filter(move |it| it.name == name && it.tissue == tissue);
+        namesakes.map(|rows| &*rows.fitted_region)
     }
 
     /// A feature mostly has about as many rows as the one before it.

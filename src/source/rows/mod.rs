@@ -6,6 +6,7 @@ mod filter;
 mod first_rows;
 mod identity;
 mod interner;
+mod placer;
 mod plan;
 mod plausibility;
 mod precision;

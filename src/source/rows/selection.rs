@@ -62,8 +62,9 @@ impl Selection {
                     bounds.push(Some(region.clone()));
                 }
                 Extent::Ids(ids, chromosome) => {
-                    ids.iter()
-                        .for_each(|id| selection.by_id.entry(id.clone()).or_default().push(number));
+                    for id in ids {
+                        selection.by_id.entry(id.clone()).or_default().push(number);
+                    }
                     bounds.push(chromosome.clone().map(Region::whole));
                 }
                 Extent::Nothing | Extent::Margin(_) => {}
@@ -92,6 +93,12 @@ impl Selection {
 
     pub(super) fn on(&self, chromosome: &Chromosome) -> Option<&Regions> {
         self.by_chromosome.get(chromosome)
+    }
+
+    /// Whether an extent is a region of this chromosome.
+    pub(super) fn is_on(&self, extent: usize, chromosome: &Chromosome) -> bool {
+        let holds = |regions: &Regions| regions.overlapping([0, u32::MAX]).any(|it| it.value == extent);
+        self.on(chromosome).is_some_and(holds)
     }
 
     pub(super) fn uses_ids(&self) -> bool {

@@ -27,6 +27,24 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// Whether the file's rows have a chromosome and a position.
+    #[inline]
+    pub(super) fn has_sites(&self) -> bool {
+        self.layout.has_sites_with(self.chromosome)
+    }
+
+    /// Whether the file need not be opened, such as that of a chromosome without a locus.
+    pub fn wants_no_row(&self) -> bool {
+        let Some(bounds) = self.selection.bounds() else { return false };
+        match self.chromosome {
+            Some(written) if self.chain.is_none() => {
+                let own = self.chromosome_meant_by(written.clone());
+                bounds.iter().all(|region| *region.chromosome() != own)
+            }
+            _ => bounds.is_empty(),
+        }
+    }
+
     /// PLINK writes part of the human X as 25, but in cattle 25 is a chromosome like any other.
     /// Where the build does not tell the species, loci on `X` and on no chromosome 25 do.
     pub fn chromosome_meant_by(&self, written: Chromosome) -> Chromosome {

@@ -28,21 +28,22 @@ pub(super) struct UnplacedRow {
     pub after: usize,
     /// The extents that took the row all the same.
     pub taken_by: Vec<usize>,
-    pub feature: [CompactString; 3],
+    pub feature: CompactString,
+    pub tissue: CompactString,
     pub row: LostRow,
 }
 
 impl UnplacedRows {
-    /// Counts a row whose extents may not be those of the row before.
+    /// Counts rows whose extents may not be those of the row before.
     #[inline]
-    pub fn count_row_in(&mut self, extents: &[usize]) {
+    pub fn count_rows_in(&mut self, extents: &[usize], rows: usize) {
         let last = self.changes.last().map_or(0..0, |(_, part)| part.clone());
         if !self.extents[last].iter().eq(extents) {
             let start = self.extents.len();
             self.extents.extend_from_slice(extents);
             self.changes.push((self.count, start..self.extents.len()));
         }
-        self.count += 1;
+        self.count += rows;
     }
 
     pub fn add(&mut self, row: UnplacedRow) {

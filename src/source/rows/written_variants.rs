@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::identity::{NAMING_ROLES, Naming};
 use super::interner::{Interner, Keys, unpack};
+use super::placer::RowPlacer;
 use super::record::Record;
 use crate::genome::{Chromosome, Variant};
 use crate::source::format::{EffectFrequency, Layout};
@@ -130,27 +131,26 @@ impl NamingColumns {
 #[derive(Default)]
 pub(super) struct WrittenVariantsBuilder {
     contexts: Vec<Context>,
-    /// The caller's run of one chromosome that the last context was checked against.
+    /// The run of rows on one chromosome that the last context was checked against.
     run: Option<u32>,
     known: Interner,
     frequencies: Vec<f32>,
 }
 
 impl WrittenVariantsBuilder {
-    /// The index of this row's variant. `run` must change whenever the chromosome does.
+    /// The index of the variant of the row that `place` has just located.
     #[inline(always)]
     pub fn index_of(
         &mut self,
-        (run, chromosome): (u32, &Option<Chromosome>),
-        position: Option<u32>,
+        place: &RowPlacer<'_>,
         naming: &NamingColumns,
         record: &impl Record,
     ) -> u32 {
-        if self.run != Some(run) {
-            self.run = Some(run);
-            self.enter(Context { chromosome: chromosome.clone(), roles: naming.roles });
+        if self.run != Some(place.chromosome_run) {
+            self.run = Some(place.chromosome_run);
+            self.enter(Context { chromosome: place.chromosome.clone(), roles: naming.roles });
         }
-        let number = number(self.contexts.len() - 1, position.unwrap_or(0));
+        let number = number(self.contexts.len() - 1, place.position.unwrap_or(0));
         let (compared, extra) = naming.columns.split_at(naming.compared);
         let text = |&column: &usize| record.text(column);
         let index = self.known.index_of(number, compared.iter().map(text), extra.iter().map(text));
