@@ -36,6 +36,7 @@ mod ids;
 mod memory;
 mod numeric;
 mod output;
+mod parallel;
 mod per_trait;
 mod pipeline;
 mod plan;

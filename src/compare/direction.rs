@@ -76,7 +76,8 @@ fn shows_both_effects(variant: &MatchedVariant<'_>) -> bool {
 fn strand(all: &[MatchedVariant<'_>], lead: &MatchedVariant<'_>, product: f64) -> Option<f64> {
     let (mut same, mut opposite) = (0, 0);
     for proxy in all {
-        let is_close = |side: Trait| proxy.ln_factor(side) >= SHARE_OF_A_PROXY * lead.ln_factor(side).abs();
+        let is_close =
+            |side: Trait| proxy.ln_factor(side) >= SHARE_OF_A_PROXY * lead.ln_factor(side).abs();
         if Trait::BOTH.into_iter().all(is_close)
             && !proxy.is_palindromic()
             && shows_both_effects(proxy)

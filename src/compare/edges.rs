@@ -87,7 +87,9 @@ fn margin<'a>(reader: &Reader<'_>, pair: &'a PairAtLocus, edge: Edge) -> Result<
 fn widened(locus: &Region, edge: Edge, peak: Option<u32>) -> Region {
     let reach = match edge {
         Edge::Start => peak.unwrap_or(locus.start().saturating_sub(MARGIN)).saturating_sub(MARGIN),
-        Edge::End => peak.unwrap_or(locus.end().saturating_add(MARGIN)).saturating_add(MARGIN + ROUND_TO),
+        Edge::End => {
+            peak.unwrap_or(locus.end().saturating_add(MARGIN)).saturating_add(MARGIN + ROUND_TO)
+        }
     };
     let mut wider = locus.clone();
     wider.extend_to(reach / ROUND_TO * ROUND_TO);

@@ -151,7 +151,8 @@ impl<'a> Peak<'a> {
                 let (start, count) = run.get_or_insert((position, 0));
                 *count += 1;
                 longest_run = longest_run.max(*count);
-                if position.abs_diff(*start) >= LONG_VALLEY_BASES && *count >= LONG_VALLEY_VARIANTS {
+                if position.abs_diff(*start) >= LONG_VALLEY_BASES && *count >= LONG_VALLEY_VARIANTS
+                {
                     return true;
                 }
             }

@@ -5,13 +5,13 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::source_at_locus::SourceAtLocus;
 use crate::diagnostic::Result;
 use crate::genome::Variant;
 use crate::ids::LocusId;
+use crate::parallel;
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::{LdFiles, Plan};
 use crate::resource::{Coverage, PrivateStep};
@@ -27,8 +27,8 @@ struct Linkage {
 }
 
 pub fn add_linkage(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
-    let loci = details.par_chunk_by_mut(|a, b| a.comparison.locus == b.comparison.locus);
-    loci.map(|details| add_at_locus(plan, details)).collect::<Vec<_>>().into_iter().collect()
+    let loci = details.chunk_by_mut(|a, b| a.comparison.locus == b.comparison.locus);
+    parallel::try_map(loci, |details| add_at_locus(plan, details)).map(drop)
 }
 
 /// Asks for all the LD that could colour a locus. Another prior may give it other figures, and a

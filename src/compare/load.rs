@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::fine_mapping;
 use super::linkage::ask_for_any_figure;
 use super::pair_at_locus::PairAtLocus;
@@ -12,6 +10,7 @@ use super::source_at_locus::SourceAtLocus;
 use crate::diagnostic::Result;
 use crate::evidence::{Matching, Profile, pass_doubts_to_signals, profiles};
 use crate::ids::{LocusId, PairId, SourceId};
+use crate::parallel;
 use crate::per_trait::{PerTrait, Trait};
 use crate::plan::{Edge, PairAlignment, Plan, Reader};
 use crate::results::{MatchedBy, Method};
@@ -22,8 +21,14 @@ pub struct LoadedLocus {
     locus: LocusId,
     /// A source appears again for each pair in which it is looked up by id or borrows frequencies.
     pub sources: Vec<Arc<SourceAtLocus>>,
-    /// Each pair, how its variants are matched, and the places of its traits among `sources`.
-    pub pairs: Vec<(PairId, MatchedBy, PerTrait<usize>)>,
+    pub pairs: Vec<LoadedPair>,
+}
+
+pub struct LoadedPair {
+    pub pair: PairId,
+    pub matched_by: MatchedBy,
+    /// The places of its traits among the locus's `sources`.
+    sources: PerTrait<usize>,
 }
 
 /// What a source's Bayes factors are computed from.
@@ -46,13 +51,13 @@ pub fn load(
     let align = |&pair: &PairId| {
         reader.align(pair, locus, plan.analysis.pairs[pair].sources.map(|id| &*in_region[&id]))
     };
-    let alignments: Vec<Result<PairAlignment>> = pairs.par_iter().map(align).collect();
+    let alignments = parallel::try_map(pairs, align)?;
 
     let mut fetched: Vec<FetchedSource> = Vec::new();
     let mut shared_places: BTreeMap<SourceId, usize> = BTreeMap::new();
     let mut loaded_pairs = Vec::new();
     for (&pair, aligned) in pairs.iter().zip(alignments) {
-        let PairAlignment { by, looked_up } = aligned?;
+        let PairAlignment { by, looked_up } = aligned;
         let sources = plan.analysis.pairs[pair].sources;
         let data =
             Trait::BOTH.map(|side| looked_up[side].as_ref().unwrap_or(&in_region[&sources[side]]));
@@ -82,7 +87,7 @@ pub fn load(
                 });
             }
         }
-        loaded_pairs.push((pair, by, places));
+        loaded_pairs.push(LoadedPair { pair, matched_by: by, sources: places });
     }
     let sources = add_bayes_factors(plan, locus, fetched)?;
     if plan.analysis.folder().recording().is_some() {
@@ -93,11 +98,9 @@ pub fn load(
 
 impl LoadedLocus {
     /// A pair's variants are matched only when its turn comes, since a locus may have a million pairs.
-    pub fn match_pairs(&self, plan: &Plan<'_>) -> impl IndexedParallelIterator<Item = PairAtLocus> {
-        self.pairs.par_iter().map(move |&(pair, by, places)| {
-            let sources = places.map(|place| self.sources[place].clone());
-            PairAtLocus::new(plan, self.locus, pair, sources, by)
-        })
+    pub fn match_pair(&self, plan: &Plan<'_>, loaded: &LoadedPair) -> PairAtLocus {
+        let sources = loaded.sources.map(|place| self.sources[place].clone());
+        PairAtLocus::new(plan, self.locus, loaded.pair, sources, loaded.matched_by)
     }
 }
 
@@ -135,8 +138,7 @@ fn add_bayes_factors(
         let profiles = profiles(spec, &data, borrowed_frequencies.as_deref())?;
         Ok(SourceAtLocus { source, data, profiles, kept_variants: Default::default() })
     };
-    let sources: Vec<Result<_>> = fetched.into_par_iter().map(with_profiles).collect();
-    let mut sources = sources.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut sources = parallel::try_map(fetched, with_profiles)?;
     fine_mapping::add_signals(plan, locus, &mut sources)?;
     for source in &mut sources {
         pass_doubts_to_signals(&mut source.profiles);

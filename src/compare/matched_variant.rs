@@ -29,7 +29,8 @@ impl<'a> MatchedVariant<'a> {
         side: Trait,
     ) -> impl Iterator<Item = Self> {
         pair.associated(side, at[side]).iter().filter_map(move |link| {
-            let row = |side| pair.profile(side, at[side]).variants.binary_search(&link.indices[side]);
+            let row =
+                |side| pair.profile(side, at[side]).variants.binary_search(&link.indices[side]);
             Some(Self { pair, at, link, rows: [row(Trait::One).ok()?, row(Trait::Two).ok()?] })
         })
     }

@@ -120,7 +120,9 @@ impl PairAtLocus {
             let ln_factor = |link: &Link| ln_factors[link.indices[side] as usize];
             let mut links = self.matching.pairing.links.clone();
             links.retain(|link| ln_factor(link) > 0.0);
-            links.sort_by(|a, b| ln_factor(b).total_cmp(&ln_factor(a)).then(b.indices.cmp(&a.indices)));
+            links.sort_by(|a, b| {
+                ln_factor(b).total_cmp(&ln_factor(a)).then(b.indices.cmp(&a.indices))
+            });
             links.shrink_to_fit();
             links
         })

@@ -14,9 +14,10 @@ use crate::audit::{self, Ledger, Trail};
 use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
+use crate::parallel::in_order;
 use crate::plan::{self, Plan};
 use crate::results::{Counts, Input};
-use crate::run::{ComparisonBatch, Progress, RunOptions, Shard, SourcesRead, in_order, run};
+use crate::run::{ComparisonBatch, Progress, RunOptions, Shard, SourcesRead, run};
 use crate::spec::Analysis;
 
 const RUNS: &str = "shard.runs";

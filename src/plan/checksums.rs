@@ -1,26 +1,17 @@
 //! The checksum of every file that an analysis reads.
 
-use rayon::prelude::*;
-
 use super::analysis_plan::Plan;
 use crate::diagnostic::Result;
+use crate::parallel;
 use crate::results::Input;
-use crate::spec::{Data, InputPath};
+use crate::spec::Data;
 
 /// Sorted by path. A file that differs from its pinned `sha256` is an error.
 pub fn checksums(plan: &Plan<'_>) -> Result<Vec<Input>> {
-    let paths: Vec<&InputPath> =
-        plan.inputs.iter().filter(|it| it.is_read).map(|it| &it.path).collect();
-    let hash = |path: &&InputPath| {
-        path.full.sha256().map(|(sha256, bytes)| Input { path: path.shown.clone(), sha256, bytes })
-    };
-    let inputs = paths
-        .par_iter()
-        .with_max_len(1)
-        .map(hash)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
+    let inputs = parallel::try_map(plan.inputs.iter().filter(|it| it.is_read), |file| {
+        let (sha256, bytes) = file.path.full.sha256()?;
+        Ok(Input { path: file.path.shown.clone(), sha256, bytes })
+    })?;
     for source in &plan.analysis.sources {
         let Data::Table(table) = &source.data else { continue };
         let Some(pinned) = &table.sha256 else { continue };

@@ -4,12 +4,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::analysis_plan::Plan;
 use super::builds::{BuildEvidence, trait_to_look_up};
 use super::pair_groups::PAIRS_A_GROUP;
 use crate::ids::{LocusId, PairId, SourceId};
+use crate::parallel;
 use crate::per_trait::Trait;
 use crate::source::LocusData;
 
@@ -39,17 +38,17 @@ pub(super) fn probe(
     let mut agreements: BTreeMap<PairId, usize> = pairs.iter().map(|&pair| (pair, 0)).collect();
     for locus in LocusId::all(plan.loci.len().min(MOST_PROBED)) {
         let open = Vec::from_iter(agreements.keys().copied());
-        let sources = plan.analysis.sources_of(&open).into_par_iter();
-        let fetched: BTreeMap<_, _> =
-            sources.filter_map(|id| Some((id, fetch(id, locus)?))).collect();
+        let found =
+            parallel::map(plan.analysis.sources_of(&open), |id| Some((id, fetch(id, locus)?)));
+        let mut fetched = BTreeMap::new();
+        fetched.extend(found.into_iter().flatten());
         let examine = |pair: PairId| {
             let [first, second] = plan.analysis.pairs[pair].sources.map(|id| fetched.get(&id));
             let data = [&**first?, &**second?];
             let evidence = BuildEvidence::of(plan, pair, data).ok()?;
             Some((pair, evidence, trait_to_look_up(plan, pair, locus, data)))
         };
-        let examined: Vec<_> = open.into_par_iter().filter_map(examine).collect();
-        for (pair, evidence, side) in examined {
+        for (pair, evidence, side) in parallel::map(open, examine).into_iter().flatten() {
             if let BuildEvidence::SameBuild = evidence {
                 let count = agreements.entry(pair).or_default();
                 *count += 1;

@@ -5,10 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::analysis_plan::Plan;
 use super::builds::{BuildEvidence, declared_builds, trait_to_look_up};
@@ -19,6 +18,7 @@ use super::window::{Edge, ReadWindow};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::evidence::RsidAgreement;
 use crate::ids::{LocusId, PairId, SourceId};
+use crate::parallel::{self, locked};
 use crate::per_trait::{PerTrait, Trait};
 use crate::results::{MatchedBy, SourceSummary};
 use crate::source::{Description, Extent, LocusData, Reading, Store, spans_chromosomes};
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             to_look_up.extend(probed.doubtful);
             let wanted =
                 probed.data.into_iter().filter(|((_, locus), _)| reader.loci.contains(&locus.0));
-            reader.probed.get_mut().unwrap_or_else(PoisonError::into_inner).extend(wanted);
+            locked(&reader.probed).extend(wanted);
         }
         for (pair, side) in to_look_up {
             reader.look_up_all_loci(pair, side)?;
@@ -95,8 +95,7 @@ impl<'a> Reader<'a> {
 
     /// A source's rows in a locus's region.
     pub fn fetch(&self, source: SourceId, locus: LocusId) -> Result<Arc<LocusData>> {
-        let kept =
-            self.probed.lock().unwrap_or_else(PoisonError::into_inner).remove(&(source, locus));
+        let kept = locked(&self.probed).remove(&(source, locus));
         kept.map_or_else(|| self.by_region[&source].fetch(ReadWindow::inside(locus).number()), Ok)
     }
 
@@ -106,9 +105,8 @@ impl<'a> Reader<'a> {
         sources: &BTreeSet<SourceId>,
         locus: LocusId,
     ) -> Result<BTreeMap<SourceId, Arc<LocusData>>> {
-        let fetched: Vec<Result<_>> =
-            sources.par_iter().map(|&id| Ok((id, self.fetch(id, locus)?))).collect();
-        let all: BTreeMap<SourceId, Arc<LocusData>> = fetched.into_iter().collect::<Result<_>>()?;
+        let mut all = BTreeMap::new();
+        all.extend(parallel::try_map(sources, |&id| Ok((id, self.fetch(id, locus)?)))?);
         let chromosome = OnceLock::new();
         if self.plan.loci[locus].region.is_none()
             && all.values().any(|data| spans_chromosomes(data.chromosomes(), &chromosome))
@@ -126,7 +124,8 @@ impl<'a> Reader<'a> {
         edge: Edge,
         inside: PerTrait<&Arc<LocusData>>,
     ) -> Result<PerTrait<Arc<LocusData>>> {
-        let (window, sources) = (ReadWindow { locus, margin: Some(edge) }, self.plan.descriptions(pair));
+        let (window, sources) =
+            (ReadWindow { locus, margin: Some(edge) }, self.plan.descriptions(pair));
         let mut data: PerTrait<Arc<LocusData>> = Default::default();
         if window.region(&self.plan.loci).is_none() {
             return Ok(data);
@@ -225,9 +224,7 @@ impl<'a> Reader<'a> {
                     (None, Some(region)) if is_wanted && description.has_sites => {
                         Extent::Region(region)
                     }
-                    (Some(_), Some(region))
-                        if is_own && reads_margins(description) =>
-                    {
+                    (Some(_), Some(region)) if is_own && reads_margins(description) => {
                         Extent::Margin(Box::new(Extent::Region(region)))
                     }
                     _ => Extent::Nothing,
@@ -235,8 +232,7 @@ impl<'a> Reader<'a> {
             };
             Ok((source, self.read(source, ReadWindow::all(plan.loci.len()).map(extent).collect())?))
         };
-        let sources = Vec::from_iter(plan.analysis.sources_of(pairs));
-        let readings: Vec<Result<_>> = sources.into_par_iter().with_max_len(1).map(read).collect();
+        let readings = parallel::map(plan.analysis.sources_of(pairs), read);
         Ok(Diagnostic::gather(readings)?.into_iter().collect())
     }
 
@@ -269,18 +265,14 @@ impl<'a> Reader<'a> {
         let has_margins =
             reads_margins(plan.description(other)) && !source.description().has_fitted_regions;
         let ids_at = |window: ReadWindow| {
-            if region_of(window.locus.0).is_none()
-                || (window.margin.is_some() && !has_margins)
-            {
+            if region_of(window.locus.0).is_none() || (window.margin.is_some() && !has_margins) {
                 return Ok(Extent::Nothing);
             }
             let found = self.by_region[&other].fetch(window.number())?;
             Ok(look_up::ids_in(source, &found, window, &plan.loci))
         };
-        let ids: Vec<Result<Extent>> =
-            Vec::from_iter(ReadWindow::all(plan.loci.len())).into_par_iter().map(ids_at).collect();
-        let extents = look_up::extents(source, ids.into_iter().collect::<Result<_>>()?)?;
-        let reading = self.read(own, extents)?;
+        let ids = parallel::try_map(ReadWindow::all(plan.loci.len()), ids_at)?;
+        let reading = self.read(own, look_up::extents(source, ids)?)?;
         self.by_id.insert((pair, side), reading);
         Ok(())
     }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use crate::cohort::{CohortSource, Cohorts};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ids::{PairId, SourceId};
+use crate::parallel;
 use crate::per_trait::Trait;
 use crate::source::{FileSource, InlineSource, Source};
 use crate::spec::{Analysis, Data, SourceSpec};
@@ -16,14 +15,14 @@ pub(super) type Sources<'a> = Vec<Box<dyn Source + 'a>>;
 
 /// Reads the headers, and refuses all at once whatever they show to be missing.
 pub(super) fn open<'a>(analysis: &'a Analysis, used: &BTreeSet<SourceId>) -> Result<Sources<'a>> {
-    let opened = analysis.sources.par_iter().enumerate().map(|(index, spec)| {
+    let opened = parallel::map(analysis.sources.iter().enumerate(), |(index, spec)| {
         if used.contains(&SourceId(index)) {
             open_one(spec)
         } else {
             Ok(Box::new(InlineSource::default()) as Box<dyn Source>)
         }
     });
-    let sources = Diagnostic::gather(opened.collect::<Vec<_>>())?;
+    let sources = Diagnostic::gather(opened)?;
     let mut outcomes = Vec::new();
     for pair in &analysis.pairs {
         for side in Trait::BOTH {

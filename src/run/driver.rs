@@ -7,17 +7,15 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
 use super::batch::ComparisonBatch;
-use super::in_order::in_order;
 use super::options::RunOptions;
 use super::published::run_published;
-use super::selection::Selection;
+use super::selection::DetailPicker;
 use super::sources_read::SourcesRead;
 use crate::compare::{self, PairAtLocus};
 use crate::diagnostic::Result;
 use crate::ids::{LocusId, PairId};
+use crate::parallel;
 use crate::plan::{self, Plan, Reader};
 use crate::results::Input;
 use crate::source::Store;
@@ -43,7 +41,7 @@ pub fn run<T: Send>(
     if let Some(published) = &plan.analysis.published {
         return run_published(plan, published, options, prepare, consume);
     }
-    let (read, inputs) = rayon::join(
+    let (read, inputs) = parallel::join(
         || run_past_errors(plan, options, &|_, batch| prepare(batch), &mut |it| consume(it?)),
         || plan::checksums(plan),
     );
@@ -76,7 +74,7 @@ pub fn run_past_errors<T: Send>(
     };
     let store = Store::new(options.scratch.clone());
     let reader = Reader::open(plan, &store, loci.clone(), &pairs)?;
-    let detailed = Selection::new(plan.analysis);
+    let detailed = DetailPicker::new(plan.analysis);
     let driver = Driver {
         plan,
         reader: &reader,
@@ -90,15 +88,13 @@ pub fn run_past_errors<T: Send>(
     let mut read = SourcesRead::default();
 
     // Large pairs wait with their data in memory, so many loci are taken only after none had one.
-    let threads = rayon::current_num_threads();
+    let threads = parallel::threads();
     let (mut next, mut loci_at_once) = (loci.start, threads.max(4));
     while next < loci.end {
         let taken = next..loci.end.min(next + loci_at_once);
         next = taken.end;
         loci_at_once = (PAIRS_A_THREAD * threads / pair_count).max(threads);
-        let started: Vec<_> = queue.consume_during(|| {
-            taken.into_par_iter().with_max_len(1).map(|it| driver.start(it)).collect()
-        })?;
+        let started = queue.consume_during(|| parallel::map(taken, |it| driver.start(it)))?;
         for (read_here, pairs) in started {
             read.absorb(read_here);
             for pair in pairs {
@@ -124,7 +120,7 @@ struct Driver<'a, T> {
     prepare: Prepare<'a, T>,
     /// This run's part of the list of all pairs at the first locus, then at the second, and so on.
     part: Range<usize>,
-    detailed: Selection<'a>,
+    detailed: DetailPicker<'a>,
     steps_done: AtomicU64,
 }
 
@@ -143,7 +139,7 @@ struct Queue<'a, T> {
 impl<T: Send> Queue<'_, T> {
     fn consume_during<R: Send>(&mut self, work: impl FnOnce() -> R + Send) -> Result<R> {
         let (consumed, result) =
-            rayon::join(|| self.finished.drain(..).try_for_each(&mut self.consume), work);
+            parallel::join(|| self.finished.drain(..).try_for_each(&mut self.consume), work);
         consumed.map(|()| result)
     }
 }
@@ -171,7 +167,8 @@ impl<T: Send> Driver<'_, T> {
             Ok(loaded) => loaded,
             Err(error) => return (SourcesRead::default(), vec![Started::Finished(Err(error))]),
         };
-        let start = |pair: PairAtLocus| {
+        let start = |pair| {
+            let pair = loaded.match_pair(self.plan, pair);
             if pair.row_count() * pair.column_count() > COMPARISONS_A_BATCH {
                 return Started::Large(Box::new(pair));
             }
@@ -179,7 +176,7 @@ impl<T: Send> Driver<'_, T> {
             let band = compare::Band::new(&pair, rows.clone(), self.options.earlier);
             Started::Finished(self.batch(&pair, &band, rows))
         };
-        (SourcesRead::at(self.plan, &loaded), loaded.match_pairs(self.plan).map(start).collect())
+        (SourcesRead::at(self.plan, &loaded), parallel::map(&loaded.pairs, start))
     }
 
     fn finish_large(&self, pair: &PairAtLocus, queue: &mut Queue<'_, T>) -> Result<()> {
@@ -188,7 +185,7 @@ impl<T: Send> Driver<'_, T> {
             let band = queue
                 .consume_during(|| compare::Band::new(pair, rows.clone(), self.options.earlier))?;
             let batches = pair.split(rows, COMPARISONS_A_BATCH / pair.column_count());
-            in_order(
+            parallel::in_order(
                 batches.into_iter(),
                 |rows| Ok(self.batch(pair, &band, rows)),
                 &mut queue.consume,

@@ -4,7 +4,6 @@
 mod batch;
 mod driver;
 mod fold;
-mod in_order;
 mod options;
 mod published;
 mod selection;
@@ -15,7 +14,6 @@ mod sources_read;
 pub use batch::ComparisonBatch;
 pub use driver::{run, run_past_errors};
 pub use fold::{Digest, Digester, Fold};
-pub use in_order::in_order;
 pub use options::{Progress, RunOptions};
 pub use selection::selects;
 pub use shard::Shard;

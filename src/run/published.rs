@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::batch::ComparisonBatch;
-use super::in_order::in_order;
 use super::options::RunOptions;
 use super::sources_read::SourcesRead;
 use crate::compare::{judge_published, published_finding};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::parallel::in_order;
 use crate::plan::{self, Plan};
 use crate::results::{Comparison, Input};
 use crate::spec::{Published, PublishedTable};

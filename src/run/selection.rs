@@ -1,9 +1,9 @@
 //! Chooses the comparisons whose variants are kept for the report.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::shortlist::{Rank, Shortlist, keep_best};
+use crate::parallel;
 use crate::per_trait::Trait;
 use crate::results::{Comparison, Conclusion, Detail, Finding, Locus};
 use crate::source::Feature;
@@ -32,14 +32,14 @@ pub struct Candidate {
 }
 
 /// The best comparisons that any thread has seen so far, for each reason.
-pub(super) struct Selection<'a> {
+pub(super) struct DetailPicker<'a> {
     analysis: &'a Analysis,
     named: Shortlist,
     findings: Shortlist,
     spare: Shortlist,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> DetailPicker<'a> {
     pub fn new(analysis: &'a Analysis) -> Self {
         let count = analysis.details.count;
         Self {
@@ -94,7 +94,7 @@ impl<'a> Selection<'a> {
             let has_curves = reason == Reason::Named || rank.conclusion != Conclusion::Distinct;
             Candidate { reason, rank, detail: detail(rank.row() - first_row, has_curves) }
         };
-        admitted.into_par_iter().map(candidate).collect()
+        parallel::map(admitted, candidate)
     }
 }
 

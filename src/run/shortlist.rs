@@ -2,11 +2,12 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{LocusId, PairId};
+use crate::parallel::locked;
 use crate::results::{Comparison, Conclusion};
 
 /// Greater is better: by conclusion, then by the evidence for sharing, then the earlier in the spec.
@@ -58,7 +59,7 @@ impl Shortlist {
 
     /// Those of `ranks` that are among the best so far.
     pub fn admit(&self, mut ranks: Vec<Rank>) -> Vec<Rank> {
-        let mut best = self.lock();
+        let mut best = locked(&self.best);
         for &rank in &ranks {
             if best.len() < self.capacity {
                 best.push(Reverse(rank));
@@ -71,11 +72,7 @@ impl Shortlist {
     }
 
     pub fn is_full(&self) -> bool {
-        self.lock().len() == self.capacity
-    }
-
-    fn lock(&self) -> MutexGuard<'_, BinaryHeap<Reverse<Rank>>> {
-        self.best.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.best).len() == self.capacity
     }
 }
 

@@ -24,9 +24,9 @@ pub struct SourcesRead {
 impl SourcesRead {
     pub(super) fn at(plan: &Plan<'_>, locus: &LoadedLocus) -> Self {
         let mut read = Self::default();
-        for &(pair, by, _) in &locus.pairs {
-            let [first, _] = plan.analysis.pairs[pair].sources;
-            read.procedures.insert((first, Procedure::Matching(by)));
+        for loaded in &locus.pairs {
+            let [first, _] = plan.analysis.pairs[loaded.pair].sources;
+            read.procedures.insert((first, Procedure::Matching(loaded.matched_by)));
         }
         for source in &locus.sources {
             read.record_procedures(plan, source);

@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::data::{Dropped, Feature, LocusData, Statistics};
 use super::feature_groups::{FeatureGroup, Piece, feature_groups, indices};
 use super::format::{Layout, Route};
@@ -16,10 +14,13 @@ use super::repeats::{
 use super::rows::{Batch, Quantity, ReadPlan, SharedLists};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, Variant};
+use crate::parallel;
 use crate::results::Loss;
 
 /// Ten times the densest locus of a sequenced biobank. More means a whole genome without positions.
 const MOST_VARIANTS: usize = 1_000_000;
+/// The features of one task can share a list of variants.
+const FEATURES_A_TASK: usize = 64;
 
 pub(super) fn assemble(
     batches: &[Arc<Batch>],
@@ -44,11 +45,15 @@ pub(super) fn assemble(
     };
     let (groups, notes) =
         feature_groups(batches, &placements, layout, may_be_annotation, &inside, variants.len());
-    let one = |lists: &mut SharedLists, group: &FeatureGroup| {
-        group.label(feature(group.id, &group.pieces, &variants, layout, plan, lists))
+    let of_groups = |groups: &[FeatureGroup]| {
+        let mut lists = SharedLists::default();
+        let of_group = |group: &FeatureGroup| {
+            group.label(feature(group.id, &group.pieces, &variants, layout, plan, &mut lists))
+        };
+        Vec::from_iter(groups.iter().map(of_group))
     };
-    let features: Vec<Feature> =
-        groups.par_iter().with_min_len(16).map_init(SharedLists::default, one).collect();
+    let made = parallel::map(groups.chunks(FEATURES_A_TASK), of_groups);
+    let features: Vec<Feature> = made.into_iter().flatten().collect();
     features.iter().try_for_each(check_conflicts)?;
     Ok(LocusData {
         variants,
@@ -79,10 +84,12 @@ fn feature(
     lists: &mut SharedLists,
 ) -> Feature {
     let mut dropped = Dropped::default();
-    pieces.iter().for_each(|(rows, _)| dropped.absorb(&rows.dropped));
     let rows: usize = pieces.iter().map(|(rows, _)| rows.variants.len()).sum();
     let mut variants = Vec::with_capacity(rows);
-    pieces.iter().for_each(|piece| variants.extend(indices(piece)));
+    for piece in pieces {
+        dropped.absorb(&piece.0.dropped);
+        variants.extend(indices(piece));
+    }
     let is_in_order = variants.is_sorted_by(|a, b| a < b);
     let mut lost: Vec<LostRow> = pieces.iter().flat_map(|(rows, _)| &rows.lost).cloned().collect();
     if let ([(rows, _)], [Quantity::LnBf]) = (pieces, &plan.quantities[..])

@@ -1,9 +1,7 @@
 //! A source that is one or more tables: what was understood of it, and passes over its rows.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
-use rayon::prelude::*;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::assemble::assemble;
 use super::data::LocusData;
@@ -20,6 +18,7 @@ use super::store::{Held, Store};
 use super::table::{Hints, TableFile};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome, Variant};
+use crate::parallel::{self, locked};
 use crate::resource::RowCounts;
 use crate::results::SourceSummary;
 use crate::spec::{InputPath, Role, SourceSpec, Table};
@@ -44,9 +43,7 @@ impl<'a> FileSource<'a> {
     pub fn open(spec: &'a SourceSpec, table: &'a Table) -> Result<Self> {
         let (hints, purpose) = (Hints::of(spec, table), TableExtracts { spec, table }.purpose());
         let open = |path: &InputPath| TableFile::open(&path.full.for_purpose(&purpose)?, hints);
-        let files: Vec<Result<TableFile>> =
-            table.files.par_iter().map(|(_, path)| open(path)).collect();
-        let mut files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut files = parallel::try_map(&table.files, |(_, path)| open(path))?;
         give_up_empty_positions(&mut files, table)?;
         let all = Needs { frequency: true, sample_size: true };
         let quantities = |file: &TableFile| ReadPlan::statistics(&file.layout, all).quantities;
@@ -112,12 +109,12 @@ impl<'a> FileSource<'a> {
             for (extents, batch) in batches {
                 held.push((hold(&extents, batch)?, extents));
             }
-            let mut stretches = stretches.lock().unwrap_or_else(PoisonError::into_inner);
-            stretches.insert((file, stretch), (held, counts));
+            locked(&stretches).insert((file, stretch), (held, counts));
             Ok(())
         })?;
-        let mut pass = Pass { batches: vec![Vec::new(); extents.len()], counts: RowCounts::default() };
-        for (held, counts) in stretches.into_inner().unwrap_or_else(PoisonError::into_inner).into_values() {
+        let mut pass =
+            Pass { batches: vec![Vec::new(); extents.len()], counts: RowCounts::default() };
+        for (held, counts) in std::mem::take(&mut *locked(&stretches)).into_values() {
             for (batch, extents) in held {
                 for extent in extents {
                     pass.batches[extent].push(batch.clone());
@@ -150,8 +147,7 @@ impl<'a> FileSource<'a> {
             }
             file.scan(task, &|stretch, rows| sink(nth, stretch, rows))
         };
-        let outcomes: Vec<Result<()>> = self.files.par_iter().enumerate().map(scan_file).collect();
-        outcomes.into_iter().collect()
+        parallel::try_map(self.files.iter().enumerate(), scan_file).map(drop)
     }
 }
 
@@ -283,9 +279,10 @@ impl Reading for FileReading<'_> {
     fn fetch(&self, extent: usize) -> Result<Arc<LocusData>> {
         let source = self.source;
         let batches: Vec<Arc<Batch>> = match &self.streamed {
-            Some(pass) => {
-                pass.batches[extent].iter().map(|held| self.store.get(held)).collect::<Result<_>>()?
-            }
+            Some(pass) => pass.batches[extent]
+                .iter()
+                .map(|held| self.store.get(held))
+                .collect::<Result<_>>()?,
             None => {
                 let extent = &self.extents[extent..=extent];
                 source.pass(extent, &self.plan, &|_, batch| Ok(Arc::new(batch)))?.batches.concat()

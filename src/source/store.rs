@@ -4,10 +4,11 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::rows::Batch;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::parallel::locked;
 
 const MEMORY_BUDGET: usize = 32 << 20;
 
@@ -73,7 +74,7 @@ impl Store {
     }
 
     pub(super) fn put(&self, batch: Batch) -> Result<Held> {
-        let mut budget = self.budget.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut budget = locked(&self.budget);
         if let Some(left) = budget.checked_sub(batch.bytes()) {
             *budget = left;
             return Ok(Held::InMemory(Arc::new(batch)));
@@ -96,7 +97,7 @@ impl Store {
     }
 
     fn with_overflow<T>(&self, action: impl FnOnce(&mut Overflow) -> io::Result<T>) -> Result<T> {
-        let mut overflow = self.overflow.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut overflow = locked(&self.overflow);
         let file = overflow.take().map_or_else(|| Overflow::create(&self.folder), Ok);
         file.and_then(|file| action(overflow.insert(file))).map_err(|error| self.failure(&error))
     }

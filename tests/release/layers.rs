@@ -9,6 +9,7 @@ const LAYERS: &[&str] = &[
     "ids",
     "per_trait",
     "diagnostic",
+    "parallel",
     "memory",
     "numeric",
     "checksum",

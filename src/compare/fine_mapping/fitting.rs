@@ -1,7 +1,6 @@
 //! Reads the LD of a locus and fits every feature that has it. No prior plays a part here, and
 //! nothing after this needs the LD.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::trust::MATCH_THE_VARIANTS;
@@ -13,6 +12,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::evidence::Profile;
 use crate::genome::Variant;
 use crate::numeric::{Submatrix, dot, median};
+use crate::parallel;
 use crate::plan::{LdFiles, Plan};
 use crate::source::LocusData;
 use crate::source::ld::{Aligned, LocusLd};
@@ -88,7 +88,7 @@ pub(super) fn fit_features(
         }
         fit
     };
-    Ok(features.into_par_iter().map(fit_with_panel).collect())
+    Ok(parallel::map(features, fit_with_panel))
 }
 
 /// `of_source` are the source's variants that have LD.

@@ -102,7 +102,8 @@ impl BatchBuilder {
 
     /// The fitted region, mostly an empty one, of each feature here with this name and tissue.
     pub fn fitted_regions_of(&self, name: &str, tissue: &str) -> impl Iterator<Item = &str> {
-        let namesakes = self.features.iter().filter(move |it| it.name == name && it.tissue == tissue);
+        let namesakes =
+            self.features.iter().filter(move |it| it.name == name && it.tissue == tissue);
         namesakes.map(|rows| &*rows.fitted_region)
     }
 

@@ -97,7 +97,8 @@ impl Selection {
 
     /// Whether an extent is a region of this chromosome.
     pub(super) fn is_on(&self, extent: usize, chromosome: &Chromosome) -> bool {
-        let holds = |regions: &Regions| regions.overlapping([0, u32::MAX]).any(|it| it.value == extent);
+        let holds =
+            |regions: &Regions| regions.overlapping([0, u32::MAX]).any(|it| it.value == extent);
         self.on(chromosome).is_some_and(holds)
     }
 
