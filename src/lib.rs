@@ -38,6 +38,7 @@ mod numeric;
 mod output;
 mod parallel;
 mod per_trait;
+mod phrases;
 mod pipeline;
 mod plan;
 mod prior;

@@ -1,5 +1,6 @@
 //! The two traits of a comparison.
 
+use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,13 @@ impl Trait {
     /// 1 or 2, as in the names of columns.
     pub fn number(self) -> usize {
         self as usize + 1
+    }
+}
+
+/// `trait 1` or `trait 2`.
+impl fmt::Display for Trait {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "trait {}", self.number())
     }
 }
 

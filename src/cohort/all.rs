@@ -14,6 +14,7 @@ use crate::diagnostic::Result;
 use crate::genome::Region;
 use crate::ids::{LocusId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
+use crate::phrases::phrase;
 use crate::results::{LocusCheck, Note, VariancePartition, Withholding};
 use crate::source::Extent;
 use crate::spec::{Analysis, CohortModel, Data};
@@ -161,10 +162,7 @@ impl Cohorts {
             if let Some(Extent::Region(checked)) = traits[side].map(|it| &it.extents[locus])
                 && regions[side].is_some_and(|region| region != checked)
             {
-                notes.push(Note::Remark(format!(
-                    "trait {}'s model check covers {checked}, as in another of its pairs",
-                    side.number()
-                )));
+                notes.push(Note::Remark(phrase!("cohort.other-region", side, checked)));
             }
         }
         (notes, withheld)

@@ -9,7 +9,7 @@ use super::markers::{ChromosomeGroup, ListedVariant, VariantCatalogue};
 use crate::bayes::EffectModel;
 use crate::bayes::cohort::Association;
 use crate::genome::Variant;
-use crate::results::{CohortResults, Method, SourceSummary};
+use crate::results::{CohortResults, Method, SourceRemark, SourceSummary};
 use crate::source::{Chain, Dropped, Extent, Feature, LocusData, Statistics, Unusable};
 use crate::spec::InputPath;
 
@@ -139,9 +139,10 @@ impl TestedTrait {
         let unmapped = self.catalogue.values().flatten().filter(|it| it.variant.site().is_none());
         SourceSummary {
             format: format!("{} genotypes", self.own.format),
-            remarks: Vec::from_iter(
-                self.liftover.as_ref().map(|chain| Chain::remark(chain, unmapped.count() as u64)),
-            ),
+            remarks: Vec::from_iter(self.liftover.as_ref().map(|chain| SourceRemark::Lifted {
+                chain: chain.shown.clone(),
+                unmapped: unmapped.count() as u64,
+            })),
             ..SourceSummary::default()
         }
     }

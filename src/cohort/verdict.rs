@@ -4,6 +4,7 @@ use super::checked::CheckedTrait;
 use crate::bayes::cohort::SampleOverlap;
 use crate::ids::LocusId;
 use crate::per_trait::{PerTrait, Trait};
+use crate::phrases::phrase;
 use crate::results::{Note, Withholding};
 
 /// The notes for a pair at a locus, and any reason to give no verdict.
@@ -18,33 +19,29 @@ pub(super) fn remarks(
         let Some(results) = traits[side].map(|it| &it.results) else { continue };
         let Some(check) = results.at_locus(locus) else { continue };
         if let Some(doubt) = check.doubt() {
-            notes.push(Note::Remark(format!("in trait {}'s model check, {doubt}", side.number())));
+            notes.push(Note::Remark(phrase!("cohort.model-check", side, doubt)));
         }
         ignores_families |=
             results.heritability.is_none() && check.families < results.samples.analysed;
     }
     if ignores_families {
-        let caveat = "the linear model ignores that some individuals share a family, which \
-                          can make false signals";
-        notes.push(Note::Remark(caveat.to_owned()));
+        notes.push(Note::Remark(phrase!("cohort.ignores-families").to_owned()));
     }
     let Some(overlap) = overlap else { return (notes, None) };
     let SampleOverlap { individuals: [first, second], shared, residual_correlation } = overlap;
-    let facts = format!(
-        "the traits share {shared} of their {first} and {second} individuals, with residual \
-             correlation {residual_correlation:.2}"
-    );
+    let correlation = format!("{residual_correlation:.2}");
+    let facts = phrase!("cohort.overlap", shared, first, second, correlation);
     if !overlap.is_too_strong() {
         notes.insert(0, Note::Remark(facts));
         return (notes, None);
     }
-    let cause = format!(
-        "{facts}; this sample overlap correlates their errors by {:.2}, and beyond ±{} shared \
-             noise passes for a shared variant",
-        overlap.error_correlation(),
-        SampleOverlap::LIMIT
+    let correlation = format!("{:.2}", overlap.error_correlation());
+    let cause = phrase!(
+        "cohort.strong-overlap",
+        overlap = facts,
+        correlation,
+        limit = SampleOverlap::LIMIT
     );
-    let remedy = "take each trait from different individuals, for example by splitting the \
-                      families in two, or add the covariate that the traits have in common";
+    let remedy = phrase!("cohort.strong-overlap.remedy");
     (notes, Some(Withholding::Model { cause, remedy: remedy.to_owned() }))
 }

@@ -7,6 +7,7 @@ use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use crate::evidence::{Overlap, Profile, credible_set};
 use crate::genome::{Fate, Link, Orientation};
 use crate::per_trait::{PerTrait, Trait};
+use crate::phrases::phrase;
 use crate::results::{
     Accounting, Comparison, CredibleSet, Detail, Direction, EffectSdCurve, MatchedBy, Method,
     Point, SharedVariant, TraitDetail,
@@ -164,19 +165,19 @@ fn accounting(
         .fit
         .as_ref()
         .filter(|fit| is_fitted && fit.without_ld > 0 && !fit.purities.is_empty());
-    dropped.extend(without_ld.map(|fit| ("no LD".to_owned(), fit.without_ld)));
+    dropped.extend(without_ld.map(|fit| (phrase!("dropped.no-ld").to_owned(), fit.without_ld)));
     for (point, &variant) in points.iter().zip(profile.variants.iter()) {
         let reason = match point.fate {
             Fate::Paired => continue,
             _ if point.variant.position.is_none() && pair.matching.by == MatchedBy::Position => {
-                "no position on the other build"
+                phrase!("dropped.not-lifted")
             }
             _ if !pair.data()[side].inside.contains(&(variant as usize)) => {
-                "fitted, but outside the locus"
+                phrase!("dropped.outside-locus")
             }
-            Fate::Absent => "not in the other trait",
-            Fate::AllelesDiffer => "the other trait has other alleles",
-            Fate::Ambiguous => "ambiguous: more than one partner fits",
+            Fate::Absent => phrase!("dropped.absent"),
+            Fate::AllelesDiffer => phrase!("dropped.alleles-differ"),
+            Fate::Ambiguous => phrase!("dropped.ambiguous"),
         };
         match dropped.iter_mut().find(|(own, _)| own == reason) {
             Some((_, rows)) => *rows += 1,

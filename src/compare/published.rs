@@ -5,6 +5,7 @@ use super::cautions;
 use super::withhold::KEPT_WITHOUT_REMARK;
 use crate::diagnostic::listed;
 use crate::per_trait::Trait;
+use crate::phrases::phrase;
 use crate::results::{Annotation, Comparison, Finding, Note, Notes, Outcome, Side, Withholding};
 use crate::sensitivity::{Choice, PrintedPosteriors, Verdict};
 use crate::spec::{PublishedResult, PublishedRow};
@@ -40,15 +41,17 @@ pub fn judge_published(
     if let PublishedResult::Posteriors(printed) = &row.result
         && printed.verdict_as_printed(choice) != sensitivity.verdict()
     {
-        let what = if printed.unknown().is_empty() { "digits" } else { "digits or columns" };
-        notes.push(Note::Remark(format!("the table prints too few {what} to settle the verdict")));
+        let clause = if printed.unknown().is_empty() {
+            phrase!("published.too-few-digits")
+        } else {
+            phrase!("published.too-few-columns")
+        };
+        notes.push(Note::Remark(clause.to_owned()));
     }
     for side in Trait::BOTH {
         if sensitivity.has_joint_signal() && row.kept[side] < KEPT_WITHOUT_REMARK {
-            let (percent, number) = (100.0 * row.kept[side], side.number());
-            let lost =
-                format!("the matched variants held {percent:.1}% of trait {number}'s evidence");
-            notes.push(Note::Remark(lost));
+            let share = format!("{:.1}%", 100.0 * row.kept[side]);
+            notes.push(Note::Remark(phrase!("published.evidence-lost", share, side)));
         }
     }
     comparison
@@ -59,11 +62,13 @@ fn weigh(row: &PublishedRow, choice: &Choice) -> Outcome {
         PublishedResult::Sums(evidence) => Outcome::Answered(choice.weigh(*evidence)),
         PublishedResult::Posteriors(printed) => weigh_printed(printed, choice, row.variants),
         PublishedResult::Missing(reason) => {
-            let because = if reason.is_empty() { String::new() } else { format!(": {reason}") };
-            Outcome::Withheld(Withholding::Model {
-                cause: format!("the table gives no H4 for this row{because}"),
-                remedy: "compute this comparison from its summary statistics".to_owned(),
-            })
+            let cause = if reason.is_empty() {
+                phrase!("published.no-h4").to_owned()
+            } else {
+                phrase!("published.no-h4-because", reason)
+            };
+            let remedy = phrase!("published.no-h4.remedy").to_owned();
+            Outcome::Withheld(Withholding::Model { cause, remedy })
         }
     }
 }
@@ -76,8 +81,8 @@ fn weigh_printed(printed: &PrintedPosteriors, choice: &Choice, variants: usize) 
     if sensitivity.verdict() == Verdict::PriorSensitive && !needed.is_empty() {
         let needed = listed(&needed);
         return Outcome::Withheld(Withholding::Model {
-            cause: format!("the rule needs {needed}, which the table does not give"),
-            remedy: format!("ask the table's authors for {needed}, or use a rule on H4 alone"),
+            cause: phrase!("published.rule-needs", needed),
+            remedy: phrase!("published.rule-needs.remedy", needed),
         });
     }
     Outcome::Answered(sensitivity)

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bayes::cohort::{Heritability, ModelCheck, Partition};
 use crate::ids::{LocusId, SourceId};
+use crate::phrases::phrase;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CohortResults {
@@ -86,11 +87,9 @@ impl LocusCheck {
     /// What is wrong with the model of one additive variant, as a clause, if anything is.
     pub fn doubt(&self) -> Option<&'static str> {
         match (self.check.suggests_several_variants(), self.check.suggests_dominance()) {
-            (true, true) => {
-                Some("several variants predict better than one, and the lead is not additive")
-            }
-            (true, false) => Some("several variants predict better than one"),
-            (false, true) => Some("the lead variant's effect is not additive"),
+            (true, true) => Some(phrase!("cohort.several-and-dominance")),
+            (true, false) => Some(phrase!("cohort.several-variants")),
+            (false, true) => Some(phrase!("cohort.dominance")),
             (false, false) => None,
         }
     }

@@ -4,6 +4,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::numeric::ln_two_sided_p;
+use crate::phrases::phrase;
 
 /// Why a file does not show which variant leads a trait's peak, or by how much.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,17 +22,10 @@ pub enum HiddenPeak {
 impl HiddenPeak {
     pub fn remedy(&self) -> &'static str {
         match self {
-            Self::Floored { .. } => {
-                "use a file with the original beta and se, or with z or -log10 p that is not capped"
-            }
-            Self::OnlyTopHits { .. } => {
-                "use the full summary statistics, with every variant that was tested"
-            }
-            Self::StatisticsDisagree { .. } => {
-                "correct that row, or say which to trust: `columns: {se: none}` uses the p-values, \
-                 and `columns: {p: none}` (or `neg_log10_p: none`) uses beta and se"
-            }
-            Self::TooFewDigits { .. } => "use a file with more digits, or with z or -log10 p",
+            Self::Floored { .. } => phrase!("peak.floored.remedy"),
+            Self::OnlyTopHits { .. } => phrase!("peak.only-top-hits.remedy"),
+            Self::StatisticsDisagree { .. } => phrase!("peak.statistics-disagree.remedy"),
+            Self::TooFewDigits { .. } => phrase!("peak.too-few-digits.remedy"),
         }
     }
 }
@@ -39,29 +33,17 @@ impl HiddenPeak {
 /// A clause that follows "the peak cannot be seen:".
 impl fmt::Display for HiddenPeak {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Floored { tied, z } => write!(
-                out,
-                "its p-values stop at a floor of {}, where {tied} variants tie and nothing else \
-                 orders them",
-                p_value(*z)
-            ),
-            Self::OnlyTopHits { rows, weakest_z } => write!(
-                out,
-                "its file was cut to the significant rows ({rows} here, and none with p above {})",
-                p_value(*weakest_z)
-            ),
-            Self::StatisticsDisagree { variant, z, z_from_p } => write!(
-                out,
-                "its statistics disagree at {variant}, where beta and se give z = {z:.1} and the \
-                 p-value gives z = {z_from_p:.1}"
-            ),
-            Self::TooFewDigits { lead } => write!(
-                out,
-                "its effects and standard errors are rounded to too few digits to tell whether \
-                 {lead} is the strongest variant"
-            ),
-        }
+        out.write_str(&match self {
+            Self::Floored { tied, z } => phrase!("peak.floored", tied, p = p_value(*z)),
+            Self::OnlyTopHits { rows, weakest_z } => {
+                phrase!("peak.only-top-hits", rows, p = p_value(*weakest_z))
+            }
+            Self::StatisticsDisagree { variant, z, z_from_p } => {
+                let [z, z_from_p] = [z, z_from_p].map(|z| format!("{z:.1}"));
+                phrase!("peak.statistics-disagree", variant, z, z_from_p)
+            }
+            Self::TooFewDigits { lead } => phrase!("peak.too-few-digits", lead),
+        })
     }
 }
 

@@ -15,7 +15,9 @@ mod procedure;
 mod repair;
 mod shared_signal;
 mod signals;
+mod source_remark;
 mod tally;
+mod withholding;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -36,12 +38,14 @@ pub use effect::Effect;
 pub use finding::Finding;
 pub use hidden_peak::HiddenPeak;
 pub use loss::Loss;
-pub use note::{Note, Notes, Withholding};
+pub use note::{Note, Notes};
 pub use procedure::Procedure;
 pub use repair::Repair;
 pub use shared_signal::SharedSignal;
 pub use signals::{CredibleSet, DIFFUSE, Fit, Flipped};
+pub use source_remark::SourceRemark;
 pub use tally::{Counts, SWEEP_STEPS, Tally};
+pub use withholding::Withholding;
 
 use crate::genome::{Build, Region};
 use crate::ids::SourceId;
@@ -104,8 +108,7 @@ pub struct SourceSummary {
     pub columns: Vec<(Role, String)>,
     /// Declared, or stated by the file.
     pub build: Option<Build>,
-    /// Whole sentences on anything else that was inferred.
-    pub remarks: Vec<String>,
+    pub remarks: Vec<SourceRemark>,
 }
 
 /// A file and its checksum.

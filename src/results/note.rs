@@ -1,13 +1,15 @@
-//! The reasons in words that stand beside a verdict.
+//! What stands beside a verdict. `templates/phrases/notes.txt` has the words.
 
 use std::fmt;
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{HiddenPeak, Loss, Repair};
+use super::loss::share;
+use super::{Loss, Repair};
 use crate::genome::Region;
 use crate::per_trait::Trait;
+use crate::phrases::phrase;
 use crate::sensitivity::Verdict;
 
 /// Most comparisons of a large scan have one note, which this holds without allocating.
@@ -114,190 +116,42 @@ impl Note {
 
 impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoJointSignal => out.write_str("no joint signal"),
-            Self::NarrowRange => out.write_str("narrow p12 range (under tenfold)"),
-            Self::HighOddsModestH4 => out.write_str("high H4/H3 odds but a modest H4"),
-            Self::RestsOnPrior { side } => {
-                write!(
-                    out,
-                    "H4 rests on the prior: trait {} has no signal of its own",
-                    side.number()
-                )
-            }
-            Self::Repaired { side, repair, rows } => write!(
-                out,
-                "in {rows} of trait {}'s rows {}, so z was taken from the p-value or test statistic",
-                side.number(),
-                repair.reason()
-            ),
-            Self::RoundedPeak { side } => write!(
-                out,
-                "trait {}'s effects and standard errors are rounded, so the order of its strongest \
-                 variants is uncertain",
-                side.number()
-            ),
+        let clause: &str = match self {
+            Self::NoJointSignal => phrase!("note.no-joint-signal"),
+            Self::NarrowRange => phrase!("note.narrow-range"),
+            Self::HighOddsModestH4 => phrase!("note.high-odds-modest-h4"),
+            Self::RestsOnPrior { side } => &phrase!("note.rests-on-prior", side),
             Self::EvidenceLost { side, kept, lost_lead, loss } => {
-                write!(
-                    out,
-                    "the matched variants hold {} of trait {}'s evidence, and lack {lost_lead}, {loss}",
-                    share(*kept),
-                    side.number()
-                )
+                &phrase!("note.evidence-lost", side, share = share(*kept), lost_lead, loss)
             }
-            Self::BuildsDiffer => {
-                out.write_str("the builds differ, so variants were matched by rsID")
+            Self::Repaired { side, repair, rows } => {
+                &phrase!("note.repaired", side, rows, reason = repair.reason())
             }
-            Self::BorrowedFrequencies { side } => write!(
-                out,
-                "trait {}'s allele frequencies were taken from trait {}",
-                side.number(),
-                side.other().number()
-            ),
-            Self::OnlyStrongestSignal { side } => write!(
-                out,
-                "trait {} is not fine-mapped, so only its strongest signal was tested",
-                side.number()
-            ),
-            Self::NoFineMappedSignal { side } => write!(
-                out,
-                "fine-mapping found no signal for trait {}, so its first effect stands in",
-                side.number()
-            ),
-            Self::DiffuseSignal { side, credible_set } => write!(
-                out,
-                "trait {}'s signal is diffuse ({credible_set} variants in its credible set)",
-                side.number()
-            ),
-            Self::ModelsDisagree { single, best } => write!(
-                out,
-                "the single-signal verdict ({single}) disagrees with the best signal's ({best})"
-            ),
-            Self::ImprovedByChange { earlier } => {
-                write!(out, "an earlier choice in the audit trail gives the verdict {earlier}")
+            Self::RoundedPeak { side } => &phrase!("note.rounded-peak", side),
+            Self::BuildsDiffer => phrase!("note.builds-differ"),
+            Self::BorrowedFrequencies { side } => {
+                &phrase!("note.borrowed-frequencies", side, other = side.other())
             }
-            Self::SeveralSignals { side, variant } => write!(
-                out,
-                "trait {} is more strongly associated with {variant} than one causal variant for each trait can explain, \
-                 so a shared variant may lie beneath its main signal; accurate LD would settle it",
-                side.number()
-            ),
-            Self::UnevenSamples { variant } => write!(
-                out,
-                "{variant} was tested in fewer people than a lead variant was, and may be the shared \
-                 variant for all that; statistics from the same people at every variant would settle it"
-            ),
-            Self::SignalsWithheld => out.write_str(
-                "the fine-mapped signals were withheld, so this allows each trait only one causal variant",
-            ),
-            Self::LeadAtEndOfData { side, lead } => write!(
-                out,
-                "trait {}'s lead variant {lead} is at the edge of its data, so its peak may be missing",
-                side.number()
-            ),
-            Self::PeakPastEdge { side, peak, wider } => write!(
-                out,
-                "trait {} has a stronger peak at {peak}, past the edge of the locus; {wider} would include it",
-                side.number()
-            ),
-            Self::Remark(clause) => out.write_str(clause),
-        }
+            Self::OnlyStrongestSignal { side } => &phrase!("note.only-strongest-signal", side),
+            Self::NoFineMappedSignal { side } => &phrase!("note.no-fine-mapped-signal", side),
+            Self::DiffuseSignal { side, credible_set } => {
+                &phrase!("note.diffuse-signal", side, credible_set)
+            }
+            Self::ModelsDisagree { single, best } => &phrase!("note.models-disagree", single, best),
+            Self::ImprovedByChange { earlier } => &phrase!("note.improved-by-change", earlier),
+            Self::SeveralSignals { side, variant } => {
+                &phrase!("note.several-signals", side, variant)
+            }
+            Self::UnevenSamples { variant } => &phrase!("note.uneven-samples", variant),
+            Self::SignalsWithheld => phrase!("note.signals-withheld"),
+            Self::LeadAtEndOfData { side, lead } => {
+                &phrase!("note.lead-at-end-of-data", side, lead)
+            }
+            Self::PeakPastEdge { side, peak, wider } => {
+                &phrase!("note.peak-past-edge", side, peak, wider)
+            }
+            Self::Remark(clause) => clause,
+        };
+        out.write_str(clause)
     }
-}
-
-/// Why a comparison has no posterior.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each one's text, from `Display`, explains it")]
-pub enum Withholding {
-    NoData {
-        side: Trait,
-    },
-    NoSharedVariants,
-    /// Matching by position paired under 5% of the sparser source where the two overlap.
-    ChanceMatches {
-        paired: usize,
-        of: usize,
-    },
-    /// The matched variants hold under a tenth of this trait's evidence.
-    SignalLost {
-        side: Trait,
-        kept: f64,
-        lost_lead: CompactString,
-        loss: Loss,
-    },
-    /// The trait's file does not show which variant is strongest, or by how much.
-    PeakHidden {
-        side: Trait,
-        cause: HiddenPeak,
-    },
-    /// The signal that would be called shared is the flank of this trait's stronger `peak`, which
-    /// lies outside the locus and inside the `wider` region.
-    Flank {
-        side: Trait,
-        peak: CompactString,
-        wider: Box<Region>,
-    },
-    /// From fine-mapping or from a cohort's model, as clauses in lower case.
-    Model {
-        cause: String,
-        remedy: String,
-    },
-}
-
-impl Withholding {
-    /// What would make an answer possible.
-    pub fn remedy(&self) -> &str {
-        match self {
-            Self::NoData { .. } => "check that the source covers this region, on this build",
-            Self::NoSharedVariants => {
-                "check that both sources use one build or have rsIDs, or impute them to one panel"
-            }
-            Self::ChanceMatches { .. } => {
-                "declare each source's build, and give one of them a liftover chain"
-            }
-            Self::SignalLost { loss, .. } => loss.remedy(),
-            Self::PeakHidden { cause, .. } => cause.remedy(),
-            Self::Flank { .. } => "widen the locus to that region",
-            Self::Model { remedy, .. } => remedy,
-        }
-    }
-}
-
-impl fmt::Display for Withholding {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoData { side } => {
-                write!(out, "trait {} has no usable variant in the locus", side.number())
-            }
-            Self::NoSharedVariants => out.write_str("the two traits share no variant"),
-            Self::ChanceMatches { paired, of } => write!(
-                out,
-                "only {paired} of {of} variants pair by position, so the builds probably differ"
-            ),
-            Self::PeakHidden { side, cause } => {
-                write!(out, "trait {}'s peak cannot be seen: {cause}", side.number())
-            }
-            Self::SignalLost { side, kept, lost_lead, loss } => {
-                write!(
-                    out,
-                    "the matched variants miss trait {}'s signal: they hold {} of its evidence, \
-                     and lack {lost_lead}, {loss}",
-                    side.number(),
-                    share(*kept)
-                )
-            }
-            Self::Flank { side, peak, wider } => write!(
-                out,
-                "the signal is only the flank of trait {}'s stronger peak at {peak}, which lies past \
-                 the edge of the locus and inside {wider}",
-                side.number()
-            ),
-            Self::Model { cause, .. } => out.write_str(cause),
-        }
-    }
-}
-
-fn share(fraction: f64) -> String {
-    if fraction < 0.001 { "under 0.1%".to_owned() } else { format!("{:.1}%", 100.0 * fraction) }
 }

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::phrases::phrase;
+
 /// How a row's statistics were mended from its other columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Repair {
@@ -19,10 +21,10 @@ impl Repair {
     /// Why z was taken from the row's p-value or test statistic.
     pub fn reason(self) -> &'static str {
         match self {
-            Self::MissingSe => "the standard error is missing or 0",
-            Self::MissingEffect => "the effect is missing",
-            Self::Rounded => "the effect and its standard error are rounded",
-            Self::WrongSe => "the standard error contradicts the test",
+            Self::MissingSe => phrase!("repair.missing-se"),
+            Self::MissingEffect => phrase!("repair.missing-effect"),
+            Self::Rounded => phrase!("repair.rounded"),
+            Self::WrongSe => phrase!("repair.wrong-se"),
         }
     }
 }

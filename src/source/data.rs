@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::quality::Quality;
 use crate::bayes::EffectModel;
 use crate::genome::{Chromosome, Region, Variant, is_rsid};
+use crate::phrases::phrase;
 use crate::results::{Loss, Method, Note};
 
 #[derive(Debug, Default)]
@@ -146,20 +147,9 @@ impl Unusable {
     }
 }
 
-const REASONS: [&str; 8] = [
-    "a covariate or another test",
-    "no position or id",
-    "a needed value is missing",
-    "a standard error of 0",
-    "too rare or monomorphic",
-    "a repeat of a row that was kept",
-    "repeated with conflicting values",
-    "the file marks its test as failed",
-];
-
 /// A count for each reason.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Dropped([usize; REASONS.len()]);
+pub struct Dropped([usize; Unusable::FailedTest as usize + 1]);
 
 impl Dropped {
     pub fn add(&mut self, reason: Unusable, rows: usize) {
@@ -175,7 +165,17 @@ impl Dropped {
     }
 
     pub fn in_words(&self) -> impl Iterator<Item = (&'static str, usize)> {
-        REASONS.into_iter().zip(self.0)
+        let reasons = [
+            phrase!("dropped.other-test"),
+            phrase!("dropped.no-identity"),
+            phrase!("dropped.missing-value"),
+            phrase!("dropped.zero-se"),
+            phrase!("dropped.monomorphic"),
+            phrase!("dropped.repeat"),
+            phrase!("dropped.conflict"),
+            phrase!("dropped.failed-test"),
+        ];
+        reasons.into_iter().zip(self.0)
     }
 }
 

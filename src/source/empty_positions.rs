@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::rows::{Extent, ReadPlan, RowsRead, Selection, Task};
 use super::table::TableFile;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::results::SourceRemark;
 use crate::spec::{Role, Table};
 
 /// Such files are read by their ids. Rows without a position may also just be sorted to the top,
@@ -47,9 +48,7 @@ pub(super) fn give_up_empty_positions(files: &mut [TableFile], table: &Table) ->
         }
         layout.columns.set(Role::Chromosome, None);
         layout.columns.set(Role::Position, None);
-        layout
-            .remarks
-            .push("No row has a position, so variants are known by their ids.".to_owned());
+        layout.remarks.push(SourceRemark::NoPositions);
     }
     Ok(())
 }

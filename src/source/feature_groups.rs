@@ -8,6 +8,7 @@ use super::data::Feature;
 use super::format::Layout;
 use super::join::Placement;
 use super::rows::{Batch, FeatureRows};
+use crate::phrases::phrase;
 use crate::results::Note;
 use crate::spec::Role;
 
@@ -90,10 +91,7 @@ pub(super) fn feature_groups<'a>(
     }
     let note = |role: Role| {
         let column = layout.columns.get(role).map_or("", |column| layout.name(column));
-        Note::Remark(format!(
-            "the column `{column}` was taken for an annotation, since no variant has other \
-             statistics under another of its values"
-        ))
+        Note::Remark(phrase!("note.annotation-column", column))
     };
     (groups, ignored.into_iter().map(note).collect())
 }

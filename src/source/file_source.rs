@@ -20,7 +20,7 @@ use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome, Variant};
 use crate::parallel::{self, locked};
 use crate::resource::RowCounts;
-use crate::results::SourceSummary;
+use crate::results::{SourceRemark, SourceSummary};
 use crate::spec::{InputPath, Role, SourceSpec, Table};
 
 pub struct FileSource<'a> {
@@ -325,12 +325,10 @@ impl Reading for FileReading<'_> {
                     .last()
                     .filter(|&&role| role != Role::Se)
                     .and_then(|&role| layout.columns.get(role));
-                remarks.extend(recovered.map(|column| {
-                    format!(
-                        "Standard errors were recovered from the column {}.",
-                        layout.name(column)
-                    )
-                }));
+                if let Some(column) = recovered {
+                    remarks
+                        .push(SourceRemark::RecoveredSe { column: layout.name(column).to_owned() });
+                }
             }
             _ => {}
         }
@@ -341,14 +339,15 @@ impl Reading for FileReading<'_> {
             .filter(|_| self.source.files.len() == 1 || self.source.chain.is_some())
         {
             let pass = self.source.extracts().counts_of_originals().unwrap_or(pass.counts);
-            remarks.extend((pass.unplaced > 0).then(|| {
-                format!(
-                    "Rows with no chromosome or position, which belong to no region: {}.",
-                    pass.unplaced
-                )
-            }));
-            let chain = self.source.spec.liftover.as_ref();
-            remarks.extend(chain.map(|chain| Chain::remark(chain, pass.unlifted)));
+            if pass.unplaced > 0 {
+                remarks.push(SourceRemark::UnplacedRows { rows: pass.unplaced });
+            }
+            if let Some(chain) = &self.source.spec.liftover {
+                remarks.push(SourceRemark::Lifted {
+                    chain: chain.shown.clone(),
+                    unmapped: pass.unlifted,
+                });
+            }
         }
         SourceSummary {
             format: layout.format.to_owned(),

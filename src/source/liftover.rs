@@ -100,11 +100,6 @@ impl Chain {
         Ok(Some(chain))
     }
 
-    /// What a report says of a source's liftover.
-    pub fn remark(chain: &InputPath, unmapped: u64) -> String {
-        format!("Positions were lifted with {}. Rows that did not map: {unmapped}.", chain.shown)
-    }
-
     fn read(path: &Resource) -> Result<Self> {
         let mut chain = Self::default();
         let (mut open, mut blocks) = (None, Blocks::default());

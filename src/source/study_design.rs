@@ -5,6 +5,7 @@ use super::format::{Layout, Route, Scale};
 use super::rows::frequencies_and_ses;
 use crate::bayes::approximate::information;
 use crate::numeric::median;
+use crate::results::SourceRemark;
 use crate::spec::{Role, SourceSpec, TraitType};
 
 /// Log odds imply an SD of 1/√(s(1 − s)), which is 2 or more. This leaves room for a rough n.
@@ -53,30 +54,27 @@ impl Layout {
         median(sizes.filter(|n| n.is_finite() && *n >= 1.0)).map(f64::round)
     }
 
-    /// Whole sentences on what the spec says that the file seems to contradict.
-    pub fn contradictions(&self, source: &SourceSpec, to_log_odds: Option<f64>) -> Vec<String> {
+    /// What the spec says that the file seems to contradict.
+    pub fn contradictions(
+        &self,
+        source: &SourceSpec,
+        to_log_odds: Option<f64>,
+    ) -> Vec<SourceRemark> {
         let mut found = Vec::new();
         if let Some(factor) = to_log_odds {
-            found.push(format!(
-                "The effects come from a linear model of a binary trait. They and their standard \
-                 errors were multiplied by {factor:.3}, which is 1/(s(1 − s)) for the case \
-                 fraction s, to give log odds."
-            ));
+            found.push(SourceRemark::LinearEffects { factor });
         } else if source.kind == Some(TraitType::CaseControl)
             && self.is_too_precise_for_log_odds(source.n)
         {
-            found.push(
-                "The trait is declared case-control, but its standard errors are too small for \
-                 log odds; effects from a linear model need type quantitative."
-                    .to_owned(),
-            );
+            found.push(SourceRemark::TooPreciseForLogOdds);
         } else if source.kind.zip(self.header.kind).is_some_and(|(declared, own)| declared != own) {
-            found.push("The file states another type of trait than the spec does.".to_owned());
+            found.push(SourceRemark::OtherTraitType);
         }
         if let Some((declared, own)) =
             source.build.as_ref().zip(self.build.as_ref()).filter(|(a, b)| a != b)
         {
-            found.push(format!("The file states build {own}, but the spec's {declared} was used."));
+            found
+                .push(SourceRemark::OtherBuild { stated: own.clone(), declared: declared.clone() });
         }
         found
     }

@@ -7,6 +7,7 @@ use crate::common::{Project, repository};
 /// From the bottom up, as in the book's chapter on the architecture.
 const LAYERS: &[&str] = &[
     "ids",
+    "phrases",
     "per_trait",
     "diagnostic",
     "parallel",

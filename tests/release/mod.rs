@@ -6,3 +6,4 @@ mod examples;
 mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
+mod phrases;

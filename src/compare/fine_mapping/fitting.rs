@@ -3,7 +3,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::trust::MATCH_THE_VARIANTS;
 use crate::bayes::susie::{
     FineMapping, Scores, USUAL_PANEL_SIZE, fine_map_in_sample, fine_map_with_panel,
 };
@@ -13,6 +12,7 @@ use crate::evidence::Profile;
 use crate::genome::Variant;
 use crate::numeric::{Submatrix, dot, median};
 use crate::parallel;
+use crate::phrases::phrase;
 use crate::plan::{LdFiles, Plan};
 use crate::source::LocusData;
 use crate::source::ld::{Aligned, LocusLd};
@@ -149,5 +149,5 @@ fn no_variant_has_ld(spec: &SourceSpec, files: &LdFiles, data: &LocusData) -> Di
         files.variant_list().shown,
         spec.name
     );
-    spec.place.at("ld").error(cause).remedy(MATCH_THE_VARIANTS)
+    spec.place.at("ld").error(cause).remedy(phrase!("signals.no-ld.remedy"))
 }

@@ -7,6 +7,7 @@ use super::trust::{self, LdCoverage};
 use crate::bayes::susie::{FineMapping, Residual, Signal};
 use crate::evidence::Profile;
 use crate::numeric::ln_sum_exp;
+use crate::phrases::phrase;
 use crate::results::{Effect, Fit, Flipped, Method, Note};
 use crate::source::LocusData;
 use crate::source::ld::Aligned;
@@ -51,10 +52,10 @@ impl FittedFeature<'_> {
 
         let mut single = self.single;
         if let Some(reason) = &fit.withheld {
-            let remark = format!("the fine-mapped signals are withheld: {reason}");
+            let remark = phrase!("signals.withheld", reason);
             single.notes.push(Note::Remark(remark));
         } else if signals.is_empty() && self.fit.mapping.is_some() {
-            let remark = format!("fine-mapping found no credible set for {}", self.source.name);
+            let remark = phrase!("signals.none", source = self.source.name);
             single.notes.extend(notes);
             single.notes.push(Note::Remark(remark));
         }

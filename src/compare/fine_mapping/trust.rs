@@ -2,6 +2,7 @@
 
 use crate::bayes::susie::{FineMapping, MOST_INCONSISTENCY};
 use crate::compare::withhold::{KEPT_WITHOUT_REMARK, LEAST_KEPT};
+use crate::phrases::phrase;
 use crate::results::{Fit, Note, Withholding};
 use crate::spec::SourceSpec;
 
@@ -9,25 +10,11 @@ const MOST_NAMED: usize = 10;
 /// Where no variant looks flipped, this many of the worst fitting are named.
 const OUTLIERS_NAMED: usize = 3;
 
-pub(super) const MATCH_THE_VARIANTS: &str =
-    "give LD that covers this locus, with the source's ids or with positions on its build";
-const MATCH_THE_STUDY: &str =
-    "check the effect alleles against the LD's, and use LD from the study itself or its population";
-
 /// What is left of a trait's evidence among the variants that have LD.
 pub(super) struct LdCoverage {
     pub kept: f64,
     /// The strongest variant without LD.
     pub lost: String,
-}
-
-impl LdCoverage {
-    fn in_words(&self, source: &SourceSpec, limit: &str) -> String {
-        format!(
-            "the variants that have LD hold under {limit} of the evidence for {}, and lack {}",
-            source.name, self.lost
-        )
-    }
 }
 
 /// `name` gives a variant's name from its place among the residuals.
@@ -38,38 +25,37 @@ pub(super) fn objection(
     coverage: Option<&LdCoverage>,
     name: impl Fn(usize) -> String,
 ) -> Option<Withholding> {
-    let of = &source.name;
+    let source = &source.name;
     let cause = if mapping.check.is_contradicted {
-        let s = fit.inconsistency;
-        format!(
-            "the z-scores of {of} are inconsistent with its LD (s = {s:.3}, over \
-             {MOST_INCONSISTENCY})"
-        )
+        let s = format!("{:.3}", fit.inconsistency);
+        phrase!("signals.inconsistent", source, s, most = MOST_INCONSISTENCY)
     } else if !mapping.converged {
-        format!("the fine-mapping of {of} did not converge")
+        phrase!("signals.not-converged", source)
     } else if fit.flipped.iter().any(|variant| variant.is_in_a_set) {
-        format!("a credible set of {of} holds a variant that contradicts the LD")
+        phrase!("signals.flipped-in-a-set", source)
     } else {
-        let lost = coverage.filter(|coverage| coverage.kept < LEAST_KEPT)?;
-        let remedy = format!("give LD that includes {}", lost.lost);
-        return Some(Withholding::Model { cause: lost.in_words(source, "a tenth"), remedy });
+        let lost = &coverage.filter(|coverage| coverage.kept < LEAST_KEPT)?.lost;
+        return Some(Withholding::Model {
+            cause: phrase!("signals.ld-lacks-most", source, lost),
+            remedy: phrase!("signals.ld-lacks-most.remedy", lost),
+        });
     };
     let suspects = flipped(fit).unwrap_or_else(|| {
         let distance = |at: usize| fit.residuals[at].standardised().abs();
         let mut order: Vec<usize> = (0..fit.residuals.len()).collect();
         order.sort_by(|&a, &b| distance(b).total_cmp(&distance(a)));
         let names: Vec<String> = order.into_iter().take(OUTLIERS_NAMED).map(name).collect();
-        format!("it fits worst at {}", names.join(", "))
+        phrase!("signals.worst-fit", names = names.join(", "))
     });
     Some(Withholding::Model {
-        cause: format!("{cause}, and {suspects}"),
-        remedy: MATCH_THE_STUDY.to_owned(),
+        cause: phrase!("signals.misfit", cause, suspects),
+        remedy: phrase!("signals.misfit.remedy").to_owned(),
     })
 }
 
 pub(super) fn no_ld(source: &SourceSpec) -> Withholding {
-    let cause = format!("no variant of {} has LD at this locus", source.name);
-    Withholding::Model { cause, remedy: MATCH_THE_VARIANTS.to_owned() }
+    let cause = phrase!("signals.no-ld", source = source.name);
+    Withholding::Model { cause, remedy: phrase!("signals.no-ld.remedy").to_owned() }
 }
 
 /// The doubts that stand beside signals which are answered all the same.
@@ -77,11 +63,14 @@ pub(super) fn notes(source: &SourceSpec, fit: &Fit, coverage: Option<&LdCoverage
     if fit.withheld.is_some() {
         return Vec::new();
     }
-    let flipped =
-        flipped(fit).map(|it| format!("in {}, outside every credible set, {it}", source.name));
-    let lost =
-        coverage.filter(|it| it.kept < KEPT_WITHOUT_REMARK).map(|it| it.in_words(source, "half"));
-    flipped.into_iter().chain(lost).map(Note::Remark).collect()
+    let (source, mut notes) = (&source.name, Vec::new());
+    if let Some(suspects) = flipped(fit) {
+        notes.push(Note::Remark(phrase!("signals.flipped-outside-sets", source, suspects)));
+    }
+    if let Some(LdCoverage { lost, .. }) = coverage.filter(|it| it.kept < KEPT_WITHOUT_REMARK) {
+        notes.push(Note::Remark(phrase!("signals.ld-lacks-much", source, lost)));
+    }
+    notes
 }
 
 fn flipped(fit: &Fit) -> Option<String> {
@@ -89,8 +78,8 @@ fn flipped(fit: &Fit) -> Option<String> {
     let names = names.join(", ");
     match fit.flipped.len() {
         0 => None,
-        1 => Some(format!("{names} looks flipped")),
-        count if count <= MOST_NAMED => Some(format!("{names} look flipped")),
-        count => Some(format!("{names} and {} more look flipped", count - MOST_NAMED)),
+        1 => Some(phrase!("signals.one-flipped", names)),
+        count if count <= MOST_NAMED => Some(phrase!("signals.some-flipped", names)),
+        count => Some(phrase!("signals.many-flipped", names, more = count - MOST_NAMED)),
     }
 }

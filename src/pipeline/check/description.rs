@@ -33,7 +33,7 @@ struct SourceFacts<'a> {
     format: &'a str,
     build: Option<String>,
     columns: Vec<String>,
-    remarks: &'a [String],
+    remarks: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -89,7 +89,7 @@ fn sources<'a>(
             format: &summary.format,
             build: summary.build.as_ref().map(ToString::to_string),
             columns: columns.collect(),
-            remarks: &summary.remarks,
+            remarks: summary.remarks.iter().map(ToString::to_string).collect(),
         };
         groups.push((key, facts));
     }

@@ -45,7 +45,7 @@ impl SourceKeys {
             columns: roles.chunks(COLUMNS_A_LINE).map(|line| one_line(&line.join(", "))).collect(),
             susie_effects: if let Route::Signals(all) = &layout.route { all.len() } else { 0 },
             doubts: layout.undecided.iter().map(|(_, doubt)| one_line(doubt.cause())).collect(),
-            remarks: layout.remarks.iter().map(|remark| one_line(remark)).collect(),
+            remarks: layout.remarks.iter().map(|remark| one_line(&remark.to_string())).collect(),
             has_estimates,
             has_only_scores: layout.route == Route::Scores,
             kind: kind.map(|kind| match kind {

@@ -27,7 +27,11 @@ pub fn section(request: &Request<'_>, outline: &Outline<'_>) -> Vec<Block> {
     let table = Table::new("sources", "").column("Source").column("Origin");
     let table = table.column("Description").column("Read as").rows(rows);
     let with_remarks = families.iter().filter(|family| !family[0].1.remarks.is_empty());
-    let remarks: Vec<_> = with_remarks.map(|family| (name(family), &family[0].1.remarks)).collect();
+    let remarks: Vec<_> = with_remarks
+        .map(|family| {
+            (name(family), Vec::from_iter(family[0].1.remarks.iter().map(ToString::to_string)))
+        })
+        .collect();
     let detailed: Vec<_> =
         outline.findings.iter().copied().filter(|it| it.detail.is_some()).collect();
     let facts = serde_json::json!({ "remarks": remarks, "is_complete": detailed.len() as u64 == outline.total });

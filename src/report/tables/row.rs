@@ -127,7 +127,7 @@ pub(super) fn write_notes(text: &mut String, comparison: &Comparison, more: &[No
     text.clear();
     // Writing to a string cannot fail.
     if let Outcome::Withheld(reason) = &comparison.outcome {
-        let _ = write!(text, "{reason} (remedy: {})", reason.remedy());
+        text.push_str(&reason.with_remedy());
     }
     for note in more.iter().chain(&comparison.notes) {
         if !text.is_empty() {

@@ -3,6 +3,7 @@
 use super::assign::Assigner;
 use super::names;
 use crate::genome;
+use crate::results::SourceRemark;
 use crate::source::text::Cell;
 use crate::spec::Role::*;
 
@@ -94,7 +95,7 @@ impl Assigner<'_> {
     }
 
     /// A sentence on how the file's own columns contradict the sign of its effects, if they do.
-    pub fn contradiction_of_signs(&self) -> Option<String> {
+    pub fn contradiction_of_signs(&self) -> Option<SourceRemark> {
         let (header, effect) = (self.header, self.effect()?);
         let no_effect = if self.columns.get(Beta) == Some(effect) { 0.0 } else { 1.0 };
         let numbers = |column| header.cells(column).map(|cell| header.number(cell));
@@ -117,11 +118,10 @@ impl Assigner<'_> {
         });
         let by_z = self.unmapped(Z).filter(|&z| is_opposed_by(numbers(z).collect()));
         let witness = by_z.or(by_frequencies.map(|(cases, _)| cases))?;
-        Some(format!(
-            "The columns {} and {} point in opposite directions, so the effect allele is in doubt \
-             and no direction is given.",
-            header.names[effect], header.names[witness]
-        ))
+        Some(SourceRemark::OppositeSigns {
+            effect: header.names[effect].clone(),
+            witness: header.names[witness].clone(),
+        })
     }
 
     /// A column that the spec maps, like a minor allele frequency, may be either allele's.

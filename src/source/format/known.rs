@@ -20,8 +20,8 @@ pub struct KnownFormat {
     pub usual_build: Option<&'static str>,
     pub scale: Scale,
     pub chromosome_codes: Codes,
-    /// What a report says of every file in this format.
-    pub remark: Option<&'static str>,
+    /// Whether the statistics that are read are conditional on other variants or traits.
+    pub is_conditional: bool,
 }
 
 /// What a format's makers say of its effects. Only `init` and `check` use this, to advise.
@@ -47,7 +47,7 @@ const fn format(
         usual_build: None,
         scale: Scale::Unstated,
         chromosome_codes: &[],
-        remark: None,
+        is_conditional: false,
     }
 }
 
@@ -69,9 +69,7 @@ impl KnownFormat {
     }
 
     const fn conditional(self) -> Self {
-        let remark = "The statistics that are conditional on other variants or traits were used, and not the \
-                      unadjusted ones beside them.";
-        Self { remark: Some(remark), ..self }
+        Self { is_conditional: true, ..self }
     }
 
     const fn unsigned(self) -> Self {

@@ -11,6 +11,7 @@ use super::unread::{remark_on_unread_columns, suggest_columns};
 use super::{Columns, Header, Route, normalised};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
+use crate::results::SourceRemark;
 use crate::source::text::MOST_TITLE_LINES;
 use crate::spec::Role::{self, *};
 
@@ -29,8 +30,8 @@ pub struct Layout {
     pub is_signed: bool,
     pub effect_frequency: Option<EffectFrequency>,
     pub chromosome_codes: ChromosomeCodes,
-    /// Whole sentences for the report, on how the columns were understood.
-    pub remarks: Vec<String>,
+    /// How the columns were understood.
+    pub remarks: Vec<SourceRemark>,
     /// Whether the feature column could instead be each variant's nearest gene.
     pub may_be_annotation: bool,
     /// Whether the tissue column could instead describe each variant, as a `context` may.
@@ -88,7 +89,8 @@ impl Layout {
                 || id_build.is_some());
         let build = named_build.or(id_build).or_else(|| header.build.clone());
         let codes = format.map_or(&[][..], |format| format.chromosome_codes);
-        let remark = format.and_then(|format| format.remark).map(str::to_owned);
+        let remark =
+            format.filter(|it| it.is_conditional).map(|_| SourceRemark::ConditionalStatistics);
         let mut layout = Self {
             effect_frequency: assigner.effect_frequency(),
             chromosome_codes: ChromosomeCodes::new(codes, declared_build.or(build.as_ref())),

@@ -3,6 +3,7 @@
 use super::assign::Assigner;
 use super::header::Header;
 use crate::numeric::{median, z_from_ln_p};
+use crate::results::SourceRemark;
 use crate::source::text::is_missing;
 use crate::spec::Role::{self, *};
 
@@ -13,8 +14,8 @@ const JOINT_INTERVALS: &str = "ci ci95 95ci orci or95ci orci95 betaci confidence
 const FEWEST_ROWS: usize = 10;
 
 impl Assigner<'_> {
-    /// Returns a remark for the report if a column is read otherwise than its name says.
-    pub fn vet_statistics(&mut self) -> Option<String> {
+    /// Returns remarks for the report if a column is read otherwise than its name says.
+    pub fn vet_statistics(&mut self) -> Vec<SourceRemark> {
         self.choose_test_status();
         self.vet_interval();
         self.vet_placeholders()
@@ -60,36 +61,33 @@ impl Assigner<'_> {
     }
 
     /// Pipelines that have only z-scores often write beta = z and se = 1, or beta = ±1 beside p.
-    fn vet_placeholders(&mut self) -> Option<String> {
+    fn vet_placeholders(&mut self) -> Vec<SourceRemark> {
         let header = self.header;
         let beta = self.unmapped(Beta);
         if let Some(column) = beta
             && self.effects_are_signs()
         {
-            let name = &header.names[column];
-            return Some(format!(
-                "The column {name} holds only 1 and -1, so it was read as a sign."
-            ));
+            return vec![SourceRemark::EffectsAreSigns { column: header.names[column].clone() }];
         }
-        let column = self.unmapped(Se)?;
-        let se = constant_size(header, column).filter(|&se| se > 0.0)?;
+        let Some(column) = self.unmapped(Se) else { return Vec::new() };
+        let Some(se) = constant_size(header, column).filter(|&se| se > 0.0) else {
+            return Vec::new();
+        };
         let is_contradicted = self.is_contradicted(se);
         if se != 1.0 && !is_contradicted {
-            return None;
+            return Vec::new();
         }
         self.columns.set(Se, None);
-        let mut remark = format!(
-            "The column {} holds {se} in every row, so it was taken for a placeholder.",
-            header.names[column]
-        );
+        let mut remarks =
+            vec![SourceRemark::PlaceholderSe { column: header.names[column].clone(), se }];
         if let Some(beta) = beta.filter(|_| !is_contradicted)
             && median(header.numbers(beta).map(f64::abs)).is_some_and(|size| size > 0.2)
         {
             self.columns.set(Beta, None);
             self.columns.set(Z, self.columns.get(Z).or(Some(beta)));
-            remark += &format!(" The column {} holds z-scores.", header.names[beta]);
+            remarks.push(SourceRemark::EffectsAreZScores { column: header.names[beta].clone() });
         }
-        Some(remark)
+        remarks
     }
 
     /// Whether a third of the effects, over this standard error, are far from their own tests.

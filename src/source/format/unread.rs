@@ -5,17 +5,18 @@ use super::names::{normalised, usual_role};
 use super::{Columns, Header};
 use crate::diagnostic::listed;
 use crate::genome;
+use crate::results::SourceRemark;
 use crate::spec::Role::{self, *};
 
 const MOST_NAMED: usize = 8;
 
-/// A sentence on unread columns whose names and contents both promise something that is lacking.
+/// A remark on unread columns whose names and contents both promise something that is lacking.
 /// A role that the spec maps, even to `none`, is not lacking.
 pub(super) fn remark_on_unread_columns(
     header: &Header,
     columns: &Columns,
     mapped: &[Role],
-) -> Option<String> {
+) -> Option<SourceRemark> {
     let mut lacking = Vec::new();
     if !columns.has(Locator) {
         lacking.extend([Chromosome, Position]);
@@ -29,7 +30,9 @@ pub(super) fn remark_on_unread_columns(
         lacking.extend([Beta, Se]);
     }
     lacking.retain(|role| !mapped.contains(role));
-    Some(format!("Note that {}.", suggest_columns(header, columns, &lacking, true)?))
+    Some(SourceRemark::UnreadColumns {
+        suggestion: suggest_columns(header, columns, &lacking, true)?,
+    })
 }
 
 /// A remedy that names the unread columns which might fill these roles, with a map to paste.
