@@ -146,8 +146,10 @@ impl Diagnostic {
     /// Adds a second remedy, if there is one.
     #[must_use]
     pub(crate) fn and_remedy(mut self, remedy: Option<String>) -> Self {
-        let remedies: Vec<String> = self.0.remedy.take().into_iter().chain(remedy).collect();
-        self.0.remedy = (!remedies.is_empty()).then(|| remedies.join(". Also, "));
+        self.0.remedy = match (self.0.remedy.take(), remedy) {
+            (Some(first), Some(second)) => Some(format!("{first}. Also, {second}")),
+            (first, second) => first.or(second),
+        };
         self
     }
 
@@ -158,17 +160,19 @@ impl Diagnostic {
         self
     }
 
-    /// All of the values, or else every distinct error at once.
+    /// All of the values, or else the first distinct errors. No more results are asked for after
+    /// those, since finding an error's line may cost a pass over its file.
     pub(crate) fn gather<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
         const MOST_SHOWN: usize = 20;
         let (mut values, mut errors) = (Vec::new(), Vec::new());
         for result in results {
             match result {
                 Ok(value) => values.push(value),
-                Err(error) if errors.len() < MOST_SHOWN && !errors.contains(&error) => {
-                    errors.push(error)
-                }
+                Err(error) if !errors.contains(&error) => errors.push(error),
                 Err(_) => {}
+            }
+            if errors.len() == MOST_SHOWN {
+                break;
             }
         }
         let mut errors = errors.into_iter();

@@ -9,7 +9,7 @@ use crate::ids::SourceId;
 use crate::prior::{Prior, Priors};
 use crate::spec::{
     Analysis, CohortModel, CohortSpec, Data, Inline, InputPath, Ld, LocusForm, Pair, Published,
-    SourceSpec, Table, TraitType,
+    SourceSpec, TableSpec, TraitType,
 };
 
 /// Up to this many inline values are recorded as they are, and more by their checksum.
@@ -192,7 +192,7 @@ fn inline_settings(Inline { bayes_factors, variants }: &Inline) -> Settings {
 
 /// A table of names acts only through the sources and files that it gives.
 fn table_settings(
-    Table { files, columns, sheet, features, sha256, name_table: _ }: &Table,
+    TableSpec { files, columns, sheet, features, sha256, name_table: _ }: &TableSpec,
 ) -> Settings {
     vec![
         ("file", sorted(files.iter().map(|(_, file)| shown(file)))),

@@ -89,6 +89,11 @@ impl Chromosome {
         cased.flat_map(|name| ["", "chr", "Chr", "CHR"].map(|it| format!("{it}{name}"))).collect()
     }
 
+    /// Its number, which is 23 for X and 24 for Y.
+    pub(crate) fn number(&self) -> Option<u16> {
+        if let Name::Number(number, _) = self.0 { Some(number) } else { None }
+    }
+
     /// Whether it was written as a number.
     pub(crate) fn is_numbered(&self) -> bool {
         matches!(self.0, Name::Number(_, Lettered(false)))

@@ -48,26 +48,34 @@ pub struct Pairing {
 const MOST_NAMESAKES: usize = 256;
 
 /// Lower is better: the alleles decide, and the number of shared ids breaks a tie.
-type Rank = (Likeness, Reverse<u32>);
+type MatchRank = (Likeness, Reverse<u32>);
+
+/// The best that has been proposed for one variant.
+#[derive(Clone, Copy, PartialEq)]
+struct BestProposal {
+    rank: MatchRank,
+    is_tied: bool,
+}
 
 impl Pairing {
     /// Pairs two lists that are in any order.
     pub fn new(lists: [&[Variant]; 2], by: MatchBy) -> Self {
         let mut fates = lists.map(|list| vec![Fate::Absent; list.len()]);
         let in_both_orders = lists.map(indels_in_both_orders);
-        let mut proposals: Vec<(Link, Rank)> = Vec::new();
+        let mut proposals: Vec<(Link, MatchRank)> = Vec::new();
         for indices in candidates(lists, by) {
             let [a, b] = [0, 1].map(|side| &lists[side][indices[side] as usize]);
-            let is_delicate =
+            let is_in_both_orders =
                 [0, 1].iter().any(|&side| in_both_orders[side].contains(&indices[side]));
             let fate = match compare_alleles(a, b, by) {
                 None if by == MatchBy::Position && a.position != b.position => Fate::Absent,
                 None => Fate::AllelesDiffer,
                 Some((likeness, orientation)) => match have_one_reference(a, b, orientation) {
-                    None if is_delicate => Fate::Ambiguous,
+                    None if is_in_both_orders => Fate::Ambiguous,
                     // On one build, an insertion is not the deletion that spells it backwards.
                     Some(false)
-                        if is_delicate || (by == MatchBy::Position && a.alleles.is_indel()) =>
+                        if is_in_both_orders
+                            || (by == MatchBy::Position && a.alleles.is_indel()) =>
                     {
                         Fate::AllelesDiffer
                     }
@@ -81,8 +89,10 @@ impl Pairing {
             };
             raise(&mut fates, indices, fate);
         }
-        let links = mutual_favourites(&proposals, lists.map(<[_]>::len));
-        links.iter().for_each(|link| raise(&mut fates, link.indices, Fate::Paired));
+        let links = best_for_both(&proposals, lists.map(<[_]>::len));
+        for link in &links {
+            raise(&mut fates, link.indices, Fate::Paired);
+        }
         Self { links, fates }
     }
 
@@ -106,8 +116,8 @@ fn compare_alleles(
     b: &Variant,
     by: MatchBy,
 ) -> Option<(Likeness, Option<Orientation>)> {
-    let has_met = by == MatchBy::Id || a.position == b.position;
-    let as_written = if has_met { a.alleles.compare(&b.alleles) } else { None };
+    let is_comparable = by == MatchBy::Id || a.position == b.position;
+    let as_written = if is_comparable { a.alleles.compare(&b.alleles) } else { None };
     if matches!(as_written, Some((Likeness::AsWritten, _))) {
         return as_written;
     }
@@ -182,7 +192,9 @@ fn ids(list: &[Variant], is_wanted: impl Fn(&Variant) -> bool) -> Vec<(&str, u32
 }
 
 fn equal_keys<K: Ord>(mut keyed: [Vec<(K, u32)>; 2]) -> Vec<[u32; 2]> {
-    keyed.iter_mut().for_each(|keys| keys.sort_unstable());
+    for keys in &mut keyed {
+        keys.sort_unstable();
+    }
     let [mut ours, mut theirs] =
         keyed.each_ref().map(|keys| keys.chunk_by(|a, b| a.0 == b.0).peekable());
     let mut found = Vec::new();
@@ -211,20 +223,20 @@ fn indels_in_both_orders(list: &[Variant]) -> HashSet<u32> {
 }
 
 /// The proposals that are the single best for both of their variants.
-fn mutual_favourites(proposals: &[(Link, Rank)], lengths: [usize; 2]) -> Vec<Link> {
-    let mut best = lengths.map(|length| vec![None::<(Rank, bool)>; length]);
-    for (link, rank) in proposals {
+fn best_for_both(proposals: &[(Link, MatchRank)], lengths: [usize; 2]) -> Vec<Link> {
+    let mut best = lengths.map(|length| vec![None::<BestProposal>; length]);
+    for &(link, rank) in proposals {
         for (best, index) in best.iter_mut().zip(link.indices) {
-            let slot = &mut best[index as usize];
-            match slot.map(|(held, _)| rank.cmp(&held)) {
-                None | Some(Ordering::Less) => *slot = Some((*rank, true)),
-                Some(Ordering::Equal) => *slot = Some((*rank, false)),
-                Some(Ordering::Greater) => {}
+            match &mut best[index as usize] {
+                Some(held) if held.rank < rank => {}
+                Some(held) if held.rank == rank => held.is_tied = true,
+                slot => *slot = Some(BestProposal { rank, is_tied: false }),
             }
         }
     }
-    let wins = |link: &Link, rank: Rank| {
-        (0..2).all(|side| best[side][link.indices[side] as usize] == Some((rank, true)))
+    let wins = |link: &Link, rank: MatchRank| {
+        let alone = Some(BestProposal { rank, is_tied: false });
+        best.iter().zip(link.indices).all(|(best, index)| best[index as usize] == alone)
     };
     proposals.iter().filter(|(link, rank)| wins(link, *rank)).map(|(link, _)| *link).collect()
 }

@@ -63,6 +63,19 @@ impl Region {
         self.start = self.start.min(position.max(1));
         self.end = self.end.max(position);
     }
+
+    /// Sorts regions, and joins each to the one before if it starts within `gap` of that one's end.
+    pub(crate) fn join_near(regions: &mut Vec<Self>, gap: u32) {
+        regions.sort();
+        regions.dedup_by(|next, kept| {
+            let is_near =
+                next.chromosome == kept.chromosome && next.start <= kept.end.saturating_add(gap);
+            if is_near {
+                kept.extend_to(next.end);
+            }
+            is_near
+        });
+    }
 }
 
 impl FromStr for Region {

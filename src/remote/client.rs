@@ -1,7 +1,7 @@
 //! Sends requests: paced, repeated after a passing failure, and with the program's name on them.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use base64::Engine;
@@ -13,6 +13,7 @@ use url::Url;
 use super::pace::{Pace, is_loopback, is_public};
 use super::reply::Reply;
 use crate::diagnostic::{Diagnostic, ErrorKind};
+use crate::parallel::locked;
 
 const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 const MOST_FAILURES: u32 = 6;
@@ -20,6 +21,9 @@ const MOST_REDIRECTS: usize = 10;
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 const RESUME: &str = "run the command again later; what has arrived is kept";
+pub(super) const DOWNLOAD: &str = "download the file, and give its path";
+pub(super) const WRONG_PART: &str =
+    "the server does not send the part of the file that is asked for";
 
 /// How much has been asked for and received so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,14 +103,16 @@ impl Client {
     }
 
     pub fn transferred(&self) -> Transferred {
-        *self.transferred.lock().unwrap_or_else(PoisonError::into_inner)
+        *locked(&self.transferred)
     }
 
     pub(super) fn count(&self, shown: &str, requests: u64, bytes: usize) {
-        let mut total = self.transferred.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut total = locked(&self.transferred);
         total.requests += requests;
         total.bytes += bytes as u64;
-        self.on_transfer.iter().for_each(|tell| tell(shown, *total));
+        if let Some(tell) = &self.on_transfer {
+            tell(shown, *total);
+        }
     }
 
     /// Asks for a range of bytes, which may reach past the file's end. `shown` names it in errors.
@@ -218,9 +224,7 @@ impl Client {
             400..=499 => return absent(&answer, "check the address"),
             _ => return stop(&answer, RESUME),
         }
-        let misplaced =
-            || stop("the server does not send the part of the file that is asked for", DOWNLOAD);
-        let Some(mut reply) = Reply::new(response) else { return misplaced() };
+        let Some(mut reply) = Reply::new(response) else { return stop(WRONG_PART, DOWNLOAD) };
         match reply.is_web_page() {
             Ok(true) if reply.position == 0 => absent(
                 "the server sends a web page in place of the data",
@@ -229,7 +233,7 @@ impl Client {
             Ok(_) if (reply.position..reply.end).contains(&range.start) => {
                 Attempt::Reply(Box::new(reply))
             }
-            Ok(_) => misplaced(),
+            Ok(_) => stop(WRONG_PART, DOWNLOAD),
             Err(error) => Attempt::TryAgain(error.to_string(), Duration::ZERO),
         }
     }
@@ -261,8 +265,6 @@ impl Client {
         request.call()
     }
 }
-
-const DOWNLOAD: &str = "download the file, and give its path";
 
 fn diagnostic(shown: &str, cause: &str, remedy: &str) -> Diagnostic {
     Diagnostic::new(format!("cannot fetch {shown}: {cause}")).remedy(remedy).of_kind(ErrorKind::Io)

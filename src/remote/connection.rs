@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::address::Secrets;
 use super::client::{Client, RequestError, Transferred};
@@ -10,6 +10,7 @@ use super::remote_file::{RemoteFile, is_index};
 use super::reply::RemoteVersion;
 use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::parallel::locked;
 
 type Opening = Result<Arc<RemoteFile>, RequestError>;
 
@@ -48,21 +49,19 @@ impl Connection {
         let opened = self.open_once(address, false);
         if opened.is_err() {
             // Nothing was to be read, so the failure spoils no other work.
-            self.files.lock().unwrap_or_else(PoisonError::into_inner).remove(address);
+            locked(&self.files).remove(address);
         }
         Ok(opened?.version.clone())
     }
 
     fn open_once(&self, address: &str, wants_data: bool) -> Result<Arc<RemoteFile>> {
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = files.entry(address.to_owned()).or_default().clone();
-        drop(files);
+        let file = locked(&self.files).entry(address.to_owned()).or_default().clone();
         let opening = file.get_or_init(|| {
             let url = self.secrets.restore(address).map_err(RequestError::Failed)?;
             let folder = self.downloads.join(&sha256(address.as_bytes())[..16]);
             RemoteFile::open(self.client.clone(), url, address, folder, wants_data).map(Arc::new)
         });
-        if let (Err(RequestError::Failed(error)), true) = (opening, wants_data) {
+        if wants_data && let Err(RequestError::Failed(error)) = opening {
             self.client.failure.get_or_init(|| error.clone());
         }
         Ok(opening.clone()?)
@@ -76,7 +75,7 @@ impl Connection {
 
     /// Removes the files that were downloaded whole, once their extracts are made.
     pub fn tidy(&self) -> Result<()> {
-        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = locked(&self.files);
         for file in files.values().filter_map(|file| file.get()).flatten() {
             file.discard_if_whole()
                 .map_err(|error| Diagnostic::io("remove", &self.downloads, &error))?;

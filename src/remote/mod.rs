@@ -12,5 +12,5 @@ mod reply;
 pub use address::{Secrets, check_address, has_secret, is_address, redact};
 pub use client::{Client, OnTransfer, Transferred};
 pub use connection::Connection;
-pub use remote_file::RemoteFile;
+pub use remote_file::{RemoteFile, is_index};
 pub use reply::RemoteVersion;

@@ -1,10 +1,12 @@
 //! How often each host is asked. Archives block an address that sends frequent partial requests.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use url::{Host, Url};
+
+use crate::parallel::locked;
 
 /// What the eQTL Catalogue asks of its users.
 const PUBLIC_PAUSE: Duration = Duration::from_secs(2);
@@ -29,11 +31,11 @@ impl Pace {
     /// Runs a request in its host's turn. The request returns its outcome, and any wait that the
     /// host has earned beyond the usual pause.
     pub fn in_turn<T>(&self, url: &Url, request: impl FnOnce() -> (T, Duration)) -> T {
-        let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut turns = locked(&self.turns);
         let turn = turns.entry(url.host_str().unwrap_or_default().to_owned());
         let turn = turn.or_insert_with(|| Arc::new(Mutex::new(Instant::now()))).clone();
         drop(turns);
-        let mut next = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut next = locked(&turn);
         std::thread::sleep(next.saturating_duration_since(Instant::now()));
         let (outcome, wait) = request();
         *next = Instant::now() + wait.max(self.pause_for(url));

@@ -3,14 +3,15 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use url::Url;
 
-use super::client::{Client, RequestError, failed};
+use super::client::{Client, DOWNLOAD, RequestError, WRONG_PART, failed};
 use super::download::Download;
 use super::reply::{RemoteVersion, Reply};
 use crate::diagnostic::Diagnostic;
+use crate::parallel::locked;
 
 /// The first request, which holds a header and the first rows.
 const HEAD_BYTES: u64 = 128 << 10;
@@ -87,17 +88,13 @@ impl RemoteFile {
         Ok(Self { shown: shown.to_owned(), url, client, version, takes_ranges, state })
     }
 
-    fn state(&self) -> MutexGuard<'_, TransferState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn reader(self: Arc<Self>) -> RemoteReader {
         RemoteReader { file: self, position: 0, has_jumped: false }
     }
 
     /// Says which bytes will be read, so that those near each other are asked for together.
     pub fn expect(&self, ranges: impl IntoIterator<Item = Range<u64>>) {
-        let expected = &mut self.state().expected;
+        let expected = &mut locked(&self.state).expected;
         expected.extend(ranges);
         expected.sort_by_key(|range| range.start);
         expected.dedup_by(|next, kept| {
@@ -110,13 +107,13 @@ impl RemoteFile {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.state().download.bytes() == self.version.bytes
+        locked(&self.state).download.bytes() == self.version.bytes
     }
 
     /// Keeps an index and the parts of a large file, which spare a later fetch from asking again.
     pub(super) fn discard_if_whole(&self) -> io::Result<()> {
         let is_worth_keeping = self.takes_ranges && (is_index(&self.shown) || !self.is_complete());
-        if is_worth_keeping { Ok(()) } else { self.state().download.discard() }
+        if is_worth_keeping { Ok(()) } else { locked(&self.state).download.discard() }
     }
 
     /// What to ask for when a reader wants some missing bytes.
@@ -155,7 +152,7 @@ impl RemoteFile {
         let (at, mut failures) = (wanted.start, 0);
         if self.client.reads_only_heads && !self.takes_ranges && at > LONGEST_HEAD {
             let cause = "its header is at its end, and the server does not send parts of a file";
-            return Err(failed(&self.shown, cause, "download the file, and give its path"));
+            return Err(failed(&self.shown, cause, DOWNLOAD));
         }
         while !state.download.has(at) {
             let leads_there = |reply: &Reply| {
@@ -176,8 +173,7 @@ impl RemoteFile {
                 if state.download.has(at) || state.download.bytes() > before {
                     continue;
                 }
-                let cause = "the server does not send the part of the file that is asked for";
-                return Err(failed(&self.shown, cause, "download the file, and give its path"));
+                return Err(failed(&self.shown, WRONG_PART, DOWNLOAD));
             };
             let has_advanced = self.version.validator.is_some() && state.download.bytes() > before;
             failures = if has_advanced { 1 } else { failures + 1 };
@@ -231,8 +227,9 @@ impl RemoteFile {
     }
 }
 
-pub(super) fn is_index(address: &str) -> bool {
-    address.ends_with(".tbi") || address.ends_with(".csi")
+/// Whether a path or an address is that of a tabix or CSI index.
+pub fn is_index(path: &str) -> bool {
+    path.ends_with(".tbi") || path.ends_with(".csi")
 }
 
 /// A place in a [`RemoteFile`].
@@ -247,7 +244,7 @@ impl Read for RemoteReader {
         if self.position >= self.file.version.bytes || buffer.is_empty() {
             return Ok(0);
         }
-        let mut state = self.file.state();
+        let mut state = locked(&self.file.state);
         let wanted = self.position..self.position + buffer.len() as u64;
         if let Err(error) = self.file.obtain(&mut state, wanted, !self.has_jumped) {
             return Err(io::Error::other(

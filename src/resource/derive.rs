@@ -47,16 +47,15 @@ impl PrivateStep<'_> {
         let Some(first) = self.files.first() else { return compute().map(Some) };
         let key = || sha256((self.depends_on)().as_bytes());
         let lacks_files = self.files.iter().any(|file| file.whole().is_none());
-        let result =
-            match first.stand_ins().filter(|it| lacks_files && it.list.kind == ExtractKind::Bundle)
-            {
-                None => compute()?,
-                Some(stand_ins) => {
-                    let Some(stored) = stand_ins.list.derived.get(&key()) else { return Ok(None) };
-                    stand_ins.take_on_trust(&stored.step);
-                    decode(&first.related(stand_ins.folder.join(&stored.file)))?
-                }
-            };
+        let bundle = first.stand_ins().filter(|it| it.list.kind == ExtractKind::Bundle);
+        let result = match bundle {
+            Some(bundle) if lacks_files => {
+                let Some(stored) = bundle.list.derived.get(&key()) else { return Ok(None) };
+                bundle.take_on_trust(&stored.step);
+                decode(&first.related(bundle.folder.join(&stored.file)))?
+            }
+            _ => compute()?,
+        };
         if let Some(recording) = first.recording() {
             let bytes = encode(&result).map_err(|error| Diagnostic::new(error.to_string()))?;
             recording.add_result(key(), StepResult { step: self.name.to_owned(), bytes });

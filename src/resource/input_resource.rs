@@ -164,11 +164,12 @@ impl Resource {
 
     /// The file that has all of the bytes, unless only parts of them are here.
     pub fn whole(&self) -> Option<Self> {
-        let Some(stand_ins) = self.stand_ins() else { return Some(self.clone()) };
-        match stand_ins.original(&self.path) {
-            Some((typed, _)) => stand_ins.whole(typed).map(|path| self.related(path)),
-            None => Some(self.clone()),
+        if let Some(stand_ins) = self.stand_ins()
+            && let Some((typed, _)) = stand_ins.original(&self.path)
+        {
+            return stand_ins.whole(typed).map(|path| self.related(path));
         }
+        Some(self.clone())
     }
 
     /// The extract that is read for a purpose, or `None` where the whole file is.

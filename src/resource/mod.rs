@@ -19,7 +19,7 @@ mod versions;
 pub use derive::PrivateStep;
 pub use extracts::{
     Coverage, Derived, Extract, ExtractKind, ExtractList, Original, Purpose, RowCounts,
-    unwritable_extract,
+    unwritable_extract, write_line,
 };
 pub use input_resource::Resource;
 pub use open_file::OpenFile;

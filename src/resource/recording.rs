@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::extracts::{Coverage, Purpose};
-use super::versions::locked;
 use crate::genome::Variant;
+use crate::parallel::locked;
 
 /// An LD matrix and its list of variants, by their paths from the spec's folder.
 type MatrixPaths = (String, Option<String>);

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::extracts::{ExtractList, Original, Purpose};
-use super::versions::locked;
 use crate::diagnostic::Result;
+use crate::parallel::locked;
 use crate::remote::is_address;
 
 #[derive(Debug)]

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::version::FileVersion;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::parallel::locked;
 
 /// While this lives, each file must stay the version that was opened first. Afterwards the
 /// versions are forgotten, so one analysis can be built again when its data have changed.
@@ -65,8 +66,4 @@ impl Versions {
         *current = Arc::downgrade(&held);
         held
     }
-}
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,7 +7,7 @@ use super::data::{Dropped, Feature, LocusData, Statistics};
 use super::feature_groups::{FeatureGroup, Piece, feature_groups, indices};
 use super::format::{Layout, Route};
 use super::join::Joined;
-use super::quality::{LostRow, Quality, RowCheck, Rows};
+use super::quality::{LostRow, Quality, RowCheck, UsableRows};
 use super::repeats::{
     check_conflicts, check_of, keep_only_lost_variants, strengths, without_repeats,
 };
@@ -132,8 +132,13 @@ fn feature(
     let mut quality = match (&layout.route, &mut z) {
         (Route::Estimates { .. } | Route::Scores, Some(z)) => {
             let name = &|row: usize| all_variants[variants[row] as usize].name();
-            let rows =
-                Rows { z, se: se.as_deref_mut(), frequency: frequency.as_deref(), checks, name };
+            let rows = UsableRows {
+                z,
+                se: se.as_deref_mut(),
+                frequency: frequency.as_deref(),
+                checks,
+                name,
+            };
             Quality::of(rows, lost, plan.conventions.reporting)
         }
         _ => Quality { lost, ..Quality::default() },

@@ -1,7 +1,7 @@
 //! Loci from a BED file, whose intervals are 0-based and half-open.
 
-use super::format::{normalised, usual_role};
-use super::text::{Cell, DecimalMark, SmallTable};
+use super::format::role_of_name;
+use super::text::{Cell, DecimalMark, WholeTable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
 use crate::resource::Resource;
@@ -9,24 +9,24 @@ use crate::spec::Role;
 
 /// Each locus with its name: the fourth column, or else the region.
 pub fn read_bed(path: &Resource) -> Result<Vec<(String, Region)>> {
-    let table = SmallTable::without_header(path, 3)?;
+    let table = WholeTable::without_header(path, 3)?;
     let mut loci = Vec::new();
-    for row in &table.rows {
-        let field = |column: usize| row.fields.get(column).map_or("", String::as_str);
+    for row in 0..table.row_count() {
+        let field = |column: usize| table.text(row, column);
         // Track lines, a title and a header may stand above the first locus.
         let is_number =
             |column| field(column).starts_with(|c: char| c.is_ascii_digit() || c == '-');
         if loci.is_empty() && !is_number(1) && !is_number(2) {
-            let is_header = row.fields.len() >= 4 && !names_chromosome(field(0));
-            if is_header && [1, 2].into_iter().any(|column| names_chromosome(field(column))) {
-                let error = table.error(row, "the columns are not in BED's order");
+            let chromosome = (0..3).find(|&at| role_of_name(field(at)) == Some(Role::Chromosome));
+            if table.width(row) >= 4 && matches!(chromosome, Some(1 | 2)) {
+                let error = table.row_error(row, "the columns are not in BED's order");
                 return Err(error.remedy("put them as chromosome, start, end and name"));
             }
             continue;
         }
         let region = region([0, 1, 2].map(field)).map_err(|cause| {
             table
-                .error(row, cause)
+                .row_error(row, cause)
                 .remedy("give a chromosome, a start, a larger end and, if you like, a name")
         })?;
         let name =
@@ -39,10 +39,6 @@ pub fn read_bed(path: &Resource) -> Result<Vec<(String, Region)>> {
             .remedy("give one a line: chromosome, start, end and name"));
     }
     Ok(loci)
-}
-
-fn names_chromosome(name: &str) -> bool {
-    usual_role(&normalised(name)) == Some(Role::Chromosome)
 }
 
 fn region([chromosome, start, end]: [&str; 3]) -> Result<Region, String> {

@@ -2,15 +2,15 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::rows::{Extent, ReadPlan, RowsRead, Selection, Task};
+use super::rows::{Extent, ReadPlan};
 use super::table::TableFile;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::results::SourceRemark;
-use crate::spec::{Role, Table};
+use crate::spec::{Role, TableSpec};
 
 /// Such files are read by their ids. Rows without a position may also just be sorted to the top,
 /// so a file that starts with them is read to its end.
-pub(super) fn give_up_empty_positions(files: &mut [TableFile], table: &Table) -> Result<()> {
+pub(super) fn give_up_empty_positions(files: &mut [TableFile], table: &TableSpec) -> Result<()> {
     let starts_without_places = |file: &TableFile| {
         let is_empty = |column| !file.layout.header.numbers(column).any(|number| number > 0.0);
         file.layout.columns.get(Role::Position).is_some_and(is_empty)
@@ -20,15 +20,8 @@ pub(super) fn give_up_empty_positions(files: &mut [TableFile], table: &Table) ->
     }
     for (file, (chromosome, _)) in files.iter().zip(&table.files) {
         let has_places = AtomicBool::new(false);
-        let task = Task {
-            layout: &file.layout,
-            selection: &Selection::new(&[Extent::Everything]),
-            plan: &ReadPlan::sites_only(),
-            chain: None,
-            features: &[],
-            chromosome: chromosome.as_ref(),
-        };
-        file.scan(task, &|_, rows: RowsRead| {
+        let plan = ReadPlan::sites_only();
+        file.scan_as_written(Extent::Everything, &plan, chromosome.as_ref(), &|_, rows| {
             if rows.batches.iter().any(|(_, batch)| batch.variants.chromosomes().next().is_some()) {
                 has_places.store(true, Ordering::Relaxed);
             }

@@ -11,7 +11,7 @@ use super::table::{Hints, TableFile};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Chromosome;
 use crate::resource::{Coverage, Extract, Purpose, Resource, RowCounts};
-use crate::spec::{SourceSpec, Table};
+use crate::spec::{SourceSpec, TableSpec};
 
 /// How a table is read is learnt from this many of its first rows, at most.
 const FIRST_ROWS: usize = 200;
@@ -20,7 +20,7 @@ const FIRST_ROWS: usize = 200;
 #[derive(Clone, Copy)]
 pub struct TableExtracts<'a> {
     pub spec: &'a SourceSpec,
-    pub table: &'a Table,
+    pub table: &'a TableSpec,
 }
 
 impl TableExtracts<'_> {
@@ -158,7 +158,7 @@ impl TableExtracts<'_> {
 /// What the extents want of a file, which may have only one chromosome.
 fn coverage(extents: &[Extent], only: Option<&Chromosome>) -> Coverage {
     // What a number past 22 stands for depends on the format.
-    let only = only.filter(|own| own.to_string().parse::<u16>().is_ok_and(|number| number <= 22));
+    let only = only.filter(|own| own.number().is_some_and(|number| number <= 22));
     let is_here = |chromosome: &Chromosome| only.is_none_or(|own| own == chromosome);
     let regions = extents.iter().filter_map(Extent::region).filter(|it| is_here(it.chromosome()));
     let mut coverage = Coverage::of_regions(regions.cloned());

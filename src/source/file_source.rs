@@ -21,11 +21,11 @@ use crate::genome::{Build, Chromosome, Variant};
 use crate::parallel::{self, locked};
 use crate::resource::RowCounts;
 use crate::results::{SourceRemark, SourceSummary};
-use crate::spec::{InputPath, Role, SourceSpec, Table};
+use crate::spec::{InputPath, Role, SourceSpec, TableSpec};
 
 pub struct FileSource<'a> {
     spec: &'a SourceSpec,
-    table: &'a Table,
+    table: &'a TableSpec,
     files: Vec<TableFile>,
     chain: Option<Chain>,
     description: Description,
@@ -40,7 +40,7 @@ struct Pass<T> {
 
 impl<'a> FileSource<'a> {
     /// Reads each file's header.
-    pub fn open(spec: &'a SourceSpec, table: &'a Table) -> Result<Self> {
+    pub fn open(spec: &'a SourceSpec, table: &'a TableSpec) -> Result<Self> {
         let (hints, purpose) = (Hints::of(spec, table), TableExtracts { spec, table }.purpose());
         let open = |path: &InputPath| TableFile::open(&path.full.for_purpose(&purpose)?, hints);
         let mut files = parallel::try_map(&table.files, |(_, path)| open(path))?;
@@ -151,7 +151,7 @@ impl<'a> FileSource<'a> {
     }
 }
 
-fn describe(spec: &SourceSpec, table: &Table, layout: &Layout) -> Description {
+fn describe(spec: &SourceSpec, table: &TableSpec, layout: &Layout) -> Description {
     let columns = &layout.columns;
     let has_only_scores = layout.route == Route::Scores;
     Description {

@@ -2,42 +2,23 @@
 
 use foldhash::HashMap;
 
-use super::text::Chunks;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::genome::{Build, Chromosome, Interval, Intervals, Reference, Variant};
+use super::chain_file::{ChainBlock, ChainFile, ChainTarget, Destination};
+use crate::diagnostic::Result;
+use crate::genome::{Build, Chromosome, Intervals, Reference, Variant};
 use crate::resource::Resource;
 use crate::spec::{InputPath, SourceSpec};
 
 /// A variant this close to a mapped block is taken to belong to the same locus.
 const NEARBY: u32 = 100_000;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Chain {
     /// Chromosome 23 is kept apart from X, and 24 from Y, in case the chain has both.
-    blocks: HashMap<(Chromosome, bool), Intervals<Placement>>,
-    targets: Vec<Target>,
+    blocks: HashMap<(Chromosome, bool), Intervals<Destination>>,
+    targets: Vec<ChainTarget>,
     /// The builds that it leads from and to, where the lengths of their chromosomes tell.
     from: Option<Build>,
     pub to: Option<Build>,
-}
-
-/// An ungapped stretch, in positions from 1.
-type Block = Interval<Placement>;
-type Blocks = HashMap<(Chromosome, bool), Vec<Block>>;
-
-#[derive(Debug)]
-struct Placement {
-    target: usize,
-    /// From 0, along the target's strand.
-    start: u32,
-}
-
-#[derive(Debug)]
-struct Target {
-    chromosome: Chromosome,
-    length: u32,
-    is_reverse: bool,
-    score: f64,
 }
 
 /// Where a position lies on the other build.
@@ -101,91 +82,9 @@ impl Chain {
     }
 
     fn read(path: &Resource) -> Result<Self> {
-        let mut chain = Self::default();
-        let (mut open, mut blocks) = (None, Blocks::default());
-        let refuse = |cause: &str| {
-            Diagnostic::new(cause).in_file(path).remedy(
-                "give a whole chain file from UCSC or Ensembl, from this source's build to the \
-                 others'",
-            )
-        };
-        for chunk in Chunks::open(path)? {
-            for (number, line) in chunk?.lines() {
-                let line = String::from_utf8_lossy(line);
-                let fields: Vec<&str> = line.split_ascii_whitespace().collect();
-                chain
-                    .add_line(&fields, &mut open, &mut blocks)
-                    .ok_or_else(|| refuse("this is not a line of a chain file").at_line(number))?;
-            }
-        }
-        if open.is_some() || chain.targets.is_empty() {
-            return Err(refuse("the chain file is empty or truncated"));
-        }
-        chain.blocks.extend(blocks.into_iter().map(|(on, blocks)| (on, Intervals::new(blocks))));
-        Ok(chain)
-    }
-
-    /// `open` is the chromosome and the next start on each build, while inside a chain.
-    fn add_line(
-        &mut self,
-        fields: &[&str],
-        open: &mut Option<(Chromosome, u32, u32)>,
-        blocks: &mut Blocks,
-    ) -> Option<()> {
-        match *fields {
-            [] => {}
-            [first, ..] if first.starts_with('#') => {}
-            [
-                "chain",
-                score,
-                from,
-                from_length,
-                "+",
-                start,
-                _,
-                to,
-                length,
-                strand @ ("+" | "-"),
-                target_start,
-                _,
-                ..,
-            ] if open.is_none() => {
-                let (from, to) = (Chromosome::parse(from)?, Chromosome::parse(to)?);
-                let (from_length, length) = (from_length.parse().ok()?, length.parse().ok()?);
-                self.from = self.from.take().or_else(|| Build::with_length(&from, from_length));
-                self.to = self.to.take().or_else(|| Build::with_length(&to, length));
-                self.targets.push(Target {
-                    chromosome: to,
-                    length,
-                    is_reverse: strand == "-",
-                    score: score.parse().ok()?,
-                });
-                *open = Some((from, start.parse().ok()?, target_start.parse().ok()?));
-            }
-            [size, ref gaps @ ..] => {
-                let (chromosome, start, target_start) = open.take()?;
-                let size: u32 = size.parse().ok()?;
-                let (end, target_end) = (start.checked_add(size)?, target_start.checked_add(size)?);
-                let value = Placement { target: self.targets.len() - 1, start: target_start };
-                let block = (size > 0).then(|| Block { start: start + 1, end, value });
-                blocks
-                    .entry((chromosome.clone(), chromosome.is_lettered()))
-                    .or_default()
-                    .extend(block);
-                match gaps {
-                    [] => {}
-                    [gap, target_gap] => {
-                        *open = Some((
-                            chromosome,
-                            end.checked_add(gap.parse().ok()?)?,
-                            target_end.checked_add(target_gap.parse().ok()?)?,
-                        ))
-                    }
-                    _ => return None,
-                }
-            }
-        }
-        Some(())
+        let ChainFile { blocks, targets, from, to, .. } = ChainFile::read(path)?;
+        let blocks = blocks.into_iter().map(|(on, blocks)| (on, Intervals::new(blocks))).collect();
+        Ok(Self { blocks, targets, from, to })
     }
 
     /// A variant on the other build, with the site that decides which loci hold it.
@@ -200,10 +99,10 @@ impl Chain {
         let spelled = |is_lettered| self.blocks.get(&(chromosome.clone(), is_lettered));
         let blocks =
             spelled(chromosome.is_lettered()).or_else(|| spelled(!chromosome.is_lettered()))?;
-        let score = |block: &Block| self.targets[block.value.target].score;
+        let score = |block: &ChainBlock| self.targets[block.value.target].score;
         let exact = blocks.overlapping([position; 2]).max_by(|a, b| score(a).total_cmp(&score(b)));
-        let nearest_in = |block: &Block| position.clamp(block.start, block.end);
-        let distance = |block: &&Block| nearest_in(block).abs_diff(position);
+        let nearest_in = |block: &ChainBlock| position.clamp(block.start, block.end);
+        let distance = |block: &&ChainBlock| nearest_in(block).abs_diff(position);
         let beside =
             || blocks.beside(position).min_by_key(distance).filter(|it| distance(it) <= NEARBY);
         let block = exact.or_else(beside)?;

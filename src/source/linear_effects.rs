@@ -4,7 +4,6 @@
 use super::format::{Layout, Scale};
 use super::study_design::LEAST_SD_OF_LOG_ODDS;
 use crate::diagnostic::Result;
-use crate::numeric::median;
 use crate::spec::{Role, SourceSpec, TraitType};
 
 /// A trait that is 0 or 1 has an SD of a half at most. This leaves room for a rough n.
@@ -51,9 +50,7 @@ pub(super) fn to_log_odds(source: &SourceSpec, layout: &Layout) -> Result<Option
 }
 
 fn case_fraction(source: &SourceSpec, layout: &Layout) -> Option<f64> {
-    let header = &layout.header;
-    let usual = |role| median(header.numbers(layout.columns.get(role)?));
-    let cases = source.cases.or(header.cases).or_else(|| usual(Role::Cases))?;
+    let cases = source.cases.or(layout.header.cases).or_else(|| layout.usual(Role::Cases))?;
     let n = source.n.or_else(|| layout.usual_n(None))?;
     Some(cases / n).filter(|fraction| *fraction > 0.0 && *fraction < 1.0)
 }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod bed;
+mod chain_file;
 mod data;
 mod description;
 mod empty_positions;
@@ -41,7 +42,8 @@ pub use quality::{LostRow, Quality, Strength};
 pub use rows::{Extent, Needs, ReadPlan};
 pub use store::Store;
 pub use survey::Survey;
-pub use table::{Hints, TableFile, WholeTable, read_whole, worksheet_text};
+pub use table::{Hints, TableFile, read_whole, worksheet_text};
+pub use text::WholeTable;
 
 #[cfg(test)]
 mod tests;

@@ -39,19 +39,19 @@ pub(super) fn check(
     let has_cases = source.cases.or(layout.header.cases).is_some();
     let name = &source.name;
     if matches!(layout.route, Route::BayesFactors(_) | Route::Signals(_)) {
-        let unused = [("effect_sd", source.effect_sd.is_some()), ("ld", source.ld.is_some())]
-            .into_iter()
-            .find(|(_, is_given)| *is_given);
-        return unused.map_or(Ok(()), |(key, _)| {
-            Err(source
-                .place
-                .at(key)
-                .error(format!("`{key}` has no effect, since `{name}` already holds Bayes factors"))
-                .remedy(
+        for (key, is_given) in
+            [("effect_sd", source.effect_sd.is_some()), ("ld", source.ld.is_some())]
+        {
+            if is_given {
+                let cause =
+                    format!("`{key}` has no effect, since `{name}` already holds Bayes factors");
+                return Err(source.place.at(key).error(cause).remedy(
                     "remove it or, to use the file's effects instead, map `beta` and `se` under \
                      `columns`",
-                ))
-        });
+                ));
+            }
+        }
+        return Ok(());
     }
     let Some(kind) = source.kind else {
         return Err(source
@@ -92,21 +92,19 @@ pub(super) fn check(
                 "give the trait's standard deviation as `sd` (1 if it was standardised){or_n}"
             )));
     }
-    let wants = [
-        (
-            layout.has_frequencies() || partner_has_frequencies,
-            "allele frequencies",
-            "add a `frequency` column to either file of the pair",
-        ),
-        (has_n, "a sample size", "give `n` in the spec"),
-        (
-            kind == TraitType::Quantitative || layout.has_case_counts() || has_cases,
-            "the number of cases",
-            "give `cases` in the spec",
-        ),
-    ];
-    let (lacking, remedies): (Vec<&str>, Vec<&str>) =
-        wants.iter().filter(|(has, ..)| !has).map(|&(_, what, remedy)| (what, remedy)).unzip();
+    let (mut lacking, mut remedies) = (Vec::new(), Vec::new());
+    if !layout.has_frequencies() && !partner_has_frequencies {
+        lacking.push("allele frequencies");
+        remedies.push("add a `frequency` column to either file of the pair");
+    }
+    if !has_n {
+        lacking.push("a sample size");
+        remedies.push("give `n` in the spec");
+    }
+    if kind == TraitType::CaseControl && !layout.has_case_counts() && !has_cases {
+        lacking.push("the number of cases");
+        remedies.push("give `cases` in the spec");
+    }
     if layout.route == Route::Scores && !lacking.is_empty() {
         return Err(source
             .place

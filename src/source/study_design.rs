@@ -1,7 +1,7 @@
 //! What a file's first rows tell of the study behind it, which `init` writes down and
 //! against which the spec is checked.
 
-use super::format::{Layout, Route, Scale};
+use super::format::{FEWEST_ROWS, Layout, Route, Scale};
 use super::rows::frequencies_and_ses;
 use crate::bayes::approximate::information;
 use crate::numeric::median;
@@ -10,7 +10,6 @@ use crate::spec::{Role, SourceSpec, TraitType};
 
 /// Log odds imply an SD of 1/√(s(1 − s)), which is 2 or more. This leaves room for a rough n.
 pub(super) const LEAST_SD_OF_LOG_ODDS: f64 = 1.3;
-const FEWEST_ROWS: usize = 10;
 
 impl Layout {
     /// The trait's type and the reason, where the file tells.
@@ -89,10 +88,14 @@ impl Layout {
         matches!(self.route, Route::Estimates { .. }) && !self.has_only_odds_ratios()
     }
 
+    /// The median of a column's first rows.
+    pub(super) fn usual(&self, role: Role) -> Option<f64> {
+        median(self.header.numbers(self.columns.get(role)?))
+    }
+
     pub(super) fn usual_n(&self, declared_n: Option<f64>) -> Option<f64> {
-        let usual = |role| median(self.header.numbers(self.columns.get(role)?));
-        let counted = || Some(usual(Role::Cases)? + usual(Role::Controls)?);
-        usual(Role::N).or_else(counted).or(declared_n).or(self.header.n)
+        let counted = || Some(self.usual(Role::Cases)? + self.usual(Role::Controls)?);
+        self.usual(Role::N).or_else(counted).or(declared_n).or(self.header.n)
     }
 
     /// The trait's SD, going by the standard errors of the first rows. Without frequencies every

@@ -1,14 +1,15 @@
 //! What a file covers, learnt without any spec and without holding a genome in memory.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::TableFile;
-use super::rows::{Batch, Extent, ReadPlan, RowsRead, Selection, Task};
+use super::rows::{Batch, Extent, ReadPlan};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region, Variant};
+use crate::parallel::locked;
 use crate::spec::{GENOME_WIDE_SIGNIFICANCE, Role};
 
 /// A file that reaches further than this, or names more variants, is no single locus.
@@ -59,12 +60,12 @@ impl Survey {
         }
         let survey = Mutex::new(self);
         let outcome = visit(file, Extent::Everything, &plan, |batch| {
-            let mut survey = survey.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut survey = locked(&survey);
             survey.add(batch);
             // Only an error ends a pass early. This one is never shown.
             if has_seen_enough(&survey) { Err(Diagnostic::new("seen enough")) } else { Ok(()) }
         });
-        let survey = survey.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let survey = std::mem::take(&mut *locked(&survey));
         if has_seen_enough(&survey) { Ok(survey) } else { outcome.map(|()| survey) }
     }
 
@@ -79,14 +80,11 @@ impl Survey {
         let found = Mutex::new(Vec::new());
         for other in others.iter().filter(|other| !other.is_head_only()) {
             visit(other, ids.clone(), &ReadPlan::sites_only(), |batch| {
-                found
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .extend_from_slice(&batch.variants);
+                locked(&found).extend_from_slice(&batch.variants);
                 Ok(())
             })?;
         }
-        let mut found: Vec<Variant> = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut found: Vec<Variant> = std::mem::take(&mut locked(&found));
         found.sort_by(|a, b| a.identity().cmp(&b.identity()));
         Ok(found)
     }
@@ -104,10 +102,12 @@ impl Survey {
         }
         for variant in &batch.variants {
             if self.is_wide {
-                (self.span, self.sites) = Default::default();
-                return;
+                break;
             }
             self.add_variant(variant);
+        }
+        if self.is_wide {
+            (self.span, self.sites) = Default::default();
         }
     }
 
@@ -126,9 +126,6 @@ impl Survey {
             self.is_wide |=
                 *span.chromosome() != chromosome || span.end() - span.start() > WIDEST_LOCUS;
         }
-        if self.is_wide {
-            (self.span, self.sites) = Default::default();
-        }
     }
 }
 
@@ -138,16 +135,7 @@ fn visit(
     plan: &ReadPlan,
     take: impl Fn(&Batch<Vec<Variant>>) -> Result<()> + Sync,
 ) -> Result<()> {
-    let selection = &Selection::new(&[extent]);
-    let task = Task {
-        layout: &file.layout,
-        selection,
-        plan,
-        chain: None,
-        features: &[],
-        chromosome: None,
-    };
-    file.scan(task, &|_, rows_read: RowsRead| {
+    file.scan_as_written(extent, plan, None, &|_, rows_read| {
         rows_read.batches.into_iter().try_for_each(|(_, batch)| take(&batch.built(None)))
     })
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::text::SmallTable;
 use super::{Extent, FileSource, LocusData, Source, Statistics, Store};
 use crate::genome::{Chromosome, Region, Variant};
 use crate::spec::{Analysis, Data};
@@ -47,17 +46,15 @@ fn rows(data: &LocusData) -> impl Iterator<Item = (&str, &Variant, f64, Option<f
 fn every_sample_gives_its_strongest_variant() {
     let root = PathBuf::from(std::env::var("COLOC_REPORT_TEST_DATA").unwrap());
     let folder = std::path::absolute(root.join("data/formats")).unwrap();
-    let table = SmallTable::with_header(&folder.join("expected.tsv").into(), |name| name == "file")
-        .unwrap();
-    assert_eq!(table.rows.len(), 21);
-    for row in &table.rows {
+    let table =
+        super::read_whole(&folder.join("expected.tsv").into(), None, &|name| name == "file");
+    let table = table.unwrap();
+    assert_eq!(table.row_count(), 21);
+    for row in 0..table.row_count() {
         let [file, count, feature, id, chromosome, position, effect, other, beta, se, z] =
-            &row.fields[..]
-        else {
-            panic!("{row:?}")
-        };
+            std::array::from_fn(|column| table.text(row, column));
         let data = read_whole(&folder.join(file));
-        assert_eq!(data.iter().flat_map(|it| rows(it)).count().to_string(), *count, "{file}");
+        assert_eq!(data.iter().flat_map(|it| rows(it)).count().to_string(), count, "{file}");
         if z.is_empty() {
             continue;
         }
@@ -69,8 +66,16 @@ fn every_sample_gives_its_strongest_variant() {
         let site = variant.site().map(|(chromosome, at)| (chromosome.to_string(), at.to_string()));
         assert!(variant.has_id(id), "{file}: {variant:?}");
         assert!(feature.is_empty() || own_feature == feature, "{file}: {own_feature}");
-        assert_eq!(site.unwrap_or_default(), (chromosome.clone(), position.clone()), "{file}");
-        assert_eq!([&variant.alleles.effect, &variant.alleles.other], [effect, other], "{file}");
+        assert_eq!(
+            site.unwrap_or_default(),
+            (chromosome.to_owned(), position.to_owned()),
+            "{file}"
+        );
+        assert_eq!(
+            [variant.alleles.effect.as_str(), &variant.alleles.other],
+            [effect, other],
+            "{file}"
+        );
         assert!(data.iter().all(|data| data.is_signed), "{file}");
         let estimate = own_se.map(|own_se| [(own_z * own_se, beta), (own_se, se)]);
         for (got, expected) in estimate.into_iter().flatten().chain([(own_z, z)]) {

@@ -28,7 +28,10 @@ pub(crate) fn without_secrets(mut text: String, path: &Path) -> Result<(String, 
     for (typed, place) in &addresses {
         check_address(typed).map_err(|error| place.locate(error))?;
         secrets.keep(typed);
-        text = text.replace(typed, &redact(typed));
+        let shown = redact(typed);
+        if shown != *typed {
+            text = text.replace(typed, &shown);
+        }
     }
     if let Some((_, place)) = addresses_in(&text).iter().find(|(it, _)| redact(it) != *it) {
         return Err(place

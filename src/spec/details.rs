@@ -4,7 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::yaml::Place;
@@ -51,13 +51,18 @@ pub enum RawDetails {
     List(Vec<RawDetails>),
 }
 
-pub(super) fn resolve(typed: Option<RawDetails>, place: &Place) -> Result<Details, Diagnostic> {
+impl Default for Details {
+    fn default() -> Self {
+        Self { count: DEFAULT_DETAILS, named: Vec::new() }
+    }
+}
+
+pub(super) fn resolve(typed: RawDetails, place: &Place) -> Result<Details, Diagnostic> {
     let entries = match typed {
-        None => Vec::new(),
-        Some(RawDetails::List(list)) => {
+        RawDetails::List(list) => {
             list.into_iter().enumerate().map(|(index, it)| (it, place.at(index))).collect()
         }
-        Some(RawDetails::Name(text)) => {
+        RawDetails::Name(text) => {
             return Err(place
                 .error(format!(
                     "`details` must be a number or a list, but it holds the text {text:?}"
@@ -66,7 +71,7 @@ pub(super) fn resolve(typed: Option<RawDetails>, place: &Place) -> Result<Detail
                     "to name a gene, a tissue or a locus, write `details: [{text}]`"
                 )));
         }
-        Some(only) => vec![(only, place.clone())],
+        only => vec![(only, place.clone())],
     };
     let (mut count, mut named) = (None, Vec::new());
     for (entry, place) in entries {
@@ -120,11 +125,7 @@ impl<'de> Visitor<'de> for DetailsVisitor {
         Selector::deserialize(MapAccessDeserializer::new(entries)).map(RawDetails::Selector)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<RawDetails, A::Error> {
-        let mut list = Vec::new();
-        while let Some(item) = items.next_element()? {
-            list.push(item);
-        }
-        Ok(RawDetails::List(list))
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<RawDetails, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(RawDetails::List)
     }
 }

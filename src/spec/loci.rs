@@ -50,7 +50,7 @@ pub const GENOME_WIDE_SIGNIFICANCE: f64 = 5e-8;
 /// Only `leads` needs the `sources`, so the other entries are checked even if those are in error.
 pub(super) fn resolve(
     raw: Vec<RawLocus>,
-    sources: Result<&[SourceSpec]>,
+    sources: Option<&[SourceSpec]>,
     folder: &Resource,
     place: &Place,
 ) -> Result<Vec<LocusEntry>> {
@@ -59,13 +59,10 @@ pub(super) fn resolve(
             .error("`loci` is empty")
             .remedy("add one, such as `- {name: 2q24, region: \"2:160000000-162000000\"}`"));
     }
+    let raw = raw.into_iter().enumerate().filter(|(_, it)| sources.is_some() || it.leads.is_none());
+    let sources = sources.unwrap_or_default();
     let entries =
-        raw.into_iter().enumerate().filter(|(_, raw)| sources.is_ok() || raw.leads.is_none()).map(
-            |(index, raw)| {
-                entry(raw, sources.as_deref().unwrap_or_default(), folder, place.at(index))
-            },
-        );
-    let entries = Diagnostic::gather(entries)?;
+        Diagnostic::gather(raw.map(|(index, it)| entry(it, sources, folder, place.at(index))))?;
     let named: Vec<(&str, &Place)> =
         entries.iter().filter_map(|entry| Some((entry.name()?, &entry.place))).collect();
     if let Some((name, place)) =

@@ -4,6 +4,7 @@ mod addresses;
 mod details;
 mod listed_files;
 mod loci;
+mod name_table;
 mod pairs;
 mod paths;
 pub mod presentation;
@@ -34,7 +35,7 @@ pub use published::Published;
 pub use published_column::PublishedColumn;
 pub use published_table::{PublishedResult, PublishedRow, PublishedTable};
 pub use role::Role;
-pub use source::{CohortModel, CohortSpec, Data, Inline, Ld, SourceSpec, Table, TraitType};
+pub use source::{CohortModel, CohortSpec, Data, Inline, Ld, SourceSpec, TableSpec, TraitType};
 pub use yaml::Place;
 
 use crate::diagnostic::{Diagnostic, Result, suggest};
@@ -114,51 +115,37 @@ impl Analysis {
         let root = Place::root(path, &text);
         let raw: raw::RawSpec = root.parse()?;
         raw.check_kind_of_data(&root)?;
-        let published =
-            raw.published.map(|it| published::resolve(it, folder, root.at("published")));
-        let published = published.transpose();
+        let mut problems = Problems::default();
         let chromosomes =
             listed_files::default_chromosomes(raw.loci.as_deref().unwrap_or_default());
-        let sources = raw.sources.map_or(Ok(Vec::new()), |it| {
-            resolve_sources::all(it, &chromosomes, folder, &root.at("sources"))
+        let sources = problems.note(raw.sources, |sources| {
+            resolve_sources::all(sources, &chromosomes, folder, &root.at("sources"))
         });
         let priors = resolve_priors::all(&raw.priors, None, &root.at("priors"));
         let rule = raw.rule.map(|rule| rule.parse().map_err(|error| root.at("rule").locate(error)));
-        let rule = rule.transpose().map(Option::unwrap_or_default);
         let choice = Choice::new(
             priors.clone().or_else(|_| resolve_priors::stand_ins())?,
-            rule.clone().unwrap_or_default(),
+            rule.clone().and_then(Result::ok).unwrap_or_default(),
         );
-        let known_sources = || sources.as_deref().map_err(Clone::clone);
-        let (mut loci, mut pairs) = (Ok(Vec::new()), Ok(Vec::new()));
-        if let Some(entries) = raw.loci {
-            loci = loci::resolve(entries, known_sources(), folder, &root.at("loci"));
-            pairs = known_sources().and_then(|it| pairs::resolve(raw.pairs, it, &choice, &root));
-        }
+        let loci = problems.note(raw.loci, |entries| {
+            loci::resolve(entries, sources.as_deref(), folder, &root.at("loci"))
+        });
+        let pairs = problems
+            .note(sources.as_deref(), |sources| pairs::resolve(raw.pairs, sources, &choice, &root));
+        let published = problems
+            .note(raw.published, |table| published::resolve(table, folder, root.at("published")));
+        problems.note(rule, |rule| rule);
         let narrative =
-            raw.narrative.map(|file| paths::local(folder, &file, &root.at("narrative")));
-        let narrative = narrative.transpose();
+            problems.note(raw.narrative, |file| paths::local(folder, &file, &root.at("narrative")));
         let genes =
-            raw.genes.map(|file| paths::existing(folder, &file, &root.at("genes"))).transpose();
-        let details = details::resolve(raw.details, &root.at("details"));
-        let figure_ld = raw.figures.and_then(|figures| figures.ld);
-        let figure_ld =
-            figure_ld.map(|ld| resolve_sources::ld(&ld, &root.at("figures").at("ld"))).transpose();
-        let theme = presentation::resolve(raw.theme.unwrap_or_default(), &root.at("theme"));
-        let others = [
-            outcome(&sources),
-            outcome(&loci),
-            outcome(&pairs),
-            outcome(&published),
-            outcome(&rule),
-            outcome(&narrative),
-            outcome(&genes),
-            outcome(&figure_ld),
-            outcome(&details),
-            outcome(&theme),
-        ];
-        if others.iter().any(Result::is_err) {
-            Diagnostic::gather(others.into_iter().chain([outcome(&priors)]))?;
+            problems.note(raw.genes, |file| paths::existing(folder, &file, &root.at("genes")));
+        let figure_ld = problems.note(raw.figures.and_then(|figures| figures.ld), |ld| {
+            resolve_sources::ld(&ld, &root.at("figures").at("ld"))
+        });
+        let details = problems.note(raw.details, |it| details::resolve(it, &root.at("details")));
+        let theme = problems.note(raw.theme, |it| presentation::resolve(it, &root.at("theme")));
+        if !problems.0.is_empty() {
+            Diagnostic::gather(problems.0.into_iter().map(Err).chain([priors.clone()]))?;
         }
         let analysis = Self {
             path: path.to_owned(),
@@ -166,15 +153,15 @@ impl Analysis {
             title: raw.title.as_deref().map_or("Colocalization report", str::trim).to_owned(),
             authors: raw.authors.unwrap_or_default().0,
             date: raw.date,
-            sources: sources?,
-            loci: loci?,
-            pairs: pairs?,
-            published: published?,
-            narrative: narrative?,
-            genes: genes?,
-            figure_ld: figure_ld?,
-            details: details?,
-            theme: theme?,
+            sources: sources.unwrap_or_default(),
+            loci: loci.unwrap_or_default(),
+            pairs: pairs.unwrap_or_default(),
+            details: details.unwrap_or_default(),
+            theme: theme.unwrap_or_default(),
+            published,
+            narrative,
+            genes,
+            figure_ld,
             text,
             choice,
             place: root,
@@ -242,8 +229,15 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-fn outcome<T>(result: &Result<T>) -> Result<()> {
-    result.as_ref().map(drop).map_err(Clone::clone)
+/// The errors in the parts of a spec that have been checked so far.
+#[derive(Default)]
+struct Problems(Vec<Diagnostic>);
+
+impl Problems {
+    /// A part of the spec, once checked. `None` if it is absent or in error.
+    fn note<R, T>(&mut self, raw: Option<R>, check: impl FnOnce(R) -> Result<T>) -> Option<T> {
+        check(raw?).map_err(|error| self.0.push(error)).ok()
+    }
 }
 
 /// The source with this name, or all that one `{name}` path gave.

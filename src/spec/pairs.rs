@@ -57,11 +57,11 @@ pub(super) fn resolve(
             ListOrMap::List(traits) => (traits, None),
             ListOrMap::Map(pair) => (pair.traits, pair.priors),
         };
-        let own = own
-            .map(|own| resolve_priors::all(&own, Some(shared.priors()), &place.at("priors")))
-            .transpose()?;
-        let choice =
-            own.map_or_else(|| shared.clone(), |priors| Choice::new(priors, shared.rule().clone()));
+        let mut choice = shared.clone();
+        if let Some(own) = own {
+            let priors = resolve_priors::all(&own, Some(shared.priors()), &place.at("priors"))?;
+            choice = Choice::new(priors, shared.rule().clone());
+        }
         spell_out(&traits, sources, &choice, &place, &mut pairs)?;
     }
     if pairs.is_empty() {

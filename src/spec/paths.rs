@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Place;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Chromosome;
+use crate::remote::{is_address, is_index};
 use crate::resource::Resource;
 
 /// A file that the spec names.
@@ -40,7 +41,7 @@ pub(super) fn existing(folder: &Resource, typed: &str, place: &Place) -> Result<
 
 /// A file that must be on this computer, because its author writes it.
 pub(super) fn local(folder: &Resource, typed: &str, place: &Place) -> Result<InputPath> {
-    if crate::remote::is_address(typed) {
+    if is_address(typed) {
         return Err(place
             .error("a narrative cannot be an address")
             .remedy("save it beside the spec"));
@@ -49,12 +50,13 @@ pub(super) fn local(folder: &Resource, typed: &str, place: &Place) -> Result<Inp
 }
 
 pub(super) fn missing_file(typed: &str, place: &Place) -> Diagnostic {
-    let remedy = match typed {
-        _ if typed.contains("://") => {
-            "only https:// and http:// addresses can be fetched; most FTP sites and buckets have one for the same file"
-        }
-        _ if typed.starts_with('~') => "write the path in full; `~` is not expanded",
-        _ => "check the path; it is relative to the folder of the spec",
+    let remedy = if typed.contains("://") {
+        "only https:// and http:// addresses can be fetched; most FTP sites and buckets have one \
+         for the same file"
+    } else if typed.starts_with('~') {
+        "write the path in full; `~` is not expanded"
+    } else {
+        "check the path; it is relative to the folder of the spec"
     };
     place.error(format!("there is no file `{typed}`")).remedy(remedy)
 }
@@ -77,94 +79,84 @@ pub fn files_matching(folder: &Resource, pattern: &str) -> Vec<String> {
 
 /// The files that exist for a path, sorted by name and chromosome.
 pub(super) fn expand(folder: &Resource, pattern: &str) -> Vec<Match> {
-    if !pattern.contains(NAME) && !pattern.contains(CHROMOSOME) {
-        return Vec::from_iter(
-            folder
-                .join(pattern)
-                .exists()
-                .then(|| Match { shown: pattern.to_owned(), ..Match::default() }),
-        );
+    if !has_placeholder(pattern) {
+        let only = Match { shown: pattern.to_owned(), ..Match::default() };
+        return if folder.join(pattern).exists() { vec![only] } else { Vec::new() };
     }
-    let mut partial = among_extracts(folder, pattern);
-    if partial.is_empty() {
-        partial.push((String::new(), Captures::default()));
-        for component in pattern.split_inclusive('/') {
-            partial = partial
-                .iter()
-                .flat_map(|(path, captures)| descend(folder, path, component, captures))
-                .collect();
-        }
-    }
-    let is_data = |shown: &str| {
-        folder.join(shown).is_file() && ![".tbi", ".csi"].iter().any(|index| shown.ends_with(index))
+    let fitting = |paths: Vec<String>| -> Vec<Match> {
+        paths.into_iter().filter_map(|path| fit(pattern, path)).collect()
     };
-    let mut matches: Vec<Match> = partial
-        .into_iter()
-        .filter(|(shown, _)| is_data(shown))
-        .map(|(shown, Captures { name, chromosome })| Match {
-            name,
-            chromosome: chromosome.as_deref().and_then(Chromosome::parse),
-            shown,
-        })
-        .collect();
+    let extracted = folder.stand_ins().into_iter().flat_map(|it| it.list.originals.keys());
+    let mut matches = fitting(extracted.cloned().collect());
+    if matches.is_empty() {
+        matches = fitting(search(folder, pattern));
+    }
+    matches.retain(|Match { shown, .. }| !is_index(shown) && folder.join(shown).is_file());
     matches.sort();
     matches
 }
 
-#[derive(Clone, Default)]
-struct Captures {
-    name: Option<String>,
-    chromosome: Option<String>,
+fn has_placeholder(pattern: &str) -> bool {
+    pattern.contains(NAME) || pattern.contains(CHROMOSOME)
 }
 
-/// The matches among the files that extracts stand in for.
-fn among_extracts(folder: &Resource, pattern: &str) -> Vec<(String, Captures)> {
-    let fit = |typed: &String| {
-        let (mut captures, mut texts) = (Captures::default(), typed.split_inclusive('/'));
-        for component in pattern.split_inclusive('/') {
-            captures = capture(component, texts.next()?, captures)?;
+/// Goes down one folder at a time, into the entries that fit the pattern so far.
+fn search(folder: &Resource, pattern: &str) -> Vec<String> {
+    let (mut paths, mut walked) = (vec![String::new()], 0);
+    for component in pattern.split_inclusive('/') {
+        walked += component.len();
+        let slash = if component.ends_with('/') { "/" } else { "" };
+        for path in std::mem::take(&mut paths) {
+            if !has_placeholder(component) {
+                paths.push(path + component);
+                continue;
+            }
+            for entry in folder.join(".").join(&path).read_dir().into_iter().flatten().flatten() {
+                let Ok(name) = entry.file_name().into_string() else { continue };
+                let longer = format!("{path}{name}{slash}");
+                if !name.starts_with('.')
+                    && capture(&pattern[..walked], &longer, None, None).is_some()
+                {
+                    paths.push(longer);
+                }
+            }
         }
-        texts.next().is_none().then(|| (typed.clone(), captures))
-    };
-    folder.stand_ins().iter().flat_map(|it| it.list.originals.keys()).filter_map(fit).collect()
-}
-
-fn descend(
-    folder: &Resource,
-    path: &str,
-    component: &str,
-    captures: &Captures,
-) -> Vec<(String, Captures)> {
-    if !component.contains(NAME) && !component.contains(CHROMOSOME) {
-        return vec![(format!("{path}{component}"), captures.clone())];
     }
-    let slash = if component.ends_with('/') { "/" } else { "" };
-    let entries = folder.join(".").join(path).read_dir().into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(|entry| !entry.starts_with('.'))
-        .filter_map(|entry| {
-            let entry = entry + slash;
-            capture(component, &entry, captures.clone())
-                .map(|captures| (format!("{path}{entry}"), captures))
-        })
-        .collect()
+    paths
 }
 
-/// Matches one path component. A placeholder that appears twice stands for one text.
-fn capture(pattern: &str, text: &str, captures: Captures) -> Option<Captures> {
-    let next = [NAME, CHROMOSOME]
-        .into_iter()
-        .filter_map(|placeholder| Some((pattern.find(placeholder)?, placeholder)))
-        .min();
-    let Some((start, placeholder)) = next else { return (pattern == text).then_some(captures) };
-    let text = text.strip_prefix(&pattern[..start])?;
-    (1..=text.len()).filter(|&end| text.is_char_boundary(end)).find_map(|end| {
-        let (value, mut captures) = (&text[..end], captures.clone());
-        let slot = if placeholder == NAME { &mut captures.name } else { &mut captures.chromosome };
-        let fits = slot.get_or_insert_with(|| value.to_owned()) == value
-            && (placeholder == NAME || is_chromosome(value));
-        fits.then(|| capture(&pattern[start + placeholder.len()..], &text[end..], captures))?
+fn fit(pattern: &str, shown: String) -> Option<Match> {
+    let found = capture(pattern, &shown, None, None)?;
+    Some(Match { shown, ..found })
+}
+
+/// What the placeholders stand for in a path, given the `name` and `chromosome` that earlier parts
+/// of it have fixed. A placeholder holds no `/`, and one that appears twice stands for one text.
+fn capture(
+    pattern: &str,
+    path: &str,
+    name: Option<&str>,
+    chromosome: Option<&str>,
+) -> Option<Match> {
+    let next = [NAME, CHROMOSOME].into_iter().filter_map(|it| Some((pattern.find(it)?, it))).min();
+    let Some((start, placeholder)) = next else {
+        let (name, chromosome) = (name.map(str::to_owned), chromosome.and_then(Chromosome::parse));
+        return (pattern == path).then_some(Match { name, chromosome, shown: String::new() });
+    };
+    let (rest, path) =
+        (&pattern[start + placeholder.len()..], path.strip_prefix(&pattern[..start])?);
+    let longest = path.find('/').unwrap_or(path.len());
+    (1..=longest).find_map(|end| {
+        let (value, after) = path.split_at_checked(end)?;
+        if placeholder == NAME && name.is_none_or(|name| name == value) {
+            capture(rest, after, Some(value), chromosome)
+        } else if placeholder == CHROMOSOME
+            && chromosome.map_or(is_chromosome(value), |it| it == value)
+        {
+            capture(rest, after, name, Some(value))
+        } else {
+            None
+        }
     })
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Place;
 use crate::diagnostic::Result;
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "settings such as `{font: serif, paper: letter}`")]
 #[schemars(rename = "Theme")]
 pub struct RawTheme {
@@ -49,10 +49,18 @@ pub enum Paper {
     Letter,
 }
 
+impl Default for Theme {
+    fn default() -> Self {
+        let (font, paper) = Default::default();
+        Self { accent: "#0072b2".to_owned(), font, paper, prefix: "S".to_owned() }
+    }
+}
+
 const LONGEST_PREFIX: usize = 8;
 
 pub(super) fn resolve(raw: RawTheme, place: &Place) -> Result<Theme> {
-    let accent = raw.accent.unwrap_or_else(|| "#0072b2".to_owned());
+    let usual = Theme::default();
+    let accent = raw.accent.unwrap_or(usual.accent);
     let is_colour = accent.strip_prefix('#').is_some_and(|digits| {
         matches!(digits.len(), 3 | 6) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
     });
@@ -60,7 +68,7 @@ pub(super) fn resolve(raw: RawTheme, place: &Place) -> Result<Theme> {
         let error = place.at("accent").error("the accent is not a hexadecimal colour");
         return Err(error.remedy("write it in quotes, as \"#8a1538\""));
     }
-    let prefix = raw.prefix.unwrap_or_else(|| "S".to_owned());
+    let prefix = raw.prefix.unwrap_or(usual.prefix);
     let is_plain = prefix.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte));
     if !is_plain || prefix.len() > LONGEST_PREFIX || prefix.starts_with(['.', '-']) {
         let error = place.at("prefix").error("the prefix cannot start a figure's number");

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::listed_files::{default_chromosomes, files_of};
+use super::listed_files::{autosomes, files_of};
 use super::paths::{InputPath, existing};
 use super::raw::{RawLd, RawSource};
 use super::shapes::Number;
-use super::source::{CohortSpec, Data, Inline, Ld, LdSample, SourceSpec, Table, TraitType};
+use super::source::{CohortSpec, Data, Inline, Ld, LdSample, SourceSpec, TableSpec, TraitType};
 use super::source_keys::{check_keys_fit, check_study};
 use super::{Place, first_repeat, resolve_priors};
 use crate::diagnostic::{Diagnostic, Result};
@@ -54,8 +54,7 @@ fn resolve(
         .map(|prior| resolve_priors::one("effect_sd", prior, Prior::effect_sd, place))
         .transpose()?;
     let ld = raw.ld.as_ref().map(|raw| ld(raw, &place.at("ld"))).transpose()?;
-    let ld_sample = raw.ld.as_ref().map(|raw| ld_sample(raw, &place.at("ld"))).transpose()?;
-    let ld_sample = ld_sample.unwrap_or_default();
+    let ld_sample = ld_sample(raw.ld.as_ref(), &place.at("ld"))?;
     let liftover = raw
         .liftover
         .as_ref()
@@ -68,10 +67,10 @@ fn resolve(
         SourceSpec {
             name: with_name(key, "/"),
             key: key.to_owned(),
-            label: raw
-                .label
-                .as_ref()
-                .map_or_else(|| with_name(key, "/"), |label| with_name(label.trim(), ": ")),
+            label: match &raw.label {
+                Some(label) => with_name(label.trim(), ": "),
+                None => with_name(key, "/"),
+            },
             origin: raw.origin.clone(),
             data,
             kind: raw.kind,
@@ -97,15 +96,13 @@ fn tables(
     place: &Place,
 ) -> Result<Vec<(Option<String>, Data)>> {
     // A chain may lead to a locus from any chromosome.
-    let all = default_chromosomes(&[]);
+    let all = autosomes();
     let chromosomes = if raw.liftover.is_some() { &all } else { chromosomes };
     let (matches, name_table) = files_of(pattern, raw, chromosomes, folder, place)?;
     let sha256 = raw.sha256.as_ref().map(|digest| digest.trim().to_ascii_lowercase());
-    if sha256.as_ref().is_some_and(|digest| {
-        digest.len() != 64
-            || !digest.bytes().all(|byte| byte.is_ascii_hexdigit())
-            || matches.len() > 1
-    }) {
+    let is_checksum =
+        |text: &str| text.len() == 64 && text.bytes().all(|it| it.is_ascii_hexdigit());
+    if sha256.as_ref().is_some_and(|digest| !is_checksum(digest) || matches.len() > 1) {
         return Err(place
             .at("sha256")
             .error("`sha256` must be the 64 hexadecimal digits of one file")
@@ -120,7 +117,7 @@ fn tables(
             .remedy("list some, or remove the key to use them all"));
     }
     let sources = matches.chunk_by(|a, b| a.name == b.name).map(|files| {
-        let table = Table {
+        let table = TableSpec {
             files: files
                 .iter()
                 .map(|file| (file.chromosome.clone(), InputPath::new(folder, &file.shown)))
@@ -227,7 +224,8 @@ pub(super) fn ld(raw: &RawLd, place: &Place) -> Result<Ld> {
     }
 }
 
-fn ld_sample(raw: &RawLd, place: &Place) -> Result<LdSample> {
+fn ld_sample(raw: Option<&RawLd>, place: &Place) -> Result<LdSample> {
+    let Some(raw) = raw else { return Ok(LdSample::default()) };
     let n = raw.n.as_ref().map(|count| count.0);
     if n.is_some_and(|n| !(n >= 2.0 && n.is_finite())) {
         return Err(place

@@ -5,9 +5,8 @@ use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::TraitType;
 use crate::genome::parse_length;
 
 /// One text, or a list of them.
@@ -32,15 +31,76 @@ pub enum ListOrMap<L, M> {
     Map(M),
 }
 
-struct Shape<T>(PhantomData<T>);
+/// Reads one piece of text. If `parse` refuses it, the parser reports the line.
+pub(super) struct TextVisitor<F> {
+    pub expected: &'static str,
+    pub parse: F,
+}
 
-impl<'de> Deserialize<'de> for OneOrMany {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        parser.deserialize_any(Shape::<Self>(PhantomData))
+/// Why a piece of text was refused.
+pub(super) enum TextRefusal {
+    NotAsExpected,
+    NotAmong(&'static [&'static str]),
+    Because(String),
+}
+
+impl<'de, T, F: FnOnce(&str) -> Result<T, TextRefusal>> DeserializeSeed<'de> for TextVisitor<F> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<T, D::Error> {
+        parser.deserialize_str(self)
     }
 }
 
-impl<'de> Visitor<'de> for Shape<OneOrMany> {
+impl<T, F: FnOnce(&str) -> Result<T, TextRefusal>> Visitor<'_> for TextVisitor<F> {
+    type Value = T;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.expected)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        (self.parse)(text).map_err(|refusal| match refusal {
+            TextRefusal::NotAsExpected => {
+                E::invalid_value(de::Unexpected::Str(text), &self.expected)
+            }
+            TextRefusal::NotAmong(choices) => E::unknown_variant(text, choices),
+            TextRefusal::Because(cause) => E::custom(cause),
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let parse = |text: &str| {
+            // YAML spells infinity `.inf`. Each key says for itself why that will not do.
+            let bare =
+                text.trim().to_ascii_lowercase().replace(".inf", "inf").replace(".nan", "nan");
+            bare.parse().map(Self).or(Err(TextRefusal::NotAsExpected))
+        };
+        TextVisitor { expected: "a number such as 0.15 or 1e-4", parse }.deserialize(parser)
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let parse = |text: &str| {
+            let count = text.parse().ok().or_else(|| parse_length(text).map(f64::from));
+            count.filter(|it| (1.0..1e12).contains(it)).map(Self).ok_or(TextRefusal::NotAsExpected)
+        };
+        TextVisitor { expected: "a number of people, 1 or more", parse }.deserialize(parser)
+    }
+}
+
+impl<'de> Deserialize<'de> for OneOrMany {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        parser.deserialize_any(OneOrManyVisitor)
+    }
+}
+
+struct OneOrManyVisitor;
+
+impl<'de> Visitor<'de> for OneOrManyVisitor {
     type Value = OneOrMany;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -60,78 +120,15 @@ impl<'de> Visitor<'de> for Shape<OneOrMany> {
     }
 }
 
-impl<'de> Deserialize<'de> for Number {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        parser.deserialize_str(Shape::<Self>(PhantomData))
-    }
-}
-
-impl Visitor<'_> for Shape<Number> {
-    type Value = Number;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a number such as 0.15 or 1e-4")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Number, E> {
-        // YAML spells infinity `.inf`. Each key says for itself why that will not do.
-        let bare = text.trim().to_ascii_lowercase().replace(".inf", "inf").replace(".nan", "nan");
-        bare.parse().map(Number).map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
-    }
-}
-
-impl<'de> Deserialize<'de> for TraitType {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        parser.deserialize_str(Shape::<Self>(PhantomData))
-    }
-}
-
-impl Visitor<'_> for Shape<TraitType> {
-    type Value = TraitType;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("`quantitative` or `case-control`")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<TraitType, E> {
-        match text.to_ascii_lowercase().replace(['_', ' ', '/'], "-").as_str() {
-            // The short forms are those of R's coloc.
-            "quantitative" | "quant" => Ok(TraitType::Quantitative),
-            "case-control" | "cc" => Ok(TraitType::CaseControl),
-            _ => Err(E::unknown_variant(text, &["case-control", "quantitative"])),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Count {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        parser.deserialize_str(Shape::<Self>(PhantomData))
-    }
-}
-
-impl Visitor<'_> for Shape<Count> {
-    type Value = Count;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a number of people, 1 or more")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Count, E> {
-        let count = text.parse().ok().or_else(|| parse_length(text).map(f64::from));
-        count
-            .filter(|count| (1.0..1e12).contains(count))
-            .map(Count)
-            .ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
-    }
-}
-
 impl<'de, L: Deserialize<'de>, M: Deserialize<'de>> Deserialize<'de> for ListOrMap<L, M> {
     fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        parser.deserialize_any(Shape::<Self>(PhantomData))
+        parser.deserialize_any(ListOrMapVisitor(PhantomData))
     }
 }
 
-impl<'de, L: Deserialize<'de>, M: Deserialize<'de>> Visitor<'de> for Shape<ListOrMap<L, M>> {
+struct ListOrMapVisitor<L, M>(PhantomData<(L, M)>);
+
+impl<'de, L: Deserialize<'de>, M: Deserialize<'de>> Visitor<'de> for ListOrMapVisitor<L, M> {
     type Value = ListOrMap<L, M>;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeSeed;
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::shapes::{TextRefusal, TextVisitor};
 use super::{InputPath, Place, Role};
 use crate::genome::{Build, Chromosome};
 use crate::prior::Prior;
@@ -77,7 +79,7 @@ impl SourceSpec {
 #[derive(Clone, Debug)]
 pub enum Data {
     Inline(Inline),
-    Table(Table),
+    Table(TableSpec),
     Cohort(CohortSpec),
 }
 
@@ -88,7 +90,7 @@ pub struct Inline {
 }
 
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct TableSpec {
     /// One file, or one for each chromosome.
     pub files: Vec<(Option<Chromosome>, InputPath)>,
     pub columns: IndexMap<Role, String>,
@@ -133,6 +135,18 @@ pub struct LdSample {
 pub enum TraitType {
     Quantitative,
     CaseControl,
+}
+
+impl<'de> Deserialize<'de> for TraitType {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        let parse = |text: &str| match &*text.to_ascii_lowercase().replace(['_', ' ', '/'], "-") {
+            // The short forms are those of R's coloc.
+            "quantitative" | "quant" => Ok(Self::Quantitative),
+            "case-control" | "cc" => Ok(Self::CaseControl),
+            _ => Err(TextRefusal::NotAmong(&["case-control", "quantitative"])),
+        };
+        TextVisitor { expected: "`quantitative` or `case-control`", parse }.deserialize(parser)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

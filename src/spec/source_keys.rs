@@ -51,24 +51,18 @@ pub(super) fn check_keys_fit(key: &str, raw: &RawSource, place: &Place) -> Resul
 }
 
 pub(super) fn check_study(raw: &RawSource, place: &Place) -> Result<()> {
-    let refuse =
-        |key: &str, cause: &str, remedy: &str| Err(place.at(key).error(cause).remedy(remedy));
-    match (raw.sd, &raw.n, &raw.cases) {
-        (Some(Number(sd)), ..) if !(sd > 0.0 && sd.is_finite()) => refuse(
-            "sd",
-            "`sd` is not a positive number",
-            "give the trait's standard deviation, which is 1 if it was standardised",
-        ),
-        (_, Some(n), Some(cases)) if cases.0 >= n.0 => refuse(
-            "cases",
-            "`cases` is not less than `n`",
-            "`n` counts cases and controls together",
-        ),
-        (.., Some(_)) if raw.kind == Some(TraitType::Quantitative) => refuse(
-            "cases",
-            "a quantitative trait has no `cases`",
-            "remove it, or write `type: case-control`",
-        ),
-        _ => Ok(()),
+    if raw.sd.is_some_and(|Number(sd)| !(sd > 0.0 && sd.is_finite())) {
+        let remedy = "give the trait's standard deviation, which is 1 if it was standardised";
+        return Err(place.at("sd").error("`sd` is not a positive number").remedy(remedy));
     }
+    let Some(cases) = &raw.cases else { return Ok(()) };
+    if raw.n.as_ref().is_some_and(|n| cases.0 >= n.0) {
+        let remedy = "`n` counts cases and controls together";
+        return Err(place.at("cases").error("`cases` is not less than `n`").remedy(remedy));
+    }
+    if raw.kind == Some(TraitType::Quantitative) {
+        let remedy = "remove it, or write `type: case-control`";
+        return Err(place.at("cases").error("a quantitative trait has no `cases`").remedy(remedy));
+    }
+    Ok(())
 }

@@ -6,9 +6,12 @@ use std::fmt;
 use foldhash::HashSet;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::shapes::{TextRefusal, TextVisitor};
+
 /// What aliases may expand to, counting each value as its text plus [`NODE_COST`].
 pub(super) const LARGEST_EXPANSION: usize = 64 << 20;
 const NODE_COST: usize = 32;
+const A_KEY: &str = "a key; put quotes around a path that starts with `{`";
 
 /// Walks everything once, to find repeated keys and to stop aliases that multiply.
 #[derive(Clone, Copy)]
@@ -67,37 +70,19 @@ impl<'de> Visitor<'de> for Inspect<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let mut seen = HashSet::default();
-        let mut check = |key: &str| {
-            (!seen.insert(key.to_owned())).then(|| format!("the key `{key}` is repeated"))
+        let mut parse = |key: &str| {
+            if seen.insert(key.to_owned()) {
+                return Ok(key.len());
+            }
+            Err(TextRefusal::Because(format!("the key `{key}` is repeated")))
         };
-        while let Some(key) = entries.next_key_seed(Key(&mut check))? {
-            self.spend(key.len())?;
+        while let Some(length) =
+            entries.next_key_seed(TextVisitor { expected: A_KEY, parse: &mut parse })?
+        {
+            self.spend(length)?;
             entries.next_value_seed(self)?;
         }
         self.spend(0)
-    }
-}
-
-/// A key, at which the parser fails if the function returns a complaint.
-struct Key<F>(F);
-
-impl<'de, F: FnOnce(&str) -> Option<String>> DeserializeSeed<'de> for Key<F> {
-    type Value = String;
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<String, D::Error> {
-        parser.deserialize_str(self)
-    }
-}
-
-impl<F: FnOnce(&str) -> Option<String>> Visitor<'_> for Key<F> {
-    type Value = String;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a key; put quotes around a path that starts with `{`")
-    }
-
-    fn visit_str<E: de::Error>(self, key: &str) -> Result<String, E> {
-        self.0(key).map_or_else(|| Ok(key.to_owned()), |complaint| Err(E::custom(complaint)))
     }
 }
 
@@ -130,10 +115,16 @@ impl<'de> Visitor<'de> for StopAt<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let (step, rest) = self.0.split_first().ok_or_else(|| de::Error::custom("here"))?;
-        while let Some(key) = entries
-            .next_key_seed(Key(|key: &str| (key == step && rest.is_empty()).then(String::new)))?
+        let parse = |key: &str| {
+            if key == step && rest.is_empty() {
+                return Err(TextRefusal::NotAsExpected);
+            }
+            Ok(key == step)
+        };
+        while let Some(is_the_step) =
+            entries.next_key_seed(TextVisitor { expected: A_KEY, parse })?
         {
-            if key == *step {
+            if is_the_step {
                 entries.next_value_seed(StopAt(rest))?;
             } else {
                 entries.next_value::<IgnoredAny>()?;

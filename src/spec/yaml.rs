@@ -16,20 +16,20 @@ const DEEPEST_BRACKETS: usize = 64;
 #[derive(Clone)]
 pub struct Place {
     document: Arc<(PathBuf, String)>,
-    steps: Vec<String>,
+    /// Shared, since each of a million pairs may have the same place.
+    steps: Arc<[String]>,
 }
 
 impl Place {
     /// The top of a document.
     pub fn root(path: &Path, text: &str) -> Self {
-        Self { document: Arc::new((path.to_owned(), text.to_owned())), steps: Vec::new() }
+        Self { document: Arc::new((path.to_owned(), text.to_owned())), steps: Arc::default() }
     }
 
     /// A key of this mapping, or an index of this list.
     pub fn at(&self, step: impl ToString) -> Self {
-        let mut place = self.clone();
-        place.steps.push(step.to_string());
-        place
+        let steps = self.steps.iter().cloned().chain([step.to_string()]);
+        Self { document: self.document.clone(), steps: steps.collect() }
     }
 
     pub fn error(&self, cause: impl Into<String>) -> Diagnostic {
@@ -78,21 +78,22 @@ impl Place {
     pub(super) fn texts_under(&self, keys: &[&str]) -> Vec<(String, Place)> {
         use serde_yaml::Value;
 
-        let (mut found, mut waiting) = (Vec::new(), Vec::new());
-        waiting.extend(self.parse::<Value>().map(|document| (document, self.clone(), false)));
+        let Ok(document) = self.parse::<Value>() else { return Vec::new() };
+        let (mut found, mut waiting) = (Vec::new(), vec![(document, self.clone(), false)]);
         while let Some((value, place, is_wanted)) = waiting.pop() {
             match value {
                 Value::String(text) if is_wanted => found.push((text, place)),
                 Value::Tagged(tagged) => waiting.push((tagged.value, place, is_wanted)),
                 Value::Sequence(items) => {
-                    let items = items.into_iter().enumerate();
-                    waiting.extend(items.map(|(index, item)| (item, place.at(index), is_wanted)));
+                    for (index, item) in items.into_iter().enumerate() {
+                        waiting.push((item, place.at(index), is_wanted));
+                    }
                 }
                 Value::Mapping(entries) => {
-                    waiting.extend(entries.into_iter().map(|(key, value)| {
+                    for (key, value) in entries {
                         let key = key.as_str().unwrap_or_default();
-                        (value, place.at(key), keys.contains(&key))
-                    }))
+                        waiting.push((value, place.at(key), keys.contains(&key)));
+                    }
                 }
                 _ => {}
             }
@@ -109,8 +110,11 @@ impl Place {
         let mut depth = 0_usize;
         for (line, text) in (1..).zip(self.document.1.lines()) {
             for byte in text.bytes() {
-                depth = (depth + usize::from(b"[{".contains(&byte)))
-                    .saturating_sub(usize::from(b"]}".contains(&byte)));
+                match byte {
+                    b'[' | b'{' => depth += 1,
+                    b']' | b'}' => depth = depth.saturating_sub(1),
+                    _ => {}
+                }
                 if depth > DEEPEST_BRACKETS {
                     let error = Diagnostic::new(format!(
                         "brackets are nested more than {DEEPEST_BRACKETS} deep"

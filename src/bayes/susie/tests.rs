@@ -4,25 +4,24 @@ use faer::Mat;
 
 use super::*;
 use crate::numeric::{Correlations, Submatrix};
-use crate::source::text::SmallTable;
+use crate::source::{WholeTable, read_whole};
 
 pub(super) fn reference(name: &str) -> PathBuf {
     PathBuf::from(std::env::var("COLOC_REPORT_TEST_DATA").unwrap()).join("models/susie").join(name)
 }
 
-pub(super) fn table(name: &str) -> SmallTable {
-    SmallTable::with_header(&reference(name).into(), |name| name == "variant_id").unwrap()
+pub(super) fn table(name: &str) -> WholeTable {
+    read_whole(&reference(name).into(), None, &|name| name == "variant_id").unwrap()
 }
 
-pub(super) fn column(table: &SmallTable, name: &str) -> Vec<f64> {
-    let index = table.names.iter().position(|own| own == name).unwrap();
-    table.rows.iter().map(|row| row.fields[index].parse().unwrap()).collect()
+pub(super) fn column(table: &WholeTable, name: &str) -> Vec<f64> {
+    table.column(table.place_of(name).unwrap()).map(|it| it.unwrap().parse().unwrap()).collect()
 }
 
 pub(super) fn inputs(name: &str) -> (Mat<f64>, Scores) {
     let file = if name.starts_with('D') { "D3_D4.ld.tsv.gz" } else { "N3.ld.tsv.gz" };
-    let rows = SmallTable::without_header(&reference(file).into(), 500).unwrap().rows;
-    let ld = Mat::from_fn(500, 500, |row, column| rows[row + 1].fields[column].parse().unwrap());
+    let rows = WholeTable::without_header(&reference(file).into(), 500).unwrap();
+    let ld = Mat::from_fn(500, 500, |row, column| rows.text(row + 1, column).parse().unwrap());
     let data = table(&format!("{name}.tsv"));
     let z = column(&data, "beta").into_iter().zip(column(&data, "se")).map(|(beta, se)| beta / se);
     (ld, Scores::new(z, column(&data, "n")[0]))

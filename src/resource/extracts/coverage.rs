@@ -35,7 +35,9 @@ impl Coverage {
     }
 
     pub fn of_regions(regions: impl IntoIterator<Item = Region>) -> Self {
-        Self { regions: merged(regions.into_iter().collect()), ..Self::default() }
+        let mut regions = Vec::from_iter(regions);
+        Region::join_near(&mut regions, 1);
+        Self { regions, ..Self::default() }
     }
 
     pub fn of_ids(ids: impl IntoIterator<Item = CompactString>, on: Option<&Chromosome>) -> Self {
@@ -56,7 +58,7 @@ impl Coverage {
         self.everything |= other.everything;
         if !other.regions.is_empty() {
             self.regions.extend(other.regions);
-            self.regions = merged(std::mem::take(&mut self.regions));
+            Region::join_near(&mut self.regions, 1);
         }
         self.p = self.p.into_iter().chain(other.p).reduce(f64::max);
         for (chromosome, ids) in other.ids {
@@ -94,19 +96,6 @@ impl Coverage {
         let last = self.regions[..after].last();
         last.is_some_and(|own| own.contains(region.chromosome(), region.end()))
     }
-}
-
-fn merged(mut regions: Vec<Region>) -> Vec<Region> {
-    regions.sort();
-    regions.dedup_by(|next, kept| {
-        let touches =
-            next.chromosome() == kept.chromosome() && next.start() <= kept.end().saturating_add(1);
-        if touches {
-            kept.extend_to(next.end());
-        }
-        touches
-    });
-    regions
 }
 
 /// Regions are stored as a spec writes them.

@@ -104,6 +104,11 @@ impl std::ops::AddAssign for RowCounts {
     }
 }
 
+/// Adds a line to an extract.
+pub fn write_line(out: &mut dyn Write, line: &[u8]) -> Result<()> {
+    out.write_all(line).and_then(|()| out.write_all(b"\n")).map_err(unwritable_extract)
+}
+
 pub fn unwritable_extract(error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot write an extract: {error}"))
         .of_kind(ErrorKind::Io)

@@ -90,19 +90,15 @@ impl ExtractList {
     }
 
     fn parse(bytes: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-
-        if serde_json::from_slice::<Versioned>(bytes).is_ok_and(|list| list.format > FORMAT) {
+        let json: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
+        if json["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
             return Err(Diagnostic::new("a later version of coloc-report made these extracts")
                 .remedy("install that version, which the bundle's README names"));
         }
         let is_inside = |(file, _): (&str, &str)| {
             matches!(Path::new(file).components().collect::<Vec<_>>()[..], [Component::Normal(_)])
         };
-        let list = serde_json::from_slice::<Self>(bytes).ok();
+        let list = serde_json::from_value::<Self>(json).ok();
         list.filter(|list| list.bytes() == bytes && list.files().all(is_inside)).ok_or_else(|| {
             Diagnostic::new("the list of extracts is damaged, or has been edited")
                 .remedy("restore it from an untouched copy, or make the extracts again")

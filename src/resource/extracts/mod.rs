@@ -7,6 +7,6 @@ mod list;
 mod purpose;
 
 pub use coverage::Coverage;
-pub use extract::{Extract, RowCounts, unwritable_extract};
+pub use extract::{Extract, RowCounts, unwritable_extract, write_line};
 pub use list::{Derived, ExtractKind, ExtractList, Original};
 pub use purpose::Purpose;

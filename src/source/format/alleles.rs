@@ -1,33 +1,11 @@
 //! The columns that give a row's alleles, and whether they settle which one its effect counts.
 
 use super::assign::Assigner;
+use super::header::FEWEST_ROWS;
 use super::names;
 use crate::genome;
 use crate::results::SourceRemark;
-use crate::source::text::Cell;
 use crate::spec::Role::*;
-
-/// Fewer rows than this could contradict an effect allele by chance.
-const FEWEST_ROWS: usize = 10;
-
-/// A column from which the effect allele's frequency can be had.
-#[derive(Clone, Copy, Debug)]
-pub struct EffectFrequency {
-    pub column: usize,
-    is_of_other_allele: bool,
-}
-
-impl EffectFrequency {
-    /// NaN where the cell holds no number.
-    #[inline]
-    pub fn of(self, cell: Cell) -> f32 {
-        match cell {
-            Cell::Number(frequency) if self.is_of_other_allele => 1.0 - frequency as f32,
-            Cell::Number(frequency) => frequency as f32,
-            Cell::Missing | Cell::NotANumber => f32::NAN,
-        }
-    }
-}
 
 impl Assigner<'_> {
     /// `effect_allele: A2` leaves `A1` to be the other allele.
@@ -53,8 +31,7 @@ impl Assigner<'_> {
             && self.free_called("provisionalref").is_some_and(is_guessed)
         {
             for role in [ReferenceAllele, AlternativeAllele] {
-                self.columns
-                    .set(role, self.columns.get(role).filter(|_| self.map.contains_key(&role)));
+                self.columns.set(role, self.mapped(role));
             }
         }
         self.take_reference_from_ids();
@@ -70,15 +47,15 @@ impl Assigner<'_> {
         let Some((ids, effects)) = columns.filter(|_| is_gwas_ssf && !has_reference) else {
             return;
         };
-        let mut orders = Vec::new();
+        let (mut has_effect_first, mut has_effect_last, mut is_unsorted) = (false, false, false);
         for (id, effect) in self.header.cells(ids).zip(self.header.cells(effects)) {
             if let Some((first, second)) = genome::Locator::parse(id).and_then(|id| id.alleles) {
-                orders.push((first == effect, first > second));
+                has_effect_first |= first == effect;
+                has_effect_last |= first != effect;
+                is_unsorted |= first > second;
             }
         }
-        let effect_comes_first = orders.iter().filter(|(is_first, _)| *is_first).count();
-        let is_unsorted = orders.iter().any(|(_, is_descending)| *is_descending);
-        if is_unsorted && (1..orders.len()).contains(&effect_comes_first) {
+        if is_unsorted && has_effect_first && has_effect_last {
             self.columns.set(ReferenceAllele, Some(ids));
         }
     }
@@ -99,46 +76,33 @@ impl Assigner<'_> {
         let (header, effect) = (self.header, self.effect()?);
         let no_effect = if self.columns.get(Beta) == Some(effect) { 0.0 } else { 1.0 };
         let numbers = |column| header.cells(column).map(|cell| header.number(cell));
-        let is_opposed_by = |others: Vec<Option<f64>>| {
-            let pairs = numbers(effect)
-                .zip(others)
-                .filter_map(|(own, other)| Some((own? - no_effect, other?)));
-            let pairs: Vec<(f64, f64)> = pairs.filter(|(own, other)| own * other != 0.0).collect();
-            let opposed = pairs.iter().filter(|(own, other)| own * other < 0.0).count();
-            // A column that keeps one sign throughout may not be signed at all.
-            let rising = pairs.iter().filter(|(_, other)| *other > 0.0).count();
-            pairs.len() >= FEWEST_ROWS
-                && 10 * opposed > 9 * pairs.len()
-                && (1..pairs.len()).contains(&rising)
-        };
-        let frequencies = self.unmapped(CaseFrequency).zip(self.unmapped(ControlFrequency));
-        let by_frequencies = frequencies.filter(|&(cases, controls)| {
+        let effects = Vec::from_iter(numbers(effect).map(|it| Some(it? - no_effect)));
+        let by_z = self.unmapped(Z).filter(|&z| have_opposite_signs(&effects, numbers(z)));
+        let witness = by_z.or_else(|| {
+            let (cases, controls) =
+                (self.unmapped(CaseFrequency)?, self.unmapped(ControlFrequency)?);
             let excess = numbers(cases).zip(numbers(controls)).map(|(a, b)| Some(a? - b?));
-            is_opposed_by(excess.collect())
-        });
-        let by_z = self.unmapped(Z).filter(|&z| is_opposed_by(numbers(z).collect()));
-        let witness = by_z.or(by_frequencies.map(|(cases, _)| cases))?;
+            have_opposite_signs(&effects, excess).then_some(cases)
+        })?;
         Some(SourceRemark::OppositeSigns {
             effect: header.names[effect].clone(),
             witness: header.names[witness].clone(),
         })
     }
+}
 
-    /// A column that the spec maps, like a minor allele frequency, may be either allele's.
-    pub fn effect_frequency(&self) -> Option<EffectFrequency> {
-        let role = if self.columns.has(Frequency) { Frequency } else { ControlFrequency };
-        let column = self.unmapped(role)?;
-        let name = &self.names[column];
-        let is_of_either = ["maf", "minor", "raf", "refallele"].iter().any(|it| name.contains(it))
-            || (name.contains("alt") && self.columns.has(EffectAllele));
-        let counts_second =
-            self.columns.get(EffectAllele).is_some_and(|at| self.names[at].ends_with(['2', '0']));
-        let of_other_allele = if counts_second {
-            "a1freq freq1 freqa1 a1frq frqa1 af1"
-        } else {
-            names::SECOND_ALLELE_FREQUENCIES
-        };
-        let is_of_other_allele = names::is_in(of_other_allele, name);
-        (!is_of_either).then_some(EffectFrequency { column, is_of_other_allele })
+/// Whether nine in ten effects have the opposite sign to the number beside them.
+fn have_opposite_signs(effects: &[Option<f64>], others: impl Iterator<Item = Option<f64>>) -> bool {
+    let (mut compared, mut opposed, mut positive) = (0, 0, 0);
+    for (effect, other) in effects.iter().zip(others) {
+        if let Some((effect, other)) = effect.zip(other)
+            && effect * other != 0.0
+        {
+            compared += 1;
+            opposed += usize::from(effect * other < 0.0);
+            positive += usize::from(other > 0.0);
+        }
     }
+    // A column that keeps one sign throughout may not be signed at all.
+    compared >= FEWEST_ROWS && 10 * opposed > 9 * compared && (1..compared).contains(&positive)
 }

@@ -73,9 +73,9 @@ impl<'a> Assigner<'a> {
         }
     }
 
-    pub fn free(&self) -> impl Iterator<Item = usize> + use<> {
-        let taken: Vec<usize> = self.columns.iter().map(|(_, column)| column).collect();
-        (0..self.names.len()).filter(move |column| !taken.contains(column))
+    /// The columns that fill no role yet.
+    pub fn free(&self) -> impl Iterator<Item = usize> {
+        (0..self.names.len()).filter(|&column| !self.columns.reads(column))
     }
 
     /// The first free column with one of these names.
@@ -89,6 +89,16 @@ impl<'a> Assigner<'a> {
         wanted
             .split_ascii_whitespace()
             .find_map(|name| self.free().find(|&column| is_called(column, name)))
+    }
+
+    /// The column of a role, unless its first rows are empty.
+    pub fn filled(&self, role: Role) -> Option<usize> {
+        self.columns.get(role).filter(|&column| self.header.has_values(column))
+    }
+
+    /// The column that the spec maps to a role.
+    pub fn mapped(&self, role: Role) -> Option<usize> {
+        self.columns.get(role).filter(|_| self.map.contains_key(&role))
     }
 
     /// The column of a role that the spec did not map.

@@ -23,6 +23,11 @@ impl Columns {
         roles.iter().any(|&role| self.has(role))
     }
 
+    /// Whether a column fills any role.
+    pub fn reads(&self, column: usize) -> bool {
+        self.0.contains(&Some(column))
+    }
+
     pub fn set(&mut self, role: Role, column: Option<usize>) {
         self.0[role as usize] = column;
     }

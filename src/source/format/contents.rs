@@ -148,10 +148,12 @@ impl Assigner<'_> {
             && !self.columns.has_any(&[Bf, LnBf, Log10Bf])
             && median(header.numbers(column)).is_some_and(|middle| middle >= 5.0 * FEWEST_PEOPLE);
         let negative = header.numbers(column).filter(|&weight| weight < 0.0).count();
-        let (likeness, remedy) = match (is_like_sample_sizes, negative) {
-            (true, _) => ("sample sizes", format!("`columns: {{n: {name}}}`")),
-            (_, 3..) => ("effects", "`columns: {weight: none}`".to_owned()),
-            _ => return Ok(()),
+        let (likeness, remedy) = if is_like_sample_sizes {
+            ("sample sizes", format!("`columns: {{n: {name}}}`"))
+        } else if negative >= 3 {
+            ("effects", "`columns: {weight: none}`".to_owned())
+        } else {
+            return Ok(());
         };
         Err(Diagnostic::new(format!(
             "`{name}` would be read as each variant's prior weight, but its values look like \

@@ -1,16 +1,18 @@
 //! The top of a table, from which everything about it is learnt.
 
 use super::names::normalised;
-use super::sample::Sample;
 use crate::genome::Build;
-use crate::source::text::{Cell, DecimalMark, is_missing};
+use crate::source::text::{Cell, DecimalMark, PackedRows, is_missing};
 use crate::spec::TraitType;
+
+/// Fewer rows than this could show a pattern, such as one value throughout, by chance.
+pub const FEWEST_ROWS: usize = 10;
 
 /// A table's column names and first rows as text, whatever holds it.
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub names: Vec<String>,
-    pub sample: Sample,
+    pub sample: PackedRows,
     /// The columns whose stored type is neither text nor a number, each with that type.
     pub unreadable: Vec<(usize, String)>,
     pub decimal_mark: DecimalMark,

@@ -3,67 +3,60 @@
 
 use super::assign::Assigner;
 use super::cells::holds_rsid;
+use super::header::FEWEST_ROWS;
 use super::names::{self, usual_role};
 use crate::genome::{self, Build};
 use crate::spec::Role::{self, *};
 
-/// Enough rows to tell a column that never changes from a coincidence.
-const FEWEST_ROWS: usize = 10;
-
 impl Assigner<'_> {
+    /// The id is the column with the most rsIDs, and failing that one with places or a likely name.
     pub fn choose_ids(&mut self) {
-        let header = self.header;
+        let (header, candidates) = (self.header, self.id_candidates());
+        let with_places = best(&candidates, |column| self.score_as_places(column));
+        let id =
+            best(&candidates, |column| header.values(column).filter(|it| holds_rsid(it)).count())
+                // A column called rsid may be empty at the top of the file, where variants are rare.
+                .or_else(|| {
+                    let is_empty_rsid =
+                        |&at: &usize| self.names[at].starts_with("rs") && !header.has_values(at);
+                    candidates.iter().copied().find(is_empty_rsid)
+                })
+                .or(with_places)
+                .or_else(|| best(&candidates, |column| score_as_id_name(&self.names[column])));
+        self.settle(Id, id);
+        self.settle(Locator, with_places);
+    }
+
+    /// The columns that are named like ids or hold places, and that change from variant to variant.
+    fn id_candidates(&self) -> Vec<usize> {
+        let (header, chosen) = (self.header, self.columns.get(Id));
         let is_candidate = |column: &usize| match usual_role(&self.names[*column]) {
             Some(Id | Locator) => true,
             Some(Position | Chromosome) => self.holds_places(*column),
             _ => false,
         };
-        let mut candidates: Vec<(usize, usize)> = (self.columns.get(Id).into_iter())
-            .chain(self.free().filter(is_candidate))
-            .map(|column| (column, header.distinct_values(column)))
-            .collect();
-        // A study, a gene or a locus's lead variant stays the same while the variant changes.
-        let variants = (candidates.iter().map(|(_, distinct)| *distinct))
-            .chain(self.columns.get(Position).map(|column| header.distinct_values(column)))
-            .max()
-            .filter(|&variants| variants >= FEWEST_ROWS);
-        candidates.retain(|&(column, distinct)| {
-            let is_mapped = self.columns.get(Id) == Some(column);
-            is_mapped || distinct * 5 >= header.values(column).count().min(variants.unwrap_or(0))
-        });
-        let count = |column: usize, is_it: &dyn Fn(&str) -> bool| {
-            header.values(column).filter(|value| is_it(value)).count()
-        };
-        let best = |score: &dyn Fn(usize) -> usize| {
-            let scored = candidates.iter().rev().map(|&(column, _)| (column, score(column)));
-            let best = scored.filter(|(_, score)| *score > 0).max_by_key(|(_, score)| *score);
-            best.map(|(column, _)| column)
-        };
-        let with_places = best(&|column| {
-            let places = header.values(column).filter_map(genome::Locator::parse);
-            let (placed, with_alleles) = places.fold((0, 0), |(placed, with_alleles), place| {
-                (placed + 1, with_alleles + usize::from(place.alleles.is_some()))
+        let mut candidates =
+            Vec::from_iter(chosen.into_iter().chain(self.free().filter(is_candidate)));
+        let naming = candidates.iter().copied().chain(self.columns.get(Position));
+        let variants = naming.map(|column| header.distinct_values(column)).max().unwrap_or(0);
+        if variants >= FEWEST_ROWS {
+            // A study, a gene or a locus's lead variant stays the same while the variant changes.
+            candidates.retain(|&column| {
+                let expected = header.values(column).count().min(variants);
+                chosen == Some(column) || 5 * header.distinct_values(column) >= expected
             });
-            // A few places among many rsIDs would leave the rest without one.
-            let is_throughout = placed * 10 >= header.values(column).count() * 9;
-            if is_throughout { placed + with_alleles } else { 0 }
-        });
-        // A column called rsid may be empty at the top of the file, where variants are rare.
-        let called_rsid = |column: usize| {
-            usize::from(self.names[column].starts_with("rs") && !header.has_values(column))
-        };
-        let by_name =
-            |column: usize| match (self.names[column].as_str(), names::rank(&self.names[column])) {
-                ("id", _) => 2,
-                (_, Some((Id, 0))) => 3,
-                (name, _) => usize::from(name == "name"),
-            };
-        let id = best(&|column| count(column, &holds_rsid))
-            .or_else(|| best(&called_rsid))
-            .or(with_places)
-            .or_else(|| best(&by_name));
-        self.settle(Id, id);
-        self.settle(Locator, with_places);
+        }
+        candidates
+    }
+
+    /// A point for each value that holds a place, and another if it has the alleles too.
+    fn score_as_places(&self, column: usize) -> usize {
+        let places = Vec::from_iter(self.header.values(column).filter_map(genome::Locator::parse));
+        // A few places among many rsIDs would leave the rest without one.
+        if 10 * places.len() < 9 * self.header.values(column).count() {
+            return 0;
+        }
+        places.len() + places.iter().filter(|place| place.alleles.is_some()).count()
     }
 
     /// Whether a column such as `chr_pos` has the chromosome and the position in one.
@@ -98,5 +91,21 @@ impl Assigner<'_> {
         let own =
             self.columns.get(Position).and_then(|at| header.number(header.cells(at).nth(row)?));
         place.build().filter(|_| own.is_none_or(|own| own == f64::from(place.position)))
+    }
+}
+
+/// The first column with the highest score, unless that is 0.
+fn best(columns: &[usize], score: impl Fn(usize) -> usize) -> Option<usize> {
+    let scored = columns.iter().rev().map(|&column| (column, score(column)));
+    let (column, score) = scored.max_by_key(|(_, score)| *score)?;
+    (score > 0).then_some(column)
+}
+
+fn score_as_id_name(name: &str) -> usize {
+    match name {
+        "name" => 1,
+        "id" => 2,
+        _ if names::rank(name) == Some((Id, 0)) => 3,
+        _ => 0,
     }
 }

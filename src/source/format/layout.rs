@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::alleles::EffectFrequency;
 use super::assign::Assigner;
 use super::cells::holds_rsid;
 use super::chromosome_codes::ChromosomeCodes;
+use super::frequencies::EffectFrequency;
 use super::known::{self, Scale};
 use super::unread::{remark_on_unread_columns, suggest_columns};
 use super::{Columns, Header, Route, normalised};
@@ -54,14 +54,18 @@ impl Layout {
     ) -> Result<Self> {
         let mut assigner = Assigner::new(&header, map)?;
         let format = known::recognise(&assigner.names).find(|it| !assigner.departs_from(it));
-        format.into_iter().for_each(|format| assigner.follow(format));
+        if let Some(format) = format {
+            assigner.follow(format);
+        }
         let counts = assigner.take_counted_frequencies();
         assigner.strip_shared_affix()?;
         let builds = assigner.strip_builds(declared_build);
         // Positions come first, since they show which ids change with the variant.
         assigner.choose_by_name(Position);
         assigner.choose_ids();
-        Role::ALL.iter().for_each(|&role| assigner.choose_by_name(role));
+        for &role in Role::ALL {
+            assigner.choose_by_name(role);
+        }
         assigner.take_interval_as_position();
         assigner.take_panel_frequency();
         assigner.complete_alleles();
@@ -78,7 +82,8 @@ impl Layout {
         let columns = assigner.columns.clone();
         let id_build = assigner.build_of_ids();
         let placing = columns.get(Position).or(columns.get(Locator));
-        let named_build = placing.and_then(|column| builds[column].clone());
+        let named_build =
+            builds.into_iter().find(|(column, _)| Some(*column) == placing).map(|(_, it)| it);
         let log_ps = || columns.get(NegLog10P).into_iter().flat_map(|at| header.numbers(at));
         let log_p_is_negative = 2 * log_ps().filter(|&log| log < 0.0).count() > log_ps().count();
         let contradiction = assigner.contradiction_of_signs();
@@ -109,7 +114,7 @@ impl Layout {
             route,
             columns,
             header: match counts {
-                Some([cases, controls]) => {
+                Some((cases, controls)) => {
                     Header { cases: Some(cases), n: Some(cases + controls), ..header }
                 }
                 None => header,

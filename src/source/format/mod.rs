@@ -3,28 +3,29 @@
 mod affixes;
 mod alleles;
 mod assign;
+mod builds;
 mod cells;
 mod chromosome_codes;
 mod columns;
 mod contents;
 mod features;
+mod frequencies;
 mod header;
 mod ids;
 mod known;
 mod layout;
 mod names;
 mod route;
-mod sample;
 mod statistics;
 mod unread;
 
-pub use alleles::EffectFrequency;
 pub use cells::ALLELE_SEPARATORS;
 pub use columns::Columns;
-pub use header::Header;
+pub use frequencies::EffectFrequency;
+pub use header::{FEWEST_ROWS, Header};
 pub use known::Scale;
 pub use layout::Layout;
-pub use names::{normalised, usual_role};
+pub use names::{normalised, role_of_name};
 pub use route::Route;
 pub use statistics::{interval_ends, marks_failure};
 

@@ -157,6 +157,11 @@ pub fn usual_role(name: &str) -> Option<Role> {
     rank(name).map(|(role, _)| role)
 }
 
+/// As [`usual_role`], for a name as a file writes it.
+pub fn role_of_name(name: &str) -> Option<Role> {
+    usual_role(&normalised(name))
+}
+
 /// The number of a SuSiE `lbf_variable` column, from its normalised name.
 pub fn signal_number(name: &str) -> Option<u16> {
     name.strip_prefix("lbfvariable")?.parse().ok()

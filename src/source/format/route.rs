@@ -23,7 +23,7 @@ const FACTORS: [Role; 3] = [LnBf, Log10Bf, Bf];
 
 impl Route {
     /// Whether a doubt about a role could change the Bayes factors that this route gives.
-    /// Frequencies and counts are needed only by some analyses, which ask for themselves.
+    /// Frequencies and is_usable are needed only by some analyses, which ask for themselves.
     pub(super) fn depends_on(&self, role: Role) -> bool {
         let is_statistic = SE_SOURCES.contains(&role) || [Beta, OddsRatio, CiUpper].contains(&role);
         match (role, self) {
@@ -39,13 +39,13 @@ impl Route {
 impl Assigner<'_> {
     /// Beta and se come before p. A column that is empty at the top of the file does not count.
     pub fn route(&self) -> Option<Route> {
-        let (columns, map) = (&self.columns, self.map);
+        let columns = &self.columns;
         let mut signals: Vec<(u16, usize)> = (self.names.iter().enumerate())
             .filter_map(|(column, name)| Some((names::signal_number(name)?, column)))
             .collect();
         signals.sort_unstable();
         signals.dedup_by_key(|(number, _)| *number);
-        let is_mapped = |role: &Role| map.contains_key(role) && columns.has(*role);
+        let is_mapped = |role: &Role| self.mapped(*role).is_some();
         let asks_for_statistics = SE_SOURCES.iter().chain(&[Beta, OddsRatio]).any(is_mapped);
         if let Some(role) = FACTORS.into_iter().find(is_mapped) {
             return Some(Route::BayesFactors(role));
@@ -53,21 +53,20 @@ impl Assigner<'_> {
         if !signals.is_empty() && !asks_for_statistics {
             return Some(Route::Signals(signals));
         }
-        let is_filled =
-            |role: &Role| columns.get(*role).is_some_and(|column| self.header.has_values(column));
+        let is_filled = |role: &Role| self.filled(*role).is_some();
         let sample_is_useless = !SE_SOURCES.iter().chain(&FACTORS).any(is_filled);
-        let counts = |role: &Role| is_filled(role) || (sample_is_useless && columns.has(*role));
-        if let Some(role) = FACTORS.into_iter().find(counts).filter(|_| !asks_for_statistics) {
+        let is_usable = |role: &Role| is_filled(role) || (sample_is_useless && columns.has(*role));
+        if let Some(role) = FACTORS.into_iter().find(is_usable).filter(|_| !asks_for_statistics) {
             return Some(Route::BayesFactors(role));
         }
-        match SE_SOURCES.iter().position(counts) {
-            Some(first) if [Beta, OddsRatio].iter().any(counts) && !self.effects_are_signs() => {
+        match SE_SOURCES.iter().position(is_usable) {
+            Some(first) if [Beta, OddsRatio].iter().any(is_usable) && !self.effects_are_signs() => {
                 let se_from = SE_SOURCES[..=first].iter().copied();
                 Some(Route::Estimates {
                     se_from: se_from.filter(|&role| columns.has(role)).collect(),
                 })
             }
-            _ => SCORES.iter().any(counts).then_some(Route::Scores),
+            _ => SCORES.iter().any(is_usable).then_some(Route::Scores),
         }
     }
 }

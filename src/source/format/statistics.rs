@@ -1,17 +1,15 @@
 //! Columns of statistics that do not hold what they seem to, and those that flag a failed test.
 
 use super::assign::Assigner;
-use super::header::Header;
+use super::header::{FEWEST_ROWS, Header};
 use crate::numeric::{median, z_from_ln_p};
 use crate::results::SourceRemark;
 use crate::source::text::is_missing;
-use crate::spec::Role::{self, *};
+use crate::spec::Role::*;
 
 /// PLINK 2's, SAIGE's, GENESIS's, fastGWA's and Hail's.
 const STATUS_COLUMNS: &str = "errcode isspaconverge spaconverged converge converged fitconverged";
 const JOINT_INTERVALS: &str = "ci ci95 95ci orci or95ci orci95 betaci confidenceinterval confint";
-/// Fewer rows than this may share one value by chance.
-const FEWEST_ROWS: usize = 10;
 
 impl Assigner<'_> {
     /// Returns remarks for the report if a column is read otherwise than its name says.
@@ -94,9 +92,8 @@ impl Assigner<'_> {
     fn is_contradicted(&self, se: f64) -> bool {
         let header = self.header;
         let Some(effect) = self.effect() else { return false };
-        let has_values = |role: Role| self.columns.get(role).filter(|&at| header.has_values(at));
         let Some((role, test)) =
-            [Z, P, NegLog10P].into_iter().find_map(|role| Some((role, has_values(role)?)))
+            [Z, P, NegLog10P].into_iter().find_map(|role| Some((role, self.filled(role)?)))
         else {
             return false;
         };

@@ -44,9 +44,7 @@ pub(super) fn suggest_columns(
 ) -> Option<String> {
     let is_unread = |column: &usize| {
         let name = normalised(&header.names[*column]);
-        !name.is_empty()
-            && columns.iter().all(|(_, own)| own != *column)
-            && usual_role(&name).is_none()
+        !name.is_empty() && !columns.reads(*column) && usual_role(&name).is_none()
     };
     let unread: Vec<usize> = (0..header.names.len()).filter(is_unread).collect();
     let (mut map, mut candidates) = (Vec::<(Role, usize)>::new(), Vec::new());

@@ -1,13 +1,13 @@
 //! The lines of a gene file that describe some of its genes.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use foldhash::HashMap;
 
-use super::line::Line;
+use super::line::{END_OF_GENES, GeneLine};
 use crate::diagnostic::Result;
 use crate::genome::{Chromosome, Interval, Intervals};
-use crate::resource::{Resource, unwritable_extract};
+use crate::resource::{Resource, write_line};
 use crate::results::Gene;
 use crate::source::text::Chunks;
 
@@ -24,24 +24,20 @@ pub fn write_extract<'a>(
     }
     let spans: HashMap<_, _> =
         spans.into_iter().map(|(on, all)| (on, Intervals::new(all))).collect();
-    let is_within = |line: Line<'_>| {
+    let is_within = |line: GeneLine<'_>| {
         let Some(own) = line.chromosome().and_then(|on| spans.get(&on)) else { return false };
         own.overlapping(line.span)
             .any(|gene| gene.start <= line.span[0] && line.span[1] <= gene.end)
     };
-    let mut write = |text: &[u8]| -> io::Result<()> {
-        out.write_all(text)?;
-        out.write_all(b"\n")
-    };
     let mut is_header = true;
     for chunk in Chunks::open(path)? {
         for (_, text) in chunk?.lines() {
-            if text.starts_with(b"##FASTA") {
+            if text.starts_with(END_OF_GENES) {
                 return Ok(());
             }
             is_header &= text.starts_with(b"#");
-            if is_header || Line::parse(text).is_ok_and(is_within) {
-                write(text).map_err(unwritable_extract)?;
+            if is_header || GeneLine::parse(text).is_ok_and(is_within) {
+                write_line(out, text)?;
             }
         }
     }

@@ -5,7 +5,10 @@ use compact_str::CompactString;
 use crate::genome::{Chromosome, Region};
 use crate::results::{Gene, Strand};
 
-pub struct Line<'a> {
+/// After a line that starts with this, a GFF3 file holds only sequence.
+pub const END_OF_GENES: &[u8] = b"##FASTA";
+
+pub struct GeneLine<'a> {
     sequence: &'a [u8],
     /// Such as `gene`, `mRNA` or `exon`.
     pub kind: &'a [u8],
@@ -15,7 +18,7 @@ pub struct Line<'a> {
     attributes: &'a [u8],
 }
 
-impl<'a> Line<'a> {
+impl<'a> GeneLine<'a> {
     /// The error is the cause, in words.
     pub fn parse(text: &'a [u8]) -> Result<Self, String> {
         let mut fields: [&[u8]; 8] = Default::default();
@@ -88,10 +91,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn chromosome(&self) -> Option<Chromosome> {
-        let name = str::from_utf8(self.sequence).ok()?;
-        // RefSeq calls human chromosome 7 `NC_000007.14`.
-        let refseq = name.strip_prefix("NC_0000").and_then(|rest| rest.get(..2));
-        Chromosome::parse(refseq.filter(|number| *number <= "24").unwrap_or(name))
+        Chromosome::parse(str::from_utf8(self.sequence).ok()?)
     }
 }
 

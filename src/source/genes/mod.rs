@@ -4,42 +4,37 @@ mod extract;
 mod line;
 mod records;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use compact_str::CompactString;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::text::{Chunk, Chunks};
+use super::text::{Chunk, Chunks, parse_in_parallel};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Build, Chromosome};
 use crate::resource::Resource;
 use crate::results::{Annotation, Gene};
 pub use extract::write_extract;
-use records::Records;
+use line::END_OF_GENES;
+use records::GeneRecords;
 
 const GIVE_A_GENE_FILE: &str =
     "give `genes` a GTF or GFF3 file as it was downloaded, such as gencode.v44.annotation.gtf.gz";
 
-/// One thread at a time inflates the file, while the others parse what it has inflated.
 pub fn read(path: &Resource) -> Result<Annotation> {
     let mut chunks = Chunks::open(path)?.peekable();
     let build = chunks.peek().and_then(|first| stated_build(first.as_ref().ok()?));
-    let is_over = AtomicBool::new(false);
-    let parse = |(place, chunk): (usize, Result<Chunk>)| {
-        let records = chunk.and_then(|chunk| Records::of(&chunk));
-        is_over.fetch_or(records.as_ref().map_or(true, |it| it.is_last), Ordering::Relaxed);
-        (place, records)
-    };
-    let unread = chunks.take_while(|_| !is_over.load(Ordering::Relaxed));
-    let mut parsed: Vec<_> = unread.enumerate().par_bridge().map(parse).collect();
-    parsed.sort_by_key(|(place, _)| *place);
-    let mut all: Vec<Records> = Vec::new();
-    for (_, records) in parsed {
-        if all.last().is_none_or(|it| !it.is_last) {
-            all.push(records.map_err(|error| error.in_file(path))?);
-        }
-    }
+    let mut has_ended = false;
+    let mut chunks = chunks.take_while(|chunk| {
+        let is_needed = !has_ended;
+        has_ended = chunk.as_ref().is_ok_and(holds_end_of_genes);
+        is_needed
+    });
+    let mut all = GeneRecords::default();
+    let parse = |chunk: &Chunk| GeneRecords::of(chunk).map_err(|error| error.in_file(path));
+    parse_in_parallel(&mut chunks, &parse, &mut |records| {
+        all.append(records);
+        Ok(())
+    })?;
     let genes = assemble(all);
     if genes.is_empty() {
         return Err(Diagnostic::new("the file has no genes")
@@ -49,12 +44,17 @@ pub fn read(path: &Resource) -> Result<Annotation> {
     Ok(Annotation::new(build, genes))
 }
 
-fn assemble(mut all: Vec<Records>) -> Vec<Gene> {
+fn holds_end_of_genes(chunk: &Chunk) -> bool {
+    let mut places = memchr::memmem::find_iter(&chunk.bytes, END_OF_GENES);
+    places.any(|at| at == 0 || chunk.bytes[at - 1] == b'\n')
+}
+
+fn assemble(all: GeneRecords) -> Vec<Gene> {
     let mut genes: Vec<Gene> = Vec::new();
     // A GTF may have one id on both X and Y. In GFF3, where `by_key` is needed, each key is unique.
     let mut by_site: HashMap<(Chromosome, CompactString), usize> = HashMap::default();
     let mut by_key: HashMap<CompactString, usize> = HashMap::default();
-    for (key, piece) in all.iter_mut().flat_map(|it| it.genes.drain(..)) {
+    for (key, piece) in all.genes {
         let site = (piece.region.chromosome().clone(), key.clone());
         let place = *by_site.entry(site).or_insert(genes.len());
         by_key.insert(key, place);
@@ -67,13 +67,13 @@ fn assemble(mut all: Vec<Records>) -> Vec<Gene> {
         gene.exons.extend(piece.exons);
         gene.transcript_ids.extend(piece.transcript_ids);
     }
-    for transcript in all.iter_mut().flat_map(|it| it.transcripts.drain(..)) {
+    for transcript in all.transcripts {
         if let Some(&place) = by_key.get(&transcript.parent) {
             genes[place].transcript_ids.push(transcript.id);
             by_key.insert(transcript.key, place);
         }
     }
-    for (parent, exons) in all.into_iter().flat_map(|it| it.exons) {
+    for (parent, exons) in all.exons {
         if let Some(&place) = by_key.get(&parent) {
             genes[place].exons.extend(exons);
         }

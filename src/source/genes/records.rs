@@ -2,21 +2,19 @@
 
 use compact_str::CompactString;
 
-use super::line::Line;
+use super::line::{END_OF_GENES, GeneLine};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::results::Gene;
 use crate::source::text::{Chunk, is_blank};
 
 /// A GTF's lines each name their gene. In GFF3 an exon names its transcript, which names its gene.
 #[derive(Default)]
-pub struct Records {
+pub struct GeneRecords {
     /// Each gene after the name by which other lines refer to it.
     pub genes: Vec<(CompactString, Gene)>,
     pub transcripts: Vec<Transcript>,
     /// Neighbouring exons after the name of their parent.
     pub exons: Vec<(CompactString, Vec<[u32; 2]>)>,
-    /// Whether the chunk reaches `##FASTA`, after which a GFF3 file holds only sequence.
-    pub is_last: bool,
 }
 
 pub struct Transcript {
@@ -30,19 +28,18 @@ pub struct Transcript {
 const PARTS_OF_EXONS: [&[u8]; 5] =
     [b"CDS", b"five_prime_UTR", b"three_prime_UTR", b"start_codon", b"stop_codon"];
 
-impl Records {
+impl GeneRecords {
     pub fn of(chunk: &Chunk) -> Result<Self> {
         let mut records = Self::default();
         let mut first_of_gene = None;
         for (number, text) in chunk.lines() {
-            if text.starts_with(b"##FASTA") {
-                records.is_last = true;
+            if text.starts_with(END_OF_GENES) {
                 break;
             }
             if text.starts_with(b"#") || text.starts_with(b"track ") || is_blank(text) {
                 continue;
             }
-            let line = Line::parse(text).map_err(|cause| {
+            let line = GeneLine::parse(text).map_err(|cause| {
                 Diagnostic::new(cause).at_line(number).remedy(super::GIVE_A_GENE_FILE)
             })?;
             if line.is_gff3() {
@@ -54,8 +51,14 @@ impl Records {
         Ok(records)
     }
 
+    pub fn append(&mut self, later: Self) {
+        self.genes.extend(later.genes);
+        self.transcripts.extend(later.transcripts);
+        self.exons.extend(later.exons);
+    }
+
     /// Some GTF files have only exons, so a gene is whatever its lines cover.
-    fn add_gtf<'a>(&mut self, line: Line<'a>, first_of_gene: &mut Option<Line<'a>>) {
+    fn add_gtf<'a>(&mut self, line: GeneLine<'a>, first_of_gene: &mut Option<GeneLine<'a>>) {
         let Some(id) = line.attribute("gene_id") else { return };
         let (span, is_exon) = (line.span, line.kind == b"exon");
         let transcript = if line.kind == b"gene" { None } else { line.attribute("transcript_id") };
@@ -80,7 +83,7 @@ impl Records {
         }
     }
 
-    fn add_gff3(&mut self, line: &Line<'_>) {
+    fn add_gff3(&mut self, line: &GeneLine<'_>) {
         if PARTS_OF_EXONS.contains(&line.kind) {
             return;
         }

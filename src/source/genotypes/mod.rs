@@ -183,11 +183,10 @@ fn refuse_other_formats(path: &Resource) -> Result<()> {
         has_extension(path, extension)
             || (is_bare_prefix && path.with_added_extension(extension).is_file())
     });
-    found.map_or(Ok(()), |(extension, command)| {
-        Err(Diagnostic::new(format!("genotypes in .{extension} format cannot be read"))
-            .in_file(path)
-            .remedy(format!("convert them to PLINK 1 files or a VCF, with `{command}`")))
-    })
+    let Some((extension, command)) = found else { return Ok(()) };
+    Err(Diagnostic::new(format!("genotypes in .{extension} format cannot be read"))
+        .in_file(path)
+        .remedy(format!("convert them to PLINK 1 files or a VCF, with `{command}`")))
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

@@ -10,7 +10,7 @@ use crate::resource::{OpenFile, Resource};
 use crate::source::text::{Chunks, Fields, Separator, is_blank};
 
 const EXTENSIONS: [&str; 3] = ["bed", "bim", "fam"];
-const VARIANT_MAJOR: [u8; 3] = [0x6c, 0x1b, 0x01];
+pub const VARIANT_MAJOR: [u8; 3] = [0x6c, 0x1b, 0x01];
 const SAMPLE_MAJOR: [u8; 3] = [0x6c, 0x1b, 0x00];
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub struct Plink {
     bed: Resource,
     bim: Resource,
     fam: Resource,
-    pub codes: PlinkCodes,
+    codes: PlinkCodes,
 }
 
 impl Plink {
@@ -112,9 +112,7 @@ impl Plink {
         let width = samples.div_ceil(4);
         let mut bed = self.open_bed()?;
         let mut skipped = 0;
-        for_each_row(&self.bim, |fields, line| {
-            let variant =
-                variant(fields, self.codes).map_err(|e| e.in_file(&self.bim).at_line(line))?;
+        self.for_each_variant(|variant, _| {
             if !wanted(&variant) {
                 skipped += width as i64;
                 return Ok(());
@@ -127,13 +125,24 @@ impl Plink {
         })
     }
 
+    /// Each variant of the `.bim`, with the fields of its row.
+    pub fn for_each_variant(
+        &self,
+        mut each: impl FnMut(Variant, &Fields) -> Result<()>,
+    ) -> Result<()> {
+        for_each_row(&self.bim, |fields, line| {
+            let variant = variant(fields, self.codes);
+            each(variant.map_err(|error| error.in_file(&self.bim).at_line(line))?, fields)
+        })
+    }
+
     fn unreadable(&self, error: &std::io::Error) -> Diagnostic {
         Diagnostic::io("read", &self.bed, error)
     }
 }
 
 /// A row of a `.bim`, in which PLINK lets the centimorgans be left out.
-pub fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
+fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
     if !matches!(fields.count(), 5 | 6) {
         return Err(wrong_width(fields, "chromosome, id, centimorgans, position and two alleles"));
     }
@@ -150,23 +159,18 @@ pub fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
     Ok(variant)
 }
 
-pub fn for_each_row(
-    path: &Resource,
-    mut each: impl FnMut(&Fields, u64) -> Result<()>,
-) -> Result<()> {
+fn for_each_row(path: &Resource, mut each: impl FnMut(&Fields, u64) -> Result<()>) -> Result<()> {
     for chunk in Chunks::open(path)? {
         let chunk = chunk?;
         let mut fields = Fields::new(Separator::Whitespace, &chunk.bytes);
-        for (line, text) in chunk.lines().filter(|(_, text)| is_row(text)) {
-            fields.split(text, usize::MAX);
-            each(&fields, line)?;
+        for (line, text) in chunk.lines() {
+            if !is_blank(text) && !text.starts_with(b"#") {
+                fields.split(text, usize::MAX);
+                each(&fields, line)?;
+            }
         }
     }
     Ok(())
-}
-
-fn is_row(line: &[u8]) -> bool {
-    !is_blank(line) && !line.starts_with(b"#")
 }
 
 fn wrong_width(fields: &Fields, columns: &str) -> Diagnostic {

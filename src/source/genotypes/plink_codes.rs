@@ -31,12 +31,19 @@ impl PlinkCodes {
     }
 
     pub fn parse(self, chromosome: &[u8]) -> Option<Chromosome> {
-        let are_codes = self.has_placed_marker && !self.are_autosomes;
-        match number(chromosome) {
-            Some(25) if are_codes => Chromosome::parse("X"),
-            Some(26) if are_codes => Chromosome::parse("MT"),
-            _ => Chromosome::parse(&String::from_utf8_lossy(chromosome)),
+        Chromosome::parse(&String::from_utf8_lossy(chromosome)).map(|it| self.meaning_of(it))
+    }
+
+    pub fn meaning_of(self, written: Chromosome) -> Chromosome {
+        if !self.has_placed_marker || self.are_autosomes {
+            return written;
         }
+        let meant = match written.number() {
+            Some(25) => Chromosome::parse("X"),
+            Some(26) => Chromosome::parse("MT"),
+            _ => None,
+        };
+        meant.unwrap_or(written)
     }
 }
 

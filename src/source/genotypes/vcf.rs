@@ -1,19 +1,15 @@
 //! Genotypes (`GT`) or dosages (`DS`) in a VCF.
 
-use rayon::prelude::*;
-
 use super::plink_codes::PlinkCodes;
 use super::vcf_calls::CallLayout;
 use super::{Dosages, Each, Individual, Marker, Wanted, parse_position};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Reference, Variant};
 use crate::resource::Resource;
-use crate::source::text::{Chunk, Chunks, Fields, Separator, is_blank};
+use crate::source::text::{Chunk, Chunks, Fields, Separator, is_blank, parse_in_parallel};
 
 const FORMAT: usize = 8;
 const FIRST_SAMPLE: usize = 9;
-/// Parsed side by side, and then handed over in order.
-const CHUNKS_AT_ONCE: usize = 16;
 const MOST_ALTERNATIVES: usize = 255;
 
 #[derive(Debug)]
@@ -58,18 +54,11 @@ impl GenotypeVcf {
     }
 
     pub fn visit(&self, samples: &[Individual], wanted: Wanted, each: Each) -> Result<()> {
-        let mut chunks = Chunks::open(&self.path)?;
-        loop {
-            let batch = chunks.by_ref().take(CHUNKS_AT_ONCE).collect::<Result<Vec<_>>>()?;
-            if batch.is_empty() {
-                return Ok(());
-            }
-            let parsed: Vec<_> =
-                batch.par_iter().map(|chunk| self.markers(chunk, samples, wanted)).collect();
-            for markers in parsed {
-                markers?.into_iter().try_for_each(&mut *each)?;
-            }
-        }
+        parse_in_parallel(
+            &mut Chunks::open(&self.path)?,
+            &|chunk| self.markers(chunk, samples, wanted),
+            &mut |markers| markers.into_iter().try_for_each(&mut *each),
+        )
     }
 
     fn markers(
@@ -143,7 +132,22 @@ fn record<'a>(
     chosen.into_iter().map(marker).collect()
 }
 
-pub fn variants(fields: &Fields, codes: PlinkCodes) -> Result<Vec<Variant>> {
+/// The variants on any line, without their calls. A comment or an empty line has none.
+pub fn variants_on(vcf: &GenotypeVcf, line: &[u8]) -> Result<Vec<Variant>> {
+    const SITE_FIELDS: usize = 5;
+    if is_blank(line) || line.starts_with(b"#") {
+        return Ok(Vec::new());
+    }
+    let mut fields = Fields::new(vcf.separator, &[]);
+    fields.split(line, SITE_FIELDS + 1);
+    if fields.count() < SITE_FIELDS {
+        let remedy = "the file or its index is damaged; tell its provider";
+        return Err(Diagnostic::new("a record is cut short").in_file(&vcf.path).remedy(remedy));
+    }
+    variants(&fields, vcf.codes).map_err(|error| error.in_file(&vcf.path))
+}
+
+fn variants(fields: &Fields, codes: PlinkCodes) -> Result<Vec<Variant>> {
     let text = |index| String::from_utf8_lossy(fields.get(index));
     let (chromosome, position) = (codes.parse(fields.get(0)), parse_position(fields.get(1))?);
     let (id, reference, alternatives) = (text(2), text(3), text(4));

@@ -84,7 +84,9 @@ impl CallLayout {
         }
         if self.dosage.is_some() {
             haploid.rescale(&mut values, self.may_be_haploid);
-            values.iter_mut().for_each(|value| *value = value.clamp(0.0, 2.0));
+            for value in &mut values {
+                *value = value.clamp(0.0, 2.0);
+            }
         }
         Ok(values)
     }

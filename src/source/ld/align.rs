@@ -17,14 +17,14 @@ pub struct Aligned {
 }
 
 /// The rows of a panel that some trait needs.
-pub(super) struct Selection {
+pub(super) struct AlignedRows {
     /// Places in the panel's list, ascending.
     pub rows: Vec<usize>,
     /// Here `row` counts within `rows`.
     pub traits: Vec<Vec<Aligned>>,
 }
 
-impl Selection {
+impl AlignedRows {
     /// Refuses more than `most` rows.
     pub fn new(list: &VariantList, traits: &[&[Variant]], most: usize) -> Result<Self> {
         let mut traits: Vec<Vec<Aligned>> =

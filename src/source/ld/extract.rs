@@ -1,15 +1,14 @@
 //! Cuts an LD matrix, and its list of variants, to the rows that an analysis used.
 
 use std::collections::BTreeSet;
-use std::io::{Read, Write};
+use std::io::Write;
 
-use super::align::Selection;
+use super::align::AlignedRows;
+use super::file::MatrixFile;
 use super::list::{self, VariantList};
-use super::text::TextMatrix;
-use super::{npy, peek};
 use crate::diagnostic::Result;
 use crate::genome::Variant;
-use crate::resource::{Resource, unwritable_extract};
+use crate::resource::{Resource, write_line};
 use crate::source::text::{self, Chunks};
 
 /// How a matrix is written is learnt from its first rows, so a cut has at least this many.
@@ -20,8 +19,6 @@ pub struct MatrixCut<'a> {
     file: &'a Resource,
     variants: Option<&'a Resource>,
     list: VariantList,
-    /// The line of each variant in the file of `variants`.
-    lines: Vec<u64>,
     rows: Vec<usize>,
 }
 
@@ -32,15 +29,9 @@ impl<'a> MatrixCut<'a> {
         variants: Option<&'a Resource>,
         traits: &[Vec<Variant>],
     ) -> Result<Self> {
-        let (list, lines) = match variants {
-            Some(variants) => VariantList::read_with_lines(variants)?,
-            None => (
-                TextMatrix::open(text::open(file)?, file)?
-                    .layout
-                    .variants(None, file)?
-                    .into_owned(),
-                Vec::new(),
-            ),
+        let list = match variants {
+            Some(variants) => VariantList::read(variants)?,
+            None => MatrixFile::open(text::open(file)?, file)?.variants(None, file)?,
         };
         let selections = traits.iter().filter_map(|variants| aligned(&list, variants));
         let mut rows = BTreeSet::from_iter(selections.flat_map(|it| it.rows));
@@ -50,7 +41,7 @@ impl<'a> MatrixCut<'a> {
         {
             rows.insert(row);
         }
-        Ok(Self { file, variants, list, lines, rows: Vec::from_iter(rows) })
+        Ok(Self { file, variants, list, rows: Vec::from_iter(rows) })
     }
 
     pub fn is_whole(&self) -> bool {
@@ -75,33 +66,28 @@ impl<'a> MatrixCut<'a> {
 
     /// Writes the values as they were written, and says whether any is negative.
     pub fn write_matrix(&self, out: &mut dyn Write) -> Result<bool> {
-        let (start, bytes) = peek(text::open(self.file)?, self.file)?;
-        if start.starts_with(npy::MAGIC) {
-            return npy::copy(bytes, self.file, &self.list, &self.rows, out);
-        }
-        self.write_text(bytes, out)
-    }
-
-    fn write_text(&self, bytes: Box<dyn Read + Send>, out: &mut dyn Write) -> Result<bool> {
-        let matrix = TextMatrix::open(bytes, self.file)?;
+        let size = self.list.variants.len();
+        let matrix = match MatrixFile::open(text::open(self.file)?, self.file)? {
+            MatrixFile::Npy(matrix) => return matrix.copy(size, &self.rows, out),
+            MatrixFile::Text(matrix) => matrix,
+        };
         if self.variants.is_none() {
             let ids = matrix.layout.ids().ok_or_else(list::missing)?;
             let header = Vec::from_iter(self.rows.iter().map(|&row| ids[row].as_str())).join("\t");
-            writeln!(out, "{header}").map_err(unwritable_extract)?;
+            write_line(out, header.as_bytes())?;
         }
-        matrix.copy(&self.list, &self.rows, out)
+        matrix.copy(size, &self.rows, out)
     }
 
     /// Writes the list's header and the lines of the rows.
     pub fn write_variants(&self, out: &mut dyn Write) -> Result<()> {
-        let Some((file, &first_row)) = self.variants.zip(self.lines.first()) else { return Ok(()) };
-        let mut wanted = self.rows.iter().map(|&row| self.lines[row]).peekable();
+        let lines = &self.list.lines;
+        let Some((file, &first_row)) = self.variants.zip(lines.first()) else { return Ok(()) };
+        let mut wanted = self.rows.iter().map(|&row| lines[row]).peekable();
         for chunk in Chunks::open(file)? {
             for (number, line) in chunk?.lines() {
                 if number < first_row || wanted.next_if_eq(&number).is_some() {
-                    out.write_all(line)
-                        .and_then(|()| out.write_all(b"\n"))
-                        .map_err(unwritable_extract)?;
+                    write_line(out, line)?;
                 }
             }
         }
@@ -110,6 +96,6 @@ impl<'a> MatrixCut<'a> {
 }
 
 /// `None` for a trait whose signs cannot be aligned, which therefore uses no row.
-fn aligned(list: &VariantList, variants: &[Variant]) -> Option<Selection> {
-    Selection::new(list, &[variants], usize::MAX).ok()
+fn aligned(list: &VariantList, variants: &[Variant]) -> Option<AlignedRows> {
+    AlignedRows::new(list, &[variants], usize::MAX).ok()
 }

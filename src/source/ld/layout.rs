@@ -1,28 +1,22 @@
 //! How a text matrix is written: its separator, its header, and whether its rows have names.
 
-use std::borrow::Cow;
-use std::path::Path;
-
-use foldhash::HashSet;
-
-use super::list::{self, VariantList};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::text::{Cell, DecimalMark, Separator, is_missing};
+use crate::source::text::{Cell, Chunk, DecimalMark, Separator, is_blank, is_missing};
 
 /// Lines among which the first row of numbers must be.
 pub(super) const TOP_LINES: usize = 12;
 
-pub(super) struct Layout {
+pub(super) struct MatrixLayout {
     pub separator: Separator,
     pub decimal_mark: DecimalMark,
     /// The rows are the lines from this one on.
-    pub first_line: u64,
+    first_line: u64,
     /// Without the corner above the row names, where that is blank.
     header: Option<Vec<String>>,
     first_row: Vec<String>,
 }
 
-impl Layout {
+impl MatrixLayout {
     /// Learns the layout from the first lines that are not blank.
     pub fn find(top: &[(u64, &[u8])]) -> Result<Self> {
         let no_numbers = || {
@@ -63,18 +57,10 @@ impl Layout {
         Err(no_numbers())
     }
 
-    /// The matrix's variants: those of the `list` if there is one, else those of the header.
-    pub fn variants<'a>(
-        &self,
-        list: Option<&'a VariantList>,
-        path: &Path,
-    ) -> Result<Cow<'a, VariantList>> {
-        match (list, self.ids()) {
-            (Some(list), Some(ids)) => check_order(ids, list).map(|()| Cow::Borrowed(list)),
-            (Some(list), None) => Ok(Cow::Borrowed(list)),
-            (None, Some(ids)) => VariantList::from_header(ids, path).map(Cow::Owned),
-            (None, None) => Err(list::missing()),
-        }
+    /// The lines of a chunk that are rows of the matrix.
+    pub fn rows<'a>(&self, chunk: &'a Chunk) -> impl Iterator<Item = (u64, &'a [u8])> {
+        let under_header = chunk.lines().filter(|(line, _)| *line >= self.first_line);
+        under_header.filter(|(_, text)| !is_blank(text) && !text.starts_with(b"#"))
     }
 
     /// Fields before a row's first value: 1 for a row name, else 0.
@@ -116,22 +102,4 @@ fn refuse_list_of_pairs(header: Option<&[String]>) -> Result<()> {
             .remedy("write it with `plink --r square --keep-allele-order`"));
     }
     Ok(())
-}
-
-/// A header may be mere labels, but where it names the list's variants it must keep their order.
-fn check_order(ids: &[String], list: &VariantList) -> Result<()> {
-    if ids.len() != list.variants.len() {
-        return Err(list.wrong_size(&format!("{} columns", ids.len())));
-    }
-    let listed: HashSet<&str> = list.variants.iter().flat_map(|variant| variant.ids()).collect();
-    let mut columns = ids.iter().zip(&list.variants).zip(1..);
-    match columns.find(|((id, variant), _)| listed.contains(id.as_str()) && !variant.has_id(id)) {
-        None => Ok(()),
-        Some(((id, variant), column)) => Err(Diagnostic::new(format!(
-            "column {column} of the LD matrix is {id}, but {} has {} in that place",
-            list.path.display(),
-            variant.name()
-        ))
-        .remedy("list the variants in the order of the matrix")),
-    }
 }

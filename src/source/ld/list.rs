@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
+
 use super::MOST_IN_A_FILE;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
 use crate::resource::Resource;
-use crate::source::format::{normalised, usual_role};
-use crate::source::text::{Cell, SmallRow, SmallTable, is_missing};
+use crate::source::format::role_of_name;
+use crate::source::text::{Cell, Chunks, WholeTable};
 use crate::spec::Role;
 
 #[derive(Clone, Debug)]
@@ -15,6 +17,8 @@ pub(super) struct VariantList {
     pub path: PathBuf,
     pub variants: Vec<Variant>,
     pub signs: Signs,
+    /// The line that each variant is on, where they come from a table.
+    pub lines: Vec<u64>,
 }
 
 /// Whose alleles the correlations count.
@@ -28,43 +32,38 @@ pub(super) enum Signs {
 
 /// Where a table keeps each part of a variant.
 #[derive(Default)]
-struct Columns {
+struct ListColumns {
     ids: Vec<usize>,
     chromosome: Option<usize>,
     position: Option<usize>,
-    /// The allele that the matrix counts, and the other.
-    alleles: [Option<usize>; 2],
+    /// The allele that the matrix counts.
+    counted_allele: Option<usize>,
+    other_allele: Option<usize>,
     reference: Option<Reference>,
 }
 
 impl VariantList {
     /// Reads a `.bim`, a table with a header, or one id a line.
     pub fn read(path: &Resource) -> Result<Self> {
-        Ok(Self::read_with_lines(path)?.0)
-    }
-
-    /// With the line that each variant is on.
-    pub fn read_with_lines(path: &Resource) -> Result<(Self, Vec<u64>)> {
-        let headed = SmallTable::with_header(path, |name| role(name).is_some());
-        let (columns, table) = match headed.map(|table| (Columns::named(&table), table)) {
-            Ok((Ok(columns), table)) => (Ok(columns), table),
-            unrecognised => {
-                let bare = SmallTable::without_header(path, 6)?;
-                Columns::headerless(&bare)
-                    .map_or(unrecognised, |columns| Ok((Ok(columns), bare)))?
+        let is_known = |name: &str| role_of_name(name).is_some();
+        let headed = WholeTable::of_text(Chunks::open(path)?, path, &is_known)
+            .and_then(|table| Ok((ListColumns::named(&table)?, table)));
+        let (columns, table) = match headed {
+            Ok(headed) => headed,
+            Err(error) => {
+                let bare = WholeTable::without_header(path, 6)?;
+                (ListColumns::headerless(&bare).ok_or(error)?, bare)
             }
         };
-        let columns = columns?;
-        if table.rows.len() > MOST_IN_A_FILE {
-            return Err(too_many(table.rows.len()).in_file(path));
+        if table.row_count() > MOST_IN_A_FILE {
+            return Err(too_many(table.row_count()).in_file(path));
         }
-        let variants: Vec<Variant> =
-            table.rows.iter().map(|row| columns.variant(&table, row)).collect::<Result<_>>()?;
+        let variants = (0..table.row_count()).map(|row| columns.variant(&table, row));
+        let variants = variants.collect::<Result<Vec<Variant>>>()?;
         let is_spelled_out = |it: &Variant| it.position.is_some() && !it.alleles.effect.is_empty();
-        let has_alleles = columns.alleles[0].is_some() || variants.iter().all(is_spelled_out);
+        let has_alleles = columns.counted_allele.is_some() || variants.iter().all(is_spelled_out);
         let signs = if has_alleles { Signs::OwnAlleles } else { signs_by_name(&variants) };
-        let lines = table.rows.iter().map(|row| row.line).collect();
-        Ok((Self { path: path.to_path_buf(), variants, signs }, lines))
+        Ok(Self { path: table.path, variants, signs, lines: table.lines })
     }
 
     /// The variants that a matrix names in its header.
@@ -73,7 +72,32 @@ impl VariantList {
             return Err(too_many(ids.len()));
         }
         let variants: Vec<Variant> = ids.iter().map(|id| from_id(id)).collect();
-        Ok(Self { path: path.to_owned(), signs: signs_by_name(&variants), variants })
+        Ok(Self {
+            path: path.to_owned(),
+            signs: signs_by_name(&variants),
+            variants,
+            lines: Vec::new(),
+        })
+    }
+
+    /// A matrix's header may be mere labels, but where it names these variants it must keep their
+    /// order.
+    pub fn check_order(&self, header: &[String]) -> Result<()> {
+        if header.len() != self.variants.len() {
+            return Err(self.wrong_size(&format!("{} columns", header.len())));
+        }
+        let listed: HashSet<&str> = self.variants.iter().flat_map(Variant::ids).collect();
+        for ((id, variant), column) in header.iter().zip(&self.variants).zip(1..) {
+            if listed.contains(id.as_str()) && !variant.has_id(id) {
+                return Err(Diagnostic::new(format!(
+                    "column {column} of the LD matrix is {id}, but {} has {} in that place",
+                    self.path.display(),
+                    variant.name()
+                ))
+                .remedy("list the variants in the order of the matrix"));
+            }
+        }
+        Ok(())
     }
 
     /// The error for a matrix that has `found`, such as "3 rows", and so is not this list's.
@@ -86,33 +110,36 @@ impl VariantList {
     }
 }
 
-impl Columns {
-    fn headerless(table: &SmallTable) -> Option<Self> {
-        let fields = &table.rows.first()?.fields;
-        let is_number = |field: &String| matches!(table.number(field), Cell::Number(_));
-        match &fields[..] {
-            [id] if !id.contains([',', ';']) => Some(Self { ids: vec![0], ..Self::default() }),
-            [_, _, centimorgans, position, _, _]
-                if is_number(centimorgans) && is_number(position) =>
-            {
-                let (chromosome, position, alleles) = (Some(0), Some(3), [Some(4), Some(5)]);
-                Some(Self { ids: vec![1], chromosome, position, alleles, reference: None })
+impl ListColumns {
+    /// One id a line, or a `.bim`.
+    fn headerless(table: &WholeTable) -> Option<Self> {
+        let width = if table.row_count() > 0 { table.width(0) } else { 0 };
+        let is_number = |column| matches!(table.number(0, column), Cell::Number(_));
+        match width {
+            1 if !table.text(0, 0).contains([',', ';']) => {
+                Some(Self { ids: vec![0], ..Self::default() })
             }
+            6 if is_number(2) && is_number(3) => Some(Self {
+                ids: vec![1],
+                chromosome: Some(0),
+                position: Some(3),
+                counted_allele: Some(4),
+                other_allele: Some(5),
+                reference: None,
+            }),
             _ => None,
         }
     }
 
-    fn named(table: &SmallTable) -> Result<Self> {
-        let roles: Vec<_> = table.names.iter().map(|name| role(name)).collect();
-        let all =
-            |role: Role| (0..roles.len()).filter(|&at| roles[at] == Some(role)).collect::<Vec<_>>();
-        let find = |role: Role| all(role).first().copied();
-        let (ids, chromosome, position) =
-            (all(Role::Id), find(Role::Chromosome), find(Role::Position));
-        let (alleles, reference) = match find(Role::EffectAllele) {
-            Some(counted) => ([Some(counted), find(Role::OtherAllele)], None),
+    fn named(table: &WholeTable) -> Result<Self> {
+        let roles: Vec<_> = table.names.iter().map(|name| role_of_name(name)).collect();
+        let find = |role: Role| roles.iter().position(|&own| own == Some(role));
+        let ids = Vec::from_iter((0..roles.len()).filter(|&at| roles[at] == Some(Role::Id)));
+        let (chromosome, position) = (find(Role::Chromosome), find(Role::Position));
+        let (counted_allele, other_allele, reference) = match find(Role::EffectAllele) {
+            Some(counted) => (Some(counted), find(Role::OtherAllele), None),
             None => {
-                ([Role::AlternativeAllele, Role::ReferenceAllele].map(find), Some(Reference::Other))
+                (find(Role::AlternativeAllele), find(Role::ReferenceAllele), Some(Reference::Other))
             }
         };
         if ids.is_empty() && position.is_none() {
@@ -125,43 +152,39 @@ impl Columns {
                  and other_allele",
             ));
         }
-        Ok(Self { ids, chromosome, position, alleles, reference })
+        Ok(Self { ids, chromosome, position, counted_allele, other_allele, reference })
     }
 
-    fn variant(&self, table: &SmallTable, row: &SmallRow) -> Result<Variant> {
-        let field = |index: usize| {
-            let field = row.fields.get(index).ok_or_else(|| {
-                table
-                    .error(row, "this row is shorter than the first")
-                    .remedy("write the file again")
-            })?;
-            // PLINK writes 0 for whatever it does not know.
-            Ok(if is_missing(field.as_bytes()) || field == "0" { "" } else { field.as_str() })
-        };
-        let text = |column: Option<usize>| -> Result<&str> { column.map_or(Ok(""), field) };
-        let mut variant = from_id(text(self.ids.first().copied())?);
-        for &column in self.ids.iter().skip(1) {
-            variant.add_id(field(column)?);
+    fn variant(&self, table: &WholeTable, row: usize) -> Result<Variant> {
+        // A table with a header has had its widths checked.
+        if table.names.is_empty() && table.width(row) < table.width(0) {
+            let error = table.row_error(row, "this row is shorter than the first");
+            return Err(error.remedy("write the file again"));
         }
-        variant.chromosome = Chromosome::parse(text(self.chromosome)?).or(variant.chromosome);
-        match table.number(text(self.position)?) {
+        let text = |column: Option<usize>| {
+            let cell = column.and_then(|column| table.cell(row, column));
+            // PLINK writes 0 for whatever it does not know.
+            cell.filter(|cell| *cell != "0").unwrap_or_default()
+        };
+        let mut variant = from_id(text(self.ids.first().copied()));
+        for &column in self.ids.iter().skip(1) {
+            variant.add_id(text(Some(column)));
+        }
+        variant.chromosome = Chromosome::parse(text(self.chromosome)).or(variant.chromosome);
+        match self.position.map_or(Cell::Missing, |column| table.number(row, column)) {
             Cell::Number(position) if position >= 1.0 => variant.position = Some(position as u32),
             Cell::Number(_) | Cell::Missing => {}
             Cell::NotANumber => {
-                return Err(table
-                    .error(row, "the position is not a number")
-                    .remedy("give base pairs"));
+                let error = table.row_error(row, "the position is not a number");
+                return Err(error.remedy("give base pairs"));
             }
         }
-        if let [Some(counted), other] = self.alleles {
-            variant.alleles = Alleles::new(field(counted)?, text(other)?, self.reference);
+        if self.counted_allele.is_some() {
+            let (counted, other) = (text(self.counted_allele), text(self.other_allele));
+            variant.alleles = Alleles::new(counted, other, self.reference);
         }
         Ok(variant)
     }
-}
-
-fn role(name: &str) -> Option<Role> {
-    usual_role(&normalised(name))
 }
 
 /// A variant with whatever its id says of its place and alleles.

@@ -1,11 +1,13 @@
 //! From the numbers in a file to a matrix of signed correlations, or the reason why they are none.
 
-use faer::{ColMut, Mat};
+use faer::Mat;
 
-use super::LocusLd;
-use super::align::{Aligned, Selection};
+use super::align::{Aligned, AlignedRows};
+use super::file::MatrixFile;
 use super::list::{Signs, VariantList};
+use super::{LocusLd, MOST_IN_A_MATRIX};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::genome::Variant;
 use crate::numeric::Correlations;
 
 /// How far rounding may have moved a value: enough for two decimals.
@@ -24,24 +26,30 @@ const TILE: usize = 32;
 const GIVE_SIGNED_R: &str =
     "give the signed correlation r for every pair, as `plink --r square` does";
 
-/// One whole row of a file.
-pub(super) struct Row(pub Vec<f64>);
-
-impl Row {
-    /// Copies the selected values to the `target`, if any, and says whether any value is negative.
-    pub fn keep(&self, selection: &Selection, target: Option<ColMut<f64>>) -> bool {
-        if let Some(target) = target {
-            target.iter_mut().zip(&selection.rows).for_each(|(kept, &at)| *kept = self.0[at]);
+/// Keeps the rows and columns of the traits' variants.
+pub(super) fn read(file: MatrixFile, list: &VariantList, traits: &[&[Variant]]) -> Result<LocusLd> {
+    let selection = AlignedRows::new(list, traits, MOST_IN_A_MATRIX)?;
+    let mut matrix = Mat::zeros(selection.rows.len(), selection.rows.len());
+    let (mut row, mut has_negative) = (0, false);
+    file.for_each_row(list, &mut |values| {
+        has_negative = has_negative || values.iter().any(|&value| value < 0.0);
+        if let Ok(place) = selection.rows.binary_search(&row) {
+            for (kept, &column) in matrix.col_as_slice_mut(place).iter_mut().zip(&selection.rows) {
+                *kept = values[column];
+            }
         }
-        self.0.iter().any(|&value| value < 0.0)
-    }
+        row += 1;
+    })?;
+    checked(matrix, has_negative, list, selection)
 }
 
 /// Refuses what is not a matrix of signed correlations, and evens out its rounding.
-pub(super) fn checked(
-    (mut matrix, has_negative): (Mat<f64>, bool),
+/// `has_negative` is about the whole file.
+fn checked(
+    mut matrix: Mat<f64>,
+    has_negative: bool,
     list: &VariantList,
-    selection: Selection,
+    selection: AlignedRows,
 ) -> Result<LocusLd> {
     let name = |index: usize| list.variants[selection.rows[index]].name();
     let refuse = |cause: String| Err(Diagnostic::new(cause).remedy(GIVE_SIGNED_R));
@@ -107,7 +115,7 @@ fn tiles(size: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// Takes LD away from the variant with the most missing values, until none are left.
-fn without_gaps(matrix: &Mat<f64>, selection: Selection) -> Vec<Vec<Aligned>> {
+fn without_gaps(matrix: &Mat<f64>, selection: AlignedRows) -> Vec<Vec<Aligned>> {
     let gaps_of = |index: usize| matrix.col_as_slice(index).iter().map(|value| value.is_nan());
     let mut gaps: Vec<usize> =
         (0..matrix.ncols()).map(|index| gaps_of(index).filter(|&gap| gap).count()).collect();
@@ -116,9 +124,13 @@ fn without_gaps(matrix: &Mat<f64>, selection: Selection) -> Vec<Vec<Aligned>> {
         (0..gaps.len()).filter(|&at| is_kept[at] && gaps[at] > 0).max_by_key(|&at| gaps[at])
     {
         is_kept[worst] = false;
-        gaps.iter_mut().zip(gaps_of(worst)).for_each(|(count, gap)| *count -= usize::from(gap));
+        for (count, is_gap) in gaps.iter_mut().zip(gaps_of(worst)) {
+            *count -= usize::from(is_gap);
+        }
     }
     let mut traits = selection.traits;
-    traits.iter_mut().for_each(|variants| variants.retain(|aligned| is_kept[aligned.row]));
+    for variants in &mut traits {
+        variants.retain(|aligned| is_kept[aligned.row]);
+    }
     traits
 }

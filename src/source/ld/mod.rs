@@ -2,6 +2,7 @@
 
 mod align;
 mod extract;
+mod file;
 mod layout;
 mod list;
 mod matrix;
@@ -11,17 +12,14 @@ mod reference;
 mod tests;
 mod text;
 
-use std::io::Read;
-use std::path::Path;
-
 pub use align::Aligned;
 pub use extract::MatrixCut;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::genome::Variant;
 use crate::numeric::Correlations;
 use crate::resource::Resource;
-use align::Selection;
+use file::MatrixFile;
 use list::VariantList;
 
 /// The most variants of one locus for which a matrix is held. It then takes 1.2 GB.
@@ -51,8 +49,12 @@ impl LocusLd {
         traits: &[&[Variant]],
     ) -> Result<Self> {
         let list = variants.map(VariantList::read).transpose()?;
-        read_matrix(super::text::open(file)?, file, list.as_ref(), traits)
-            .map_err(|error| error.in_file(file))
+        let read = || {
+            let matrix = MatrixFile::open(super::text::open(file)?, file)?;
+            let list = matrix.variants(list, file)?;
+            matrix::read(matrix, &list, traits)
+        };
+        read().map_err(|error| error.in_file(file))
     }
 
     /// Computes the LD from PLINK or VCF genotypes.
@@ -64,38 +66,4 @@ impl LocusLd {
     pub fn correlations_with(&self, row: usize) -> Vec<f64> {
         self.correlations.times([(row, 1.0)].into_iter())
     }
-}
-
-/// Reads a matrix in either format from bytes that `path` names in errors.
-fn read_matrix(
-    bytes: Box<dyn Read + Send>,
-    path: &Path,
-    list: Option<&VariantList>,
-    traits: &[&[Variant]],
-) -> Result<LocusLd> {
-    let (start, bytes) = peek(bytes, path)?;
-    let (is_npy, is_binary) = (start.starts_with(npy::MAGIC), start.contains(&0));
-    if is_npy {
-        let list = list.ok_or_else(list::missing)?;
-        let selection = Selection::new(list, traits, MOST_IN_A_MATRIX)?;
-        let values = npy::read(bytes, path, list, &selection)?;
-        matrix::checked(values, list, selection)
-    } else if is_binary {
-        Err(Diagnostic::new("the LD matrix is neither text nor a .npy file")
-            .remedy("save it with `plink --r square`, `numpy.save` or R's `write.table`"))
-    } else {
-        let text = text::TextMatrix::open(bytes, path)?;
-        let list = text.layout.variants(list, path)?;
-        let selection = Selection::new(&list, traits, MOST_IN_A_MATRIX)?;
-        let values = text.read(&list, &selection)?;
-        matrix::checked(values, &list, selection)
-    }
-}
-
-/// The first bytes, and then all of them again.
-fn peek(mut bytes: Box<dyn Read + Send>, path: &Path) -> Result<(Vec<u8>, Box<dyn Read + Send>)> {
-    let mut start = Vec::new();
-    let read = bytes.by_ref().take(256).read_to_end(&mut start);
-    read.map_err(|error| Diagnostic::io("read", path, &error))?;
-    Ok((start.clone(), Box::new(std::io::Cursor::new(start).chain(bytes))))
 }

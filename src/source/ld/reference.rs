@@ -7,7 +7,7 @@ use faer::{Accum, Mat, Par};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::align::Selection;
+use super::align::AlignedRows;
 use super::list::{Signs, VariantList};
 use super::{LocusLd, MOST_IN_A_FILE, MOST_IN_A_MATRIX};
 use crate::diagnostic::Result;
@@ -36,11 +36,16 @@ pub(super) fn read(path: &Resource, traits: &[&[Variant]]) -> Result<LocusLd> {
     let markers = genotypes.read(is_wanted)?.into_iter();
     let (variants, dosages): (_, Vec<Dosages>) =
         markers.map(|marker| (marker.variant, marker.dosages)).unzip();
-    let list = VariantList { path: path.to_path_buf(), variants, signs: Signs::OwnAlleles };
+    let list = VariantList {
+        path: path.to_path_buf(),
+        variants,
+        signs: Signs::OwnAlleles,
+        lines: Vec::new(),
+    };
     let people = genotypes.samples().len();
     // The genotypes may take as much memory as the largest matrix.
     let most = (MOST_IN_A_MATRIX.pow(2) / people.max(1)).clamp(MOST_IN_A_MATRIX, MOST_IN_A_FILE);
-    let Selection { rows, mut traits } = Selection::new(&list, traits, most)?;
+    let AlignedRows { rows, mut traits } = AlignedRows::new(&list, traits, most)?;
     let markers: Vec<Standardised<'_>> =
         rows.par_iter().map(|&row| Standardised::new(&dosages[row])).collect();
     for variants in &mut traits {

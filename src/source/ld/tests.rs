@@ -161,8 +161,11 @@ proptest! {
 
     #[test]
     fn any_text_is_refused_or_gives_correlations(text in "([abc#,; \t\n\"]|1|0|-0.5|nan|inf|\n){0,24}") {
-        let bytes = Box::new(Cursor::new(text.into_bytes()));
-        if let Ok(ld) = read_matrix(bytes, Path::new("ld"), None, &[&source(["AG", "CT", "AT"])]) {
+        let (bytes, path) = (Box::new(Cursor::new(text.into_bytes())), std::path::Path::new("ld"));
+        if let Ok(file) = MatrixFile::open(bytes, path)
+            && let Ok(list) = file.variants(None, path)
+            && let Ok(ld) = matrix::read(file, &list, &[&source(["AG", "CT", "AT"])])
+        {
             prop_assert!(signed(&ld).concat().iter().all(|r| r.abs() <= 1.0));
         }
     }

@@ -3,94 +3,68 @@
 use std::io::{Read, Write};
 use std::path::Path;
 
-use faer::Mat;
-use rayon::prelude::*;
-
-use super::align::Selection;
-use super::layout::{Layout, TOP_LINES};
+use super::layout::{MatrixLayout, TOP_LINES};
 use super::list::VariantList;
-use super::matrix::Row;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::resource::unwritable_extract;
-use crate::source::text::{Cell, Chunk, Chunks, Fields, is_blank};
-
-/// Chunks in memory at once.
-const BATCH: usize = 8;
+use crate::resource::write_line;
+use crate::source::text::{Cell, Chunk, Chunks, Fields, is_blank, parse_in_parallel};
 
 pub(super) struct TextMatrix {
-    pub layout: Layout,
-    batch: Vec<Chunk>,
-    chunks: Chunks,
+    pub layout: MatrixLayout,
+    /// From the top of the file.
+    chunks: Box<dyn Iterator<Item = Result<Chunk>> + Send>,
 }
 
 impl TextMatrix {
     pub fn open(bytes: Box<dyn Read + Send>, path: &Path) -> Result<Self> {
-        let mut chunks = Chunks::new(bytes, path);
-        let batch = next_batch(&mut chunks)?;
-        let layout = Layout::find(&lines(&batch).take(TOP_LINES).collect::<Vec<_>>())?;
-        Ok(Self { layout, batch, chunks })
+        let mut rest = Chunks::new(bytes, path);
+        // A chunk holds at least one line.
+        let top = rest.by_ref().take(TOP_LINES).collect::<Result<Vec<Chunk>>>()?;
+        let lines = top.iter().flat_map(Chunk::lines).filter(|(_, text)| !is_blank(text));
+        let layout = MatrixLayout::find(&Vec::from_iter(lines.take(TOP_LINES)))?;
+        Ok(Self { layout, chunks: Box::new(top.into_iter().map(Ok).chain(rest)) })
     }
 
-    /// The selected rows and columns, and whether any value at all is negative.
-    pub fn read(self, list: &VariantList, selection: &Selection) -> Result<(Mat<f64>, bool)> {
-        let Self { layout, mut batch, mut chunks } = self;
-        let mut matrix = Mat::zeros(selection.rows.len(), selection.rows.len());
-        let mut targets = selection.rows.iter().zip(matrix.col_iter_mut()).peekable();
-        let (mut count, mut has_negative) = (0, false);
-        while !batch.is_empty() {
-            let mut rows = Vec::new();
-            for (line, text) in lines(&batch).filter(|(line, _)| *line >= layout.first_line) {
-                if count == list.variants.len() {
+    pub fn for_each_row(mut self, list: &VariantList, each: &mut dyn FnMut(&[f64])) -> Result<()> {
+        let (layout, size, mut count) = (&self.layout, list.variants.len(), 0);
+        let parse = |chunk: &Chunk| {
+            let rows = layout.rows(chunk).map(|(line, text)| (line, parse_row(text, layout, list)));
+            Ok(Vec::from_iter(rows))
+        };
+        parse_in_parallel(&mut self.chunks, &parse, &mut |rows| {
+            for (line, values) in rows {
+                if count == size {
                     return Err(list.wrong_size(&format!("more than {count} rows")).at_line(line));
                 }
-                if !text.starts_with(b"#") {
-                    rows.push((line, text, targets.next_if(|(row, _)| **row == count)));
-                    count += 1;
-                }
+                each(&values.map_err(|error| error.at_line(line))?);
+                count += 1;
             }
-            let parse = |(line, text, target): (u64, &[u8], Option<(_, _)>)| {
-                let row = parse_row(text, &layout, list).map_err(|error| error.at_line(line))?;
-                Ok(row.keep(selection, target.map(|(_, target)| target)))
-            };
-            let (next, parsed): (_, Vec<Result<bool>>) = rayon::join(
-                || next_batch(&mut chunks),
-                || rows.into_par_iter().map(parse).collect(),
-            );
-            for is_negative in parsed {
-                has_negative |= is_negative?;
-            }
-            batch = next?;
-        }
-        drop(targets);
-        if count < list.variants.len() {
+            Ok(())
+        })?;
+        if count < size {
             return Err(list.wrong_size(&format!("{count} rows")));
         }
-        Ok((matrix, has_negative))
+        Ok(())
     }
 
-    /// Writes some rows and the same columns, with each number as it was written, and says whether
-    /// any is negative.
-    pub fn copy(self, list: &VariantList, rows: &[usize], out: &mut dyn Write) -> Result<bool> {
-        let Self { layout, batch, chunks } = self;
-        let (indent, mut count, mut has_negative) = (layout.indent(list.variants.len()), 0, false);
-        for chunk in batch.into_iter().map(Ok).chain(chunks) {
-            let chunk = [chunk?];
-            let mut fields = Fields::new(layout.separator, &chunk[0].bytes);
-            let is_row =
-                |&(line, text): &(u64, &[u8])| line >= layout.first_line && !text.starts_with(b"#");
-            for (_, text) in lines(&chunk).filter(is_row) {
+    /// Writes some of its `size` rows, and the same columns, with each number as it was written.
+    /// Says whether any of those numbers is negative.
+    pub fn copy(self, size: usize, rows: &[usize], out: &mut dyn Write) -> Result<bool> {
+        let Self { layout, chunks } = self;
+        let (indent, mut count, mut has_negative) = (layout.indent(size), 0, false);
+        let is_negative =
+            |field: &&[u8]| matches!(layout.decimal_mark.parse(field), Cell::Number(r) if r < 0.0);
+        for chunk in chunks {
+            let chunk = chunk?;
+            let mut fields = Fields::new(layout.separator, &chunk.bytes);
+            for (_, text) in layout.rows(&chunk) {
                 if rows.binary_search(&count).is_ok() {
                     fields.split(text, usize::MAX);
-                    let value = |at: &usize| {
-                        Some(fields.get(indent + at)).filter(|it| !it.is_empty()).unwrap_or(b"NA")
-                    };
-                    let values = Vec::from_iter(rows.iter().map(value));
-                    let is_negative = |field: &&[u8]| matches!(layout.decimal_mark.parse(field), Cell::Number(r) if r < 0.0);
+                    let values = rows.iter().map(|column| fields.get(indent + column));
+                    let values = values.map(|it| if it.is_empty() { b"NA" } else { it });
+                    let values = Vec::from_iter(values);
                     has_negative = has_negative || values.iter().any(is_negative);
-                    let line = values.join(&b'\t');
-                    out.write_all(&line)
-                        .and_then(|()| out.write_all(b"\n"))
-                        .map_err(unwritable_extract)?;
+                    write_line(out, &values.join(&b'\t'))?;
                 }
                 count += 1;
             }
@@ -99,15 +73,7 @@ impl TextMatrix {
     }
 }
 
-fn next_batch(chunks: &mut Chunks) -> Result<Vec<Chunk>> {
-    chunks.take(BATCH).collect()
-}
-
-fn lines(batch: &[Chunk]) -> impl Iterator<Item = (u64, &[u8])> {
-    batch.iter().flat_map(Chunk::lines).filter(|(_, text)| !is_blank(text))
-}
-
-fn parse_row(text: &[u8], layout: &Layout, list: &VariantList) -> Result<Row> {
+fn parse_row(text: &[u8], layout: &MatrixLayout, list: &VariantList) -> Result<Vec<f64>> {
     let size = list.variants.len();
     let indent = layout.indent(size);
     let mut fields = Fields::new(layout.separator, text);
@@ -128,5 +94,5 @@ fn parse_row(text: &[u8], layout: &Layout, list: &VariantList) -> Result<Row> {
             }
         });
     }
-    Ok(Row(values))
+    Ok(values)
 }

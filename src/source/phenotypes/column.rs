@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::join::JoinedTable;
 use super::levels::LevelCounts;
 use crate::diagnostic::{Diagnostic, Result, suggest};
-use crate::source::text::{Cell, SmallRow, SmallTable, is_missing};
+use crate::source::text::{Cell, WholeTable, is_missing};
 
 /// PLINK's code for a missing value, and its relatives.
 const MISSING_CODES: [f64; 4] = [-9.0, -99.0, -999.0, -9999.0];
@@ -22,14 +22,15 @@ pub struct PhenotypeColumn<'a> {
 
 #[derive(Clone, Copy)]
 struct PhenotypeCell<'a> {
-    table: &'a SmallTable,
-    row: &'a SmallRow,
+    table: &'a WholeTable,
+    row: usize,
+    place: usize,
     text: &'a str,
 }
 
 impl PhenotypeCell<'_> {
     fn number(&self) -> Cell {
-        self.table.number(self.text)
+        self.table.number(self.row, self.place)
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
@@ -66,20 +67,22 @@ impl<'a> PhenotypeColumn<'a> {
         self.tables.push(joined);
         self.entries.resize(joined.rows.len(), None);
         for (held, rows) in self.entries.iter_mut().zip(&joined.rows) {
-            for row in rows.iter().map(|&row| &table.rows[row]) {
-                let entry = PhenotypeCell { table, row, text: &row.fields[place] };
+            for &row in rows {
+                let entry = PhenotypeCell { table, row, place, text: table.text(row, place) };
                 // "None" is no number, but it is a good name for a category.
                 if is_missing(entry.text.as_bytes()) && !entry.text.eq_ignore_ascii_case("none") {
                     continue;
                 }
                 let first = held.get_or_insert(entry);
                 if !first.agrees_with(&entry) {
-                    let (name, path, line) =
-                        (self.name, first.table.path.display(), first.row.line);
+                    let (name, path) = (self.name, first.table.path.display());
+                    // Parquet and Arrow have rows, and no lines.
+                    let line =
+                        first.table.lines.get(first.row).copied().unwrap_or(first.row as u64 + 1);
                     let cause =
                         format!("this individual has another value of `{name}` at {path}:{line}");
                     return Err(table
-                        .error(row, cause)
+                        .row_error(row, cause)
                         .remedy("keep one value for each individual"));
                 }
             }
@@ -158,7 +161,7 @@ impl<'a> PhenotypeColumn<'a> {
              other individuals",
             self.name, rare.text, meant.text
         );
-        Err(rare.table.error(rare.row, cause).remedy(format!(
+        Err(rare.table.row_error(rare.row, cause).remedy(format!(
             "correct the value; if it is a category of its own, write `factor({})` in the spec",
             self.name
         )))
@@ -184,7 +187,7 @@ impl<'a> PhenotypeColumn<'a> {
                 );
                 Err(entry
                     .table
-                    .error(entry.row, cause)
+                    .row_error(entry.row, cause)
                     .remedy("write a number, or NA if it is missing"))
             }
         };
@@ -205,7 +208,9 @@ fn blank_missing_codes(values: &mut [f64]) -> usize {
     for code in MISSING_CODES {
         let count = values.iter().filter(|&&value| value == code).count();
         if others.first().is_none_or(|least| *least > code + 1.0) || count > 2 * commonest {
-            values.iter_mut().filter(|value| **value == code).for_each(|value| *value = f64::NAN);
+            for value in values.iter_mut().filter(|value| **value == code) {
+                *value = f64::NAN;
+            }
             blanked += count;
         }
     }
@@ -226,34 +231,30 @@ impl Covariate {
         }
     }
 
-    /// Among these samples. A column of numbers has no levels.
-    pub fn level_counts(&self, samples: impl Iterator<Item = usize>) -> LevelCounts<'_> {
+    /// Its levels among the `kept` samples. A column of numbers has none.
+    pub fn level_counts(&self, kept: &[usize]) -> LevelCounts<'_> {
         match self {
             Self::Numbers(_) => LevelCounts::of(std::iter::empty()),
             Self::Categories(labels) => {
-                LevelCounts::of(samples.filter_map(|i| labels[i].as_deref()))
+                LevelCounts::of(kept.iter().filter_map(|&i| labels[i].as_deref()))
             }
         }
     }
 
-    /// Its named columns of the design, for the `kept` samples.
-    pub fn columns<'a>(
-        &'a self,
-        name: &'a str,
-        kept: &'a [usize],
-    ) -> Box<dyn Iterator<Item = (String, Vec<f64>)> + 'a> {
-        match self {
+    /// Its first `most` columns of the design, with their names, for the `kept` samples.
+    pub fn columns(&self, name: &str, kept: &[usize], most: usize) -> Vec<(String, Vec<f64>)> {
+        let labels = match self {
             Self::Numbers(values) => {
-                let column = kept.iter().map(|&i| values[i]).collect();
-                Box::new(std::iter::once((name.to_owned(), column)))
+                return vec![(name.to_owned(), kept.iter().map(|&i| values[i]).collect())];
             }
-            Self::Categories(labels) => {
-                let levels: BTreeSet<_> = kept.iter().filter_map(|&i| labels[i].as_ref()).collect();
-                Box::new(levels.into_iter().skip(1).map(move |level| {
-                    let is_level = |&i: &usize| f64::from(labels[i].as_ref() == Some(level));
-                    (format!("{name} = {level}"), kept.iter().map(is_level).collect())
-                }))
-            }
+            Self::Categories(labels) => labels,
+        };
+        let levels: BTreeSet<_> = kept.iter().filter_map(|&i| labels[i].as_ref()).collect();
+        let mut columns = Vec::new();
+        for level in levels.into_iter().skip(1).take(most) {
+            let is_level = |&i: &usize| f64::from(labels[i].as_ref() == Some(level));
+            columns.push((format!("{name} = {level}"), kept.iter().map(is_level).collect()));
         }
+        columns
     }
 }

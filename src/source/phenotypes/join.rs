@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
+use crate::source::format::normalised;
 use crate::source::genotypes::Individual;
-use crate::source::text::{SmallRow, SmallTable};
+use crate::source::table::read_whole;
+use crate::source::text::WholeTable;
 
 /// Without case or punctuation, the most trusted first.
 const ID_COLUMNS: [&str; 12] = [
@@ -25,7 +27,7 @@ const ID_COLUMNS: [&str; 12] = [
 
 /// A table whose rows are tied to samples.
 pub struct JoinedTable {
-    pub table: SmallTable,
+    pub table: WholeTable,
     /// For each sample, its rows.
     pub rows: Vec<Vec<usize>>,
     pub unmatched_rows: usize,
@@ -35,39 +37,33 @@ impl JoinedTable {
     /// `wanted` names help to tell the header from a title.
     pub fn read(path: &Resource, wanted: &[&str], samples: &[Individual]) -> Result<Self> {
         let is_known = |name: &str| {
-            ID_COLUMNS.contains(&&*bare(name))
+            ID_COLUMNS.contains(&&*normalised(name))
                 || wanted.iter().any(|own| own.eq_ignore_ascii_case(name))
         };
-        let table = SmallTable::with_header(path, is_known)?;
-        let place = |key: &str| table.names.iter().position(|name| bare(name) == key);
+        let table = read_whole(path, None, &is_known)?;
+        let place = |key: &str| table.names.iter().position(|name| normalised(name) == key);
         let mut ids: Vec<usize> = ID_COLUMNS.into_iter().filter_map(place).collect();
         if ids.is_empty() {
             // R and pandas put row numbers first, under no name, and those are no ids.
-            let counts_rows = table.rows.windows(2).all(|pair| is_row_number(&pair[0], &pair[1]));
-            ids.push(usize::from(
-                table.names[0].is_empty() && table.names.len() > 2 && counts_rows,
-            ));
+            let has_nameless_first = table.names[0].is_empty() && table.names.len() > 2;
+            ids.push(if has_nameless_first && starts_with_row_numbers(&table) { 1 } else { 0 });
         }
-        let (index, family) = (SampleIndex::new(samples), place("fid"));
-        let owners = |id: usize| -> Result<Vec<Option<usize>>> {
-            let owner = |row: &SmallRow| {
-                let found = index.find(family.map(|at| &*row.fields[at]), &row.fields[id]);
-                found.map_err(|error| error.in_file(path).at_line(row.line))
-            };
-            table.rows.iter().map(owner).collect()
-        };
+        let (index, families) = (SampleIndex::new(samples), place("fid"));
         for &id in &ids {
-            let owners = owners(id)?;
-            let unmatched_rows = owners.iter().filter(|owner| owner.is_none()).count();
-            if unmatched_rows < owners.len() {
-                let mut rows = vec![Vec::new(); samples.len()];
-                for (row, owner) in owners.into_iter().enumerate() {
-                    owner.into_iter().for_each(|owner| rows[owner].push(row));
+            let (mut rows, mut unmatched_rows) = (vec![Vec::new(); samples.len()], 0);
+            for row in 0..table.row_count() {
+                let family = families.map(|column| table.text(row, column));
+                let sample = index.find(family, table.text(row, id));
+                match sample.map_err(|error| table.locate(row, error))? {
+                    Some(sample) => rows[sample].push(row),
+                    None => unmatched_rows += 1,
                 }
+            }
+            if unmatched_rows < table.row_count() {
                 return Ok(Self { table, rows, unmatched_rows });
             }
         }
-        let example = table.rows.first().map_or("", |row| &row.fields[ids[0]]);
+        let example = table.text(0, ids[0]);
         Err(Diagnostic::new(format!(
             "no id in the column `{}` belongs to a genotyped individual: the table has \
              `{example}` where the genotypes have `{}`",
@@ -78,13 +74,10 @@ impl JoinedTable {
     }
 }
 
-fn bare(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
-}
-
-fn is_row_number(row: &SmallRow, next: &SmallRow) -> bool {
-    let number = |row: &SmallRow| row.fields[0].parse::<u32>().ok();
-    number(row).zip(number(next)).is_some_and(|(own, next)| own < next)
+/// Whether the first column holds whole numbers that rise from row to row.
+fn starts_with_row_numbers(table: &WholeTable) -> bool {
+    let number = |row: usize| table.text(row, 0).parse::<u32>().ok();
+    (1..table.row_count()).all(|row| number(row - 1).is_some() && number(row - 1) < number(row))
 }
 
 /// Looks samples up by id, and by family where ids repeat.

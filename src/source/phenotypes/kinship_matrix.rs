@@ -4,7 +4,7 @@ use super::SampleIndex;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
 use crate::source::genotypes::Individual;
-use crate::source::text::{Cell, Chunks, DecimalMark, Fields, Separator, SmallTable, is_blank};
+use crate::source::text::{Cell, Chunks, DecimalMark, Fields, Separator, WholeTable, is_blank};
 
 /// Of the largest entry. Programs round the two halves alike, so more is a different matrix.
 const ASYMMETRY: f64 = 1e-4;
@@ -20,8 +20,6 @@ pub struct KinshipMatrix {
 
 /// Each holds at least the entries up to the diagonal.
 type KinshipRows = Vec<Vec<f64>>;
-/// A family id, where there is one, and an individual's.
-type Id = (Option<String>, String);
 
 impl KinshipMatrix {
     pub fn read(path: &Resource, samples: &[Individual]) -> Result<Self> {
@@ -63,9 +61,9 @@ fn is_binary(path: &Resource) -> bool {
     path.to_string_lossy().ends_with(".grm.bin")
 }
 
-fn places(ids: &[Id], samples: &[Individual]) -> Result<Vec<Option<usize>>> {
+fn places(ids: &[Individual], samples: &[Individual]) -> Result<Vec<Option<usize>>> {
     let (index, mut places) = (SampleIndex::new(samples), vec![None; samples.len()]);
-    for (row, (family, id)) in ids.iter().enumerate() {
+    for (row, Individual { family, id }) in ids.iter().enumerate() {
         if let Some(sample) = index.find(family.as_deref(), id)?
             && places[sample].replace(row).is_some()
         {
@@ -76,13 +74,17 @@ fn places(ids: &[Id], samples: &[Individual]) -> Result<Vec<Option<usize>>> {
     Ok(places)
 }
 
-fn read_ids(path: &Resource) -> Result<Vec<Id>> {
-    let id = |mut fields: Vec<String>| {
-        fields.truncate(2);
-        let id = fields.pop().unwrap_or_default();
-        (fields.pop(), id)
+fn read_ids(path: &Resource) -> Result<Vec<Individual>> {
+    let table = WholeTable::without_header(path, 2)?;
+    let individual = |row: usize| {
+        let text = |column| table.text(row, column).to_owned();
+        if table.width(row) == 1 {
+            Individual { family: None, id: text(0) }
+        } else {
+            Individual { family: Some(text(0)), id: text(1) }
+        }
     };
-    Ok(SmallTable::without_header(path, 2)?.rows.into_iter().map(|row| id(row.fields)).collect())
+    Ok((0..table.row_count()).map(individual).collect())
 }
 
 /// The lower triangle, row by row, as little-endian 32-bit floats.
@@ -102,20 +104,19 @@ fn read_binary(path: &Resource, size: usize) -> Result<KinshipRows> {
 }
 
 /// The ids of a header or of a first column, and the numbers.
-fn read_text(path: &Resource) -> Result<(Option<Vec<Id>>, KinshipRows)> {
-    let (mut top, mut first_column, mut rows) = (None, Vec::new(), Vec::<Vec<f64>>::new());
+fn read_text(path: &Resource) -> Result<(Option<Vec<Individual>>, KinshipRows)> {
+    let (mut separator, mut header) = (Separator::Whitespace, Vec::new());
+    let (mut first_column, mut rows) = (Vec::new(), KinshipRows::new());
     for chunk in Chunks::open(path)? {
-        let chunk = chunk?;
-        for (_, line) in chunk.lines().filter(|(_, line)| !is_blank(line) && line[0] != b'#') {
-            let (separator, _) = top.get_or_insert_with(|| {
+        for (_, line) in chunk?.lines().filter(|(_, line)| !is_blank(line) && line[0] != b'#') {
+            if rows.is_empty() {
                 let splits = |separator: &Separator| separator.split(line).len() > 1;
-                let separator =
-                    Separator::ALL.into_iter().find(splits).unwrap_or(Separator::Whitespace);
-                (separator, separator.split(line.trim_ascii_end()))
-            });
-            let has_commas = *separator != Separator::Byte(b',') && line.contains(&b',');
+                separator = Separator::ALL.into_iter().find(splits).unwrap_or(separator);
+                header = separator.split(line.trim_ascii_end());
+            }
+            let has_commas = separator != Separator::Byte(b',') && line.contains(&b',');
             let mark = if has_commas { DecimalMark::Comma } else { DecimalMark::Point };
-            let mut fields = Fields::new(*separator, line);
+            let mut fields = Fields::new(separator, line);
             fields.split(line.trim_ascii_end(), usize::MAX);
             first_column.push(String::from_utf8_lossy(fields.get(0)).into_owned());
             let number =
@@ -123,8 +124,7 @@ fn read_text(path: &Resource) -> Result<(Option<Vec<Id>>, KinshipRows)> {
             rows.push(fields.iter().map(number).collect());
         }
     }
-    let (header, width) =
-        (top.unwrap_or((Separator::TAB, vec![])).1, rows.last().map_or(0, Vec::len));
+    let width = rows.last().map_or(0, Vec::len);
     // Ids may be numbers, so only the shape and the empty corner tell them from entries.
     let is_named =
         |first: &[f64]| first.iter().any(|entry| entry.is_nan() || entry.abs() >= LARGEST_ENTRY);
@@ -136,14 +136,17 @@ fn read_text(path: &Resource) -> Result<(Option<Vec<Id>>, KinshipRows)> {
     }
     let has_row_names = width == rows.len() + 1;
     if has_row_names {
-        rows.iter_mut().for_each(|row| drop(row.drain(..1)));
+        for row in &mut rows {
+            row.remove(0);
+        }
     }
     let names = if has_header {
         Some(header[header.len().saturating_sub(rows.len())..].to_vec())
     } else {
         has_row_names.then_some(first_column)
     };
-    Ok((names.map(|names| names.into_iter().map(|id| (None, id)).collect()), rows))
+    let individual = |id| Individual { id, family: None };
+    Ok((names.map(|names| names.into_iter().map(individual).collect()), rows))
 }
 
 fn check_shape(rows: &[Vec<f64>], size: usize) -> Result<()> {

@@ -13,7 +13,9 @@ pub struct LevelCounts<'a>(BTreeMap<&'a str, usize>);
 impl<'a> LevelCounts<'a> {
     pub fn of(labels: impl Iterator<Item = &'a str>) -> Self {
         let mut counts = BTreeMap::new();
-        labels.for_each(|label| *counts.entry(label).or_default() += 1);
+        for label in labels {
+            *counts.entry(label).or_default() += 1;
+        }
         Self(counts)
     }
 

@@ -76,7 +76,7 @@ impl Phenotypes {
         let families = families(request.families, &tables, samples)?;
         let mut singleton_levels = Vec::new();
         for (name, covariate) in &covariates {
-            let levels = covariate.level_counts(kept.iter().copied());
+            let levels = covariate.level_counts(&kept);
             singleton_levels.extend(levels.singletons().map(|level| format!("{name} = {level}")));
         }
         Ok(Self {
@@ -100,7 +100,7 @@ fn design(covariates: &[(&str, Covariate)], kept: &[usize]) -> Result<Vec<(Strin
     let mut columns = Vec::new();
     for (name, covariate) in covariates {
         let room = MOST_COVARIATES + 1 - columns.len();
-        columns.extend(covariate.columns(name, kept).take(room));
+        columns.extend(covariate.columns(name, kept, room));
         if columns.len() > MOST_COVARIATES {
             return Err(Diagnostic::new(format!(
                 "with `{name}` the covariates need more than the limit of {MOST_COVARIATES} \

@@ -73,7 +73,9 @@ fn forget_floored_p(checks: &mut [RowCheck]) {
     let Some(least) = checks.iter().filter_map(ln_p).reduce(f64::min) else { return };
     let is_least = |check: &RowCheck| ln_p(check) == Some(least);
     if may_be_floor(least) && checks.iter().filter(|check| is_least(check)).count() > 1 {
-        checks.iter_mut().filter(|check| is_least(check)).for_each(|check| check.ln_p = None);
+        for check in checks.iter_mut().filter(|check| is_least(check)) {
+            check.ln_p = None;
+        }
     }
 }
 

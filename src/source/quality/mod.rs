@@ -34,7 +34,7 @@ pub struct Quality {
 }
 
 /// One feature's usable rows.
-pub(super) struct Rows<'a> {
+pub(super) struct UsableRows<'a> {
     pub z: &'a mut [f64],
     pub se: Option<&'a mut [f64]>,
     pub frequency: Option<&'a [f64]>,
@@ -45,7 +45,11 @@ pub(super) struct Rows<'a> {
 
 impl Quality {
     /// Mends the rows where that is possible, and says what is still wrong.
-    pub(super) fn of(mut rows: Rows<'_>, mut lost: Vec<LostRow>, reporting: Reporting) -> Self {
+    pub(super) fn of(
+        mut rows: UsableRows<'_>,
+        mut lost: Vec<LostRow>,
+        reporting: Reporting,
+    ) -> Self {
         let mut quality = Self::default();
         if let Some(se) = &mut rows.se {
             mend::mend(rows.z, se, &mut rows.checks, &mut lost, reporting);

@@ -13,21 +13,23 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
 use crate::resource::{OpenFile, Resource};
 use crate::source::format::Layout;
-use crate::source::rows::Task;
 use crate::source::text::{BGZF_BLOCK_BYTES, Chunks, Members, Place, ends_like_bgzf};
 use crate::spec::Role;
 
 const END_BLOCK_BYTES: u64 = 28;
 
-pub(super) struct Index {
+pub struct Index {
     path: Resource,
     bins: Box<dyn BinningIndex + Send + Sync>,
     chromosomes: Vec<Option<Chromosome>>,
+    /// Where the indexed rows start and end.
+    start: VirtualPosition,
+    end: VirtualPosition,
 }
 
 impl Index {
-    /// The index beside a file, if there is one on the columns that are read as its sites.
-    pub fn beside(data: &Resource, text: &Delimited, layout: &Layout) -> Result<Option<Self>> {
+    /// The index beside a file, if it has one.
+    pub fn read(data: &Resource) -> Result<Option<Self>> {
         let candidates = ["tbi", "csi"].map(|extension| data.with_added_extension(extension));
         let Some(path) = candidates.iter().find(|path| path.is_file()).cloned() else {
             return Ok(None);
@@ -44,6 +46,31 @@ impl Index {
         };
         let (bins, [start, end]) = guarded(read).map_err(|symptom| stale(&path, &symptom))?;
         let Some(header) = bins.header() else { return Ok(None) };
+        let names = header.reference_sequence_names().iter();
+        let chromosomes = names.map(|it| Chromosome::parse(&String::from_utf8_lossy(it))).collect();
+        Ok(Some(Self { path, bins, chromosomes, start, end }))
+    }
+
+    /// Refuses an index that was made for another version of the data.
+    pub fn check_is_fresh(&self, data: &Resource) -> Result<()> {
+        if covers_whole_file(data, self.end).unwrap_or(false) {
+            return Ok(());
+        }
+        // The data's own damage is the likelier cause, and reading them names it.
+        if !data.is_online() {
+            Chunks::open(data)?.try_for_each(|chunk| chunk.map(drop))?;
+        }
+        Err(self.stale("it does not end where the data end"))
+    }
+
+    /// The index beside a table, if there is one on the columns that are read as its sites.
+    pub(super) fn beside(
+        data: &Resource,
+        text: &Delimited,
+        layout: &Layout,
+    ) -> Result<Option<Self>> {
+        let Some(index) = Self::read(data)? else { return Ok(None) };
+        let Some(header) = index.bins.header() else { return Ok(None) };
         let indexed_columns =
             [header.reference_sequence_name_index(), header.start_position_index()].map(Some);
         if indexed_columns
@@ -51,23 +78,17 @@ impl Index {
         {
             return Ok(None);
         }
-        if !covers_whole_file(data, end).unwrap_or(false) {
-            // The data's own damage is the likelier cause, and reading them names it.
-            if !data.is_online() {
-                Chunks::open(data)?.try_for_each(|chunk| chunk.map(drop))?;
-            }
-            return Err(stale(&path, "it does not end where the data end"));
-        }
+        index.check_is_fresh(data)?;
         // `tabix -S` skips lines at the top, and `tabix -c` those that open with some character.
         let comment = char::from(header.line_comment_prefix());
         let sample = &layout.header.sample;
         let skips_sampled_rows =
             comment != '#' && (0..sample.len()).any(|row| sample.cell(row, 0).starts_with(comment));
         let skipped =
-            text_before(data, start).map_err(|error| Diagnostic::io("read", data, &error))?;
+            text_before(data, index.start).map_err(|error| Diagnostic::io("read", data, &error))?;
         if skips_sampled_rows || text.holds_a_row(&skipped) {
             return Err(Diagnostic::new("the index leaves out some rows of the table")
-                .in_file(&path)
+                .in_file(&index.path)
                 .remedy(
                     "make it again, with `-S` or `-c` set so that tabix skips only the header",
                 ));
@@ -75,20 +96,16 @@ impl Index {
         if comment != '#' && !layout.name(0).starts_with(comment) {
             return Ok(None);
         }
-        let chromosomes = header
-            .reference_sequence_names()
-            .iter()
-            .map(|name| Chromosome::parse(&String::from_utf8_lossy(name)))
-            .collect();
-        Ok(Some(Self { path, bins, chromosomes }))
+        Ok(Some(index))
     }
 
-    /// Whole lines, once each, that include every row of the regions.
+    /// Whole lines, once each, that include every row of the regions. `meant_by` gives the
+    /// chromosome that a name in the file stands for.
     pub fn open(
         &self,
         data: &Resource,
         regions: &[Region],
-        task: Task<'_>,
+        meant_by: &dyn Fn(Chromosome) -> Chromosome,
     ) -> Result<Box<dyn Read + Send>> {
         let furthest = (1_usize
             << (u32::from(self.bins.min_shift()) + 3 * u32::from(self.bins.depth())).min(32))
@@ -97,7 +114,7 @@ impl Index {
             noodles_core::Position::new(at.clamp(1, furthest.max(1)))
                 .unwrap_or(noodles_core::Position::MIN)
         };
-        let meant = |written: &Option<Chromosome>| Some(task.chromosome_meant_by(written.clone()?));
+        let meant = |written: &Option<Chromosome>| written.clone().map(meant_by);
         let chromosomes: Vec<_> = self.chromosomes.iter().map(meant).collect();
         let mut chunks = Vec::new();
         for region in regions {

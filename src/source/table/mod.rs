@@ -6,11 +6,11 @@ mod guard;
 mod index;
 mod text_extract;
 mod vcf;
-mod whole;
 mod workbook;
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indexmap::IndexMap;
@@ -18,22 +18,21 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use self::columnar::Columnar;
 use self::delimited::Delimited;
-use self::index::Index;
+pub(super) use self::index::Index;
 use self::text_extract::TextExtract;
-pub use self::whole::WholeTable;
 use super::format::{Layout, Route, is_column_name};
-use super::rows::{RowsRead, Task, check_plausibility};
-use super::text::Chunks;
+use super::rows::{Extent, ReadPlan, RowsRead, Selection, Task, check_plausibility};
+use super::text::{Chunks, WholeTable};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
-use crate::genome::Build;
+use crate::genome::{Build, Chromosome};
 use crate::resource::{Extract, Resource, RowCounts};
-use crate::spec::{Role, SourceSpec, Table};
+use crate::spec::{Role, SourceSpec, TableSpec};
 
 /// A worksheet may have 16,384.
 const MOST_COLUMNS: usize = 20_000;
 
 /// Receives the rows of each stretch with its number in the file, from any thread.
-pub type Sink<'a> = &'a (dyn Fn(usize, RowsRead) -> Result<()> + Sync);
+pub type RowSink<'a> = &'a (dyn Fn(usize, RowsRead) -> Result<()> + Sync);
 
 /// What the spec adds to what the header says.
 #[derive(Clone, Copy)]
@@ -44,7 +43,7 @@ pub struct Hints<'a> {
 }
 
 impl<'a> Hints<'a> {
-    pub fn of(spec: &'a SourceSpec, table: &'a Table) -> Self {
+    pub fn of(spec: &'a SourceSpec, table: &'a TableSpec) -> Self {
         Self { columns: &table.columns, sheet: table.sheet.as_deref(), build: spec.build.as_ref() }
     }
 }
@@ -52,52 +51,80 @@ impl<'a> Hints<'a> {
 pub struct TableFile {
     path: Resource,
     pub layout: Layout,
-    body: Body,
+    container: Container,
 }
 
-enum Body {
-    Text(Delimited, Option<Index>),
-    /// A worksheet as tab-separated text, a line for each of its rows.
-    Sheet(Delimited, std::sync::Arc<[u8]>),
+enum Container {
+    Text(TextTable),
     Columns(Columnar),
+}
+
+struct TextTable {
+    table: Delimited,
+    index: Option<Index>,
+    /// A worksheet as tab-separated text, a line for each of its rows.
+    sheet: Option<Arc<[u8]>>,
+}
+
+impl TextTable {
+    fn all_lines(&self, path: &Resource) -> Result<Chunks> {
+        chunks_of(path, self.sheet.clone())
+    }
+
+    /// The lines that the index finds for a task. `None` where the whole file must be read.
+    fn indexed_lines(&self, path: &Resource, task: Task<'_>) -> Result<Option<Chunks>> {
+        let (Some(index), Some(regions), None) = (&self.index, task.selection.bounds(), task.chain)
+        else {
+            return Ok(None);
+        };
+        let lines = index.open(path, regions, &|written| task.chromosome_meant_by(written))?;
+        Ok(Some(Chunks::new(lines, path)))
+    }
+
+    fn scan(&self, path: &Resource, task: Task<'_>, sink: RowSink<'_>) -> Result<()> {
+        let read = |lines, sink| in_parallel(lines, sink, |chunk| self.table.parse(&chunk, task));
+        let Some((index, lines)) = self.index.as_ref().zip(self.indexed_lines(path, task)?) else {
+            return read(self.all_lines(path)?, sink);
+        };
+        let Err(error) = read(lines, sink) else { return Ok(()) };
+        if path.is_online() {
+            return Err(error.without_line());
+        }
+        // An index does not know line numbers, so find the same error from the top. If the rows
+        // are sound when they are read from there, the index is at fault.
+        read(self.all_lines(path)?, &|_, _| Ok(()))?;
+        Err(index.stale(error.cause()))
+    }
 }
 
 impl TableFile {
     /// Reads the header and the first rows.
     pub fn open(path: &Resource, hints: Hints<'_>) -> Result<Self> {
-        let (header, mut body) = match Container::of(path)? {
-            Container::Columns => {
-                let (header, columnar) = Columnar::open(path)?;
-                (header, Body::Columns(columnar))
-            }
-            Container::Workbook => {
-                let text: std::sync::Arc<[u8]> =
-                    workbook::sheet_as_text(path, hints.sheet, &is_column_name)?.into();
-                let (header, delimited) =
-                    Delimited::open(sheet_chunks(&text, path), path, hints.columns)?;
-                (header, Body::Sheet(delimited, text))
-            }
-            Container::Text => Delimited::open(Chunks::open(path)?, path, hints.columns)
-                .map(|(header, delimited)| (header, Body::Text(delimited, None)))?,
+        let (header, mut container) = if Columnar::opens_with(&magic(path)?) {
+            let (header, columnar) = Columnar::open(path)?;
+            (header, Container::Columns(columnar))
+        } else {
+            let sheet = worksheet_text(path, hints.sheet, &is_column_name)?.map(Arc::from);
+            let (header, table) =
+                Delimited::open(chunks_of(path, sheet.clone())?, path, hints.columns)?;
+            (header, Container::Text(TextTable { table, index: None, sheet }))
         };
-        let layout = Layout::new(header, hints.columns, hints.build)
-            .and_then(|layout| check_plausibility(&layout).map(|()| layout));
-        let layout =
-            layout.map_err(|error| error.of_kind(ErrorKind::Header)).map_err(
-                |error| match &body {
-                    Body::Text(delimited, _) | Body::Sheet(delimited, _) => {
-                        error.in_file(path).at_line(delimited.header_line())
-                    }
-                    Body::Columns(_) => error.in_file(path),
-                },
-            )?;
+        let at_header = |error: Diagnostic| {
+            let error = error.of_kind(ErrorKind::Header).in_file(path);
+            match &container {
+                Container::Text(text) => error.at_line(text.table.header_line()),
+                Container::Columns(_) => error,
+            }
+        };
+        let layout = Layout::new(header, hints.columns, hints.build).map_err(at_header)?;
+        check_plausibility(&layout).map_err(at_header)?;
         // A fitted region reaches past the locus by an amount that only its rows tell.
-        if let (Body::Text(text, index), false) =
-            (&mut body, matches!(layout.route, Route::Signals(_)))
+        if let Container::Text(text @ TextTable { sheet: None, .. }) = &mut container
+            && !matches!(layout.route, Route::Signals(_))
         {
-            *index = Index::beside(path, text, &layout)?;
+            text.index = Index::beside(path, &text.table, &layout)?;
         }
-        Ok(Self { path: path.clone(), layout, body })
+        Ok(Self { path: path.clone(), layout, container })
     }
 
     pub fn path(&self) -> &Path {
@@ -110,35 +137,14 @@ impl TableFile {
     }
 
     pub fn is_indexed(&self) -> bool {
-        matches!(self.body, Body::Text(_, Some(_)))
+        matches!(self.container, Container::Text(TextTable { index: Some(_), .. }))
     }
 
     /// Reads the rows that the task selects, through the index where that helps.
-    pub fn scan(&self, task: Task<'_>, sink: Sink<'_>) -> Result<()> {
-        let read = |delimited: &Delimited, chunks, sink| {
-            in_parallel(chunks, sink, |chunk| delimited.parse(&chunk, task))
-        };
-        let result = match (&self.body, task.selection.bounds().filter(|_| task.chain.is_none())) {
-            (Body::Text(delimited, Some(index)), Some(regions)) => {
-                let chunks = Chunks::new(index.open(&self.path, regions, task)?, &self.path);
-                // An index does not know line numbers, so find the same error from the top.
-                read(delimited, chunks, sink).map_err(|error| {
-                    if self.path.is_online() {
-                        return error.without_line();
-                    }
-                    match Chunks::open(&self.path)
-                        .and_then(|chunks| read(delimited, chunks, &|_, _| Ok(())))
-                    {
-                        Err(with_line) => with_line,
-                        Ok(()) => index.stale(error.cause()),
-                    }
-                })
-            }
-            (Body::Text(delimited, _), _) => read(delimited, Chunks::open(&self.path)?, sink),
-            (Body::Sheet(delimited, text), _) => {
-                read(delimited, sheet_chunks(text, &self.path), sink)
-            }
-            (Body::Columns(columnar), _) => {
+    pub fn scan(&self, task: Task<'_>, sink: RowSink<'_>) -> Result<()> {
+        let result = match &self.container {
+            Container::Text(text) => text.scan(&self.path, task, sink),
+            Container::Columns(columnar) => {
                 let stretches = columnar.stretches_for(&self.path, task);
                 stretches.and_then(|it| in_parallel(it, sink, |stretch| stretch.parse(task)))
             }
@@ -146,40 +152,45 @@ impl TableFile {
         result.map_err(|error| error.in_file(&self.path))
     }
 
+    /// Reads one extent as the file has it, with no liftover and all features. `chromosome` is the
+    /// one that a `{chr}` path gives.
+    pub fn scan_as_written(
+        &self,
+        extent: Extent,
+        plan: &ReadPlan,
+        chromosome: Option<&Chromosome>,
+        sink: RowSink<'_>,
+    ) -> Result<()> {
+        let (layout, selection) = (&self.layout, &Selection::new(&[extent]));
+        self.scan(Task { layout, selection, plan, chain: None, features: &[], chromosome }, sink)
+    }
+
     /// How the name of this file's extract ends.
     pub fn extract_extension(&self) -> &'static str {
-        match &self.body {
-            Body::Text(..) => "gz",
-            Body::Sheet(..) => "tsv.gz",
-            Body::Columns(Columnar::Parquet(_)) => "parquet",
-            Body::Columns(Columnar::Arrow(_)) => "arrows",
+        match &self.container {
+            Container::Text(TextTable { sheet: None, .. }) => "gz",
+            Container::Text(_) => "tsv.gz",
+            Container::Columns(Columnar::Parquet(_)) => "parquet",
+            Container::Columns(Columnar::Arrow(_)) => "arrows",
         }
     }
 
     /// Writes the header, the `first_rows`, and the rows that any task selects. The last task
     /// selects the most.
     pub fn extract(&self, tasks: &[Task<'_>], first_rows: usize, to: &Path) -> Result<RowCounts> {
-        let (table, index) = match &self.body {
-            Body::Columns(table) => {
+        let text = match &self.container {
+            Container::Text(text) => text,
+            Container::Columns(table) => {
                 return columnar::write_extract(table, &self.path, tasks, first_rows, to);
             }
-            Body::Text(table, index) => (table, index.as_ref()),
-            Body::Sheet(table, _) => (table, None),
-        };
-        let from_the_top = || match &self.body {
-            Body::Sheet(_, text) => Ok(sheet_chunks(text, &self.path)),
-            _ => Chunks::open(&self.path),
         };
         Extract::fill(to, true, |out| {
-            let mut extract = TextExtract { table, tasks, out };
-            let top = extract.copy_top(from_the_top()?, first_rows)?;
+            let mut extract = TextExtract { table: &text.table, tasks, out };
+            let top = extract.copy_top(text.all_lines(&self.path)?, first_rows)?;
             let Some(&task) = tasks.last() else { return Ok(RowCounts::default()) };
-            match index.zip(task.selection.bounds().filter(|_| task.chain.is_none())) {
-                Some((index, regions)) => {
-                    let rows = Chunks::new(index.open(&self.path, regions, task)?, &self.path);
-                    extract.copy_indexed(rows, &top).map(|()| RowCounts::default())
-                }
-                None => extract.copy_streamed(from_the_top()?, &top),
+            match text.indexed_lines(&self.path, task)? {
+                Some(lines) => extract.copy_indexed(lines, &top).map(|()| RowCounts::default()),
+                None => extract.copy_streamed(text.all_lines(&self.path)?, &top),
             }
         })
     }
@@ -191,19 +202,14 @@ pub fn read_whole(
     sheet: Option<&str>,
     is_known: &dyn Fn(&str) -> bool,
 ) -> Result<WholeTable> {
-    match Container::of(path)? {
-        Container::Columns => {
-            let (header, columnar) = Columnar::open(path)?;
-            let most = whole::MOST_CELLS / header.names.len().max(1) + 1;
-            let rows = columnar.text_rows(path, most).map_err(|error| error.in_file(path))?;
-            WholeTable::of_rows(path, header.names, rows)
-        }
-        Container::Workbook => {
-            let text = workbook::sheet_as_text(path, sheet, is_known)?.into();
-            WholeTable::of_text(sheet_chunks(&text, path), path, is_known)
-        }
-        Container::Text => WholeTable::of_text(Chunks::open(path)?, path, is_known),
+    if Columnar::opens_with(&magic(path)?) {
+        let (header, columnar) = Columnar::open(path)?;
+        let most = WholeTable::MOST_CELLS / header.names.len().max(1) + 1;
+        let rows = columnar.text_rows(path, most).map_err(|error| error.in_file(path))?;
+        return WholeTable::of_rows(path, header.names, rows);
     }
+    let sheet = worksheet_text(path, sheet, is_known)?.map(Arc::from);
+    WholeTable::of_text(chunks_of(path, sheet)?, path, is_known)
 }
 
 /// The sheet that [`read_whole`] reads, as text. `None` for a file that is no workbook.
@@ -212,29 +218,15 @@ pub fn worksheet_text(
     sheet: Option<&str>,
     is_known: &dyn Fn(&str) -> bool,
 ) -> Result<Option<Vec<u8>>> {
-    match Container::of(path)? {
-        Container::Workbook => workbook::sheet_as_text(path, sheet, is_known).map(Some),
-        Container::Text | Container::Columns => Ok(None),
+    let is_workbook =
+        matches!(magic(path)?[..], [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..]);
+    if !is_workbook {
+        return Ok(None);
     }
+    workbook::sheet_as_text(path, sheet, is_known).map(Some)
 }
 
-/// What holds a table, as its first bytes tell.
-enum Container {
-    Text,
-    Workbook,
-    Columns,
-}
-
-impl Container {
-    fn of(path: &Resource) -> Result<Self> {
-        Ok(match &magic(path)?[..] {
-            magic if Columnar::opens_with(magic) => Self::Columns,
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Self::Workbook,
-            _ => Self::Text,
-        })
-    }
-}
-
+/// The first bytes of a file, which tell its format.
 fn magic(path: &Resource) -> Result<Vec<u8>> {
     let mut magic = Vec::new();
     let start = path.open().and_then(|file| file.take(8).read_to_end(&mut magic));
@@ -242,14 +234,18 @@ fn magic(path: &Resource) -> Result<Vec<u8>> {
     Ok(magic)
 }
 
-fn sheet_chunks(text: &std::sync::Arc<[u8]>, path: &Path) -> Chunks {
-    Chunks::new(Box::new(std::io::Cursor::new(text.clone())), path)
+/// The lines of a workbook's `sheet`, or else those of a text file.
+fn chunks_of(path: &Resource, sheet: Option<Arc<[u8]>>) -> Result<Chunks> {
+    match sheet {
+        Some(text) => Ok(Chunks::new(Box::new(std::io::Cursor::new(text)), path)),
+        None => Chunks::open(path),
+    }
 }
 
 /// One thread fetches the next stretch while the others parse. The earliest error wins.
 fn in_parallel<T: Send>(
     stretches: impl Iterator<Item = Result<T>> + Send,
-    sink: Sink<'_>,
+    sink: RowSink<'_>,
     parse: impl Fn(T) -> Result<RowsRead> + Sync,
 ) -> Result<()> {
     let has_failed = AtomicBool::new(false);

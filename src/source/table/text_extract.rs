@@ -2,16 +2,11 @@
 
 use std::io::Write;
 
-use rayon::prelude::*;
-
 use super::delimited::Delimited;
 use crate::diagnostic::Result;
-use crate::resource::{RowCounts, unwritable_extract};
+use crate::resource::{RowCounts, write_line};
 use crate::source::rows::{RowFilter, Task};
-use crate::source::text::{Chunk, Chunks, is_blank, is_comment};
-
-/// Chunks in memory at once.
-const BATCH: usize = 16;
+use crate::source::text::{Chunk, Chunks, is_blank, is_comment, parse_in_parallel};
 
 pub(super) struct TextExtract<'a> {
     pub table: &'a Delimited,
@@ -41,11 +36,11 @@ impl TextExtract<'_> {
                     }
                     rows += usize::from(is_row(line));
                 }
-                self.write(line)?;
+                write_line(self.out, line)?;
                 copied.last_line = number;
             }
             let (wanted, _) = select(self.table, self.tasks, &chunk, self.table.header_line());
-            copied.wanted += wanted.partition_point(|&(number, _)| number <= copied.last_line);
+            copied.wanted += wanted.partition_point(|(number, _)| *number <= copied.last_line);
             if rows == first_rows && copied.last_line >= self.table.header_line() {
                 break;
             }
@@ -75,56 +70,48 @@ impl TextExtract<'_> {
         mut is_new: impl FnMut(u64) -> bool,
     ) -> Result<RowCounts> {
         let (table, tasks, mut counts) = (self.table, self.tasks, RowCounts::default());
-        let mut next_batch = || chunks.by_ref().take(BATCH).collect::<Result<Vec<Chunk>>>();
-        let mut batch = next_batch()?;
-        while !batch.is_empty() {
-            let (next, selected): (_, Vec<_>) = rayon::join(&mut next_batch, || {
-                batch.par_iter().map(|chunk| select(table, tasks, chunk, header_line)).collect()
-            });
-            for (lines, more) in selected {
-                counts += more;
-                for (number, line) in lines {
-                    if is_new(number) {
-                        self.write(line)?;
-                    }
+        let parse = |chunk: &Chunk| Ok(select(table, tasks, chunk, header_line));
+        parse_in_parallel(&mut chunks, &parse, &mut |(lines, more)| {
+            counts += more;
+            for (number, line) in lines {
+                if is_new(number) {
+                    write_line(self.out, &line)?;
                 }
             }
-            batch = next?;
-        }
+            Ok(())
+        })?;
         Ok(counts)
-    }
-
-    fn write(&mut self, line: &[u8]) -> Result<()> {
-        let ending: &[u8] = if line.ends_with(b"\n") { b"" } else { b"\n" };
-        let written = self.out.write_all(line).and_then(|()| self.out.write_all(ending));
-        written.map_err(unwritable_extract)
     }
 }
 
-/// A line's number, and its text with its ending.
-type NumberedLine<'a> = (u64, &'a [u8]);
-
-fn select<'a>(
+/// The wanted lines of a chunk with their numbers, and how many rows belong to no region.
+fn select(
     table: &Delimited,
     tasks: &[Task<'_>],
-    chunk: &'a Chunk,
+    chunk: &Chunk,
     header_line: u64,
-) -> (Vec<NumberedLine<'a>>, RowCounts) {
-    let mut rows = Vec::from_iter(
+) -> (Vec<(u64, Vec<u8>)>, RowCounts) {
+    let rows = Vec::from_iter(
         whole_lines(chunk).filter(|&(number, line)| number > header_line && is_row(line)),
     );
     let mut filter = RowFilter::new(tasks);
     table.show_to(&mut filter, chunk, rows.iter().map(|&(_, line)| line));
-    let mut needed = filter.needed().into_iter();
-    rows.retain(|_| needed.next() == Some(true));
-    (rows, filter.counts())
+    let mut wanted = Vec::new();
+    for ((number, line), is_needed) in rows.into_iter().zip(filter.needed()) {
+        if is_needed {
+            wanted.push((number, line.to_vec()));
+        }
+    }
+    (wanted, filter.counts())
 }
 
-fn whole_lines(chunk: &Chunk) -> impl Iterator<Item = NumberedLine<'_>> {
+/// Unlike [`Chunk::lines`], this leaves a carriage return on its line.
+fn whole_lines(chunk: &Chunk) -> impl Iterator<Item = (u64, &[u8])> {
     let ends = memchr::memchr_iter(b'\n', &chunk.bytes).map(|at| at + 1).chain([chunk.bytes.len()]);
     let mut start = 0;
     let lines = ends.map(move |end| &chunk.bytes[std::mem::replace(&mut start, end)..end]);
-    (chunk.first_line..).zip(lines.filter(|line| !line.is_empty()))
+    let lines = lines.filter(|line| !line.is_empty());
+    (chunk.first_line..).zip(lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line)))
 }
 
 fn is_row(line: &[u8]) -> bool {

@@ -87,7 +87,7 @@ fn only_table(
     match (best, rival) {
         (Some((_, first, _)), Some(second)) => {
             Err(Diagnostic::new(format!("the sheets `{first}` and `{second}` both hold a table"))
-                .remedy(format!("say which to read, as `sheet: {first}`")))
+                .remedy(format!("say which to read, as `sheet: {first}`, or save it by itself")))
         }
         (best, _) => Ok(best.map(|(.., text)| text).unwrap_or_default()),
     }

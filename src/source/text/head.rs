@@ -20,59 +20,69 @@ pub struct Head {
     pub sample: Vec<Vec<String>>,
 }
 
+/// A line that might be the header, as one separator splits it.
+struct HeaderCandidate {
+    head: Head,
+    known_names: usize,
+    /// Whether it has several names, and is as wide as the row under it.
+    fits: bool,
+}
+
+impl HeaderCandidate {
+    fn new(
+        (line, text): (u64, &[u8]),
+        first_row: Option<&[u8]>,
+        separator: Separator,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Self {
+        let mut names = separator.split(text.strip_prefix(b"#").unwrap_or(text));
+        let known_names = names.iter().filter(|name| is_known(name)).count();
+        let mut fits = filled(&names) > 1;
+        if let Some(row) = first_row.map(|row| separator.split(row)) {
+            // R's write.table leaves the column of row names out of the header.
+            if row.len() == names.len() + 1 && filled(&row) == row.len() {
+                names.insert(0, String::new());
+            }
+            fits &= row.len() == names.len() || filled(&row) == filled(&names);
+        }
+        let (decimal_mark, sample) = Default::default();
+        Self { head: Head { names, line, separator, decimal_mark, sample }, known_names, fits }
+    }
+
+    fn beats(&self, rival: &Self) -> bool {
+        // Between lines, a title has fewer known names than the header, however wide it is. Between
+        // separators, two known names are enough, and then the width decides.
+        let most = if self.head.line == rival.head.line { 2 } else { usize::MAX };
+        (self.known_names.min(most), self.fits) > (rival.known_names.min(most), rival.fits)
+    }
+}
+
 impl Head {
     /// Finds the header in the first part of a text: the line, and the separator, that give
     /// the most names for which `is_known` holds. Titles and comments may stand above it.
     pub fn find(text: &[u8], is_known: impl Fn(&str) -> bool) -> Option<Self> {
-        let candidates =
-            lines(text).enumerate().filter(|(_, line)| !line.starts_with(b"##") && !is_blank(line));
-        let mut best: Option<((bool, usize), Self)> = None;
-        let top: Vec<(usize, &[u8])> = candidates.take(MOST_TITLE_LINES + SAMPLE_ROWS).collect();
-        for (place, &(index, line)) in top.iter().enumerate().take(MOST_TITLE_LINES) {
-            let rows =
-                || top[place + 1..].iter().map(|(_, row)| *row).filter(|row| !is_comment(row));
+        let top = (1..).zip(lines(text)).filter(|(_, it)| !it.starts_with(b"##") && !is_blank(it));
+        let top: Vec<(u64, &[u8])> = top.take(MOST_TITLE_LINES + SAMPLE_ROWS).collect();
+        let rows_under = |header: u64| {
+            let rows = top.iter().filter(move |(line, row)| *line > header && !is_comment(row));
+            rows.map(|(_, row)| *row)
+        };
+        let mut best: Option<HeaderCandidate> = None;
+        for &line in top.iter().take(MOST_TITLE_LINES) {
+            let first_row = rows_under(line.0).next();
             for separator in Separator::ALL {
-                let mut names = separator.split(line.strip_prefix(b"#").unwrap_or(line));
-                let known = names.iter().filter(|name| is_known(name)).count();
-                let first_row = rows().next().map(|row| separator.split(row));
-                // R's write.table leaves the column of row names out of the header.
-                let has_row_names = first_row.as_ref().is_some_and(|row| {
-                    row.len() == names.len() + 1 && row.last().is_some_and(|last| !last.is_empty())
-                });
-                let fits = has_row_names
-                    || first_row.is_none_or(|row| {
-                        row.len() == names.len() || filled(&row) == filled(&names)
-                    });
-                // A title that happens to be as wide as a row has fewer known names than the header.
-                let score = (fits && filled(&names) > 1, known);
-                let is_better = best.as_ref().is_none_or(|(held, head)| {
-                    if head.line == index as u64 + 1 {
-                        (known.min(2), score.0) > (held.1.min(2), held.0)
-                    } else {
-                        (known, score.0) > (held.1, held.0)
-                    }
-                });
-                if is_better {
-                    if has_row_names {
-                        names.insert(0, String::new());
-                    }
-                    let head = Self {
-                        names,
-                        line: index as u64 + 1,
-                        separator,
-                        decimal_mark: DecimalMark::Point,
-                        sample: Vec::new(),
-                    };
-                    best = Some((score, head));
+                let candidate = HeaderCandidate::new(line, first_row, separator, &is_known);
+                if best.as_ref().is_none_or(|best| candidate.beats(best)) {
+                    best = Some(candidate);
                 }
             }
-            if best.as_ref().is_some_and(|((fits, known), _)| *fits && *known >= 3) {
+            if best.as_ref().is_some_and(|best| best.fits && best.known_names >= 3) {
                 break;
             }
         }
-        let (_, mut head) = best?;
-        let rows = top.iter().filter(|(index, row)| *index as u64 >= head.line && !is_comment(row));
-        head.sample = rows.take(SAMPLE_ROWS).map(|(_, row)| head.separator.split(row)).collect();
+        let mut head = best?.head;
+        let rows = rows_under(head.line).take(SAMPLE_ROWS);
+        head.sample = rows.map(|row| head.separator.split(row)).collect();
         head.decimal_mark =
             DecimalMark::of(head.sample.iter().take(20).flatten().map(String::as_str));
         Some(head)

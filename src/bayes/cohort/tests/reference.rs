@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use crate::source::text::SmallTable;
+use crate::source::{WholeTable, read_whole};
 
 pub fn path(name: &str) -> PathBuf {
     PathBuf::from(std::env::var("COLOC_REPORT_TEST_DATA").unwrap()).join("models").join(name)
 }
 
-pub struct Table(SmallTable);
+pub struct Table(WholeTable);
 
 impl Table {
     pub fn read(name: &str) -> Self {
-        Self(SmallTable::with_header(&path(name).into(), |_| false).unwrap())
+        Self(read_whole(&path(name).into(), None, &|_| false).unwrap())
     }
 
     pub fn names(&self) -> &[String] {
@@ -20,7 +20,7 @@ impl Table {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.0.rows.iter().map(|row| Row { names: &self.0.names, fields: &row.fields })
+        (0..self.0.row_count()).map(|row| Row { table: &self.0, row })
     }
 
     pub fn numbers(&self, name: &str) -> Vec<f64> {
@@ -30,13 +30,13 @@ impl Table {
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    names: &'a [String],
-    fields: &'a [String],
+    table: &'a WholeTable,
+    row: usize,
 }
 
 impl<'a> Row<'a> {
     pub fn text(&self, name: &str) -> &'a str {
-        &self.fields[self.names.iter().position(|own| own == name).expect(name)]
+        self.table.text(self.row, self.table.place_of(name).expect(name))
     }
 
     pub fn number(&self, name: &str) -> f64 {
@@ -46,7 +46,7 @@ impl<'a> Row<'a> {
     #[track_caller]
     pub fn expect(&self, name: &str, got: f64, tolerance: f64) {
         let expected = self.number(name);
-        let row = &self.fields[..self.fields.len().min(6)];
+        let row = Vec::from_iter((0..6).map(|column| self.table.text(self.row, column)));
         assert!(is_close(got, expected, tolerance), "{name} is {got}, not {expected}, in {row:?}");
     }
 }

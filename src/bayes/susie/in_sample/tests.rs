@@ -29,7 +29,7 @@ fn fits_are_those_of_susier() {
         for mut signal in found.signals {
             let set = sets.iter().find(|set| set["effect"] == signal.number).unwrap();
             signal.members.sort_unstable();
-            let ids = signal.members.iter().map(|&member| &*variants.rows[member].fields[0]);
+            let ids = signal.members.iter().map(|&member| variants.text(member, 0));
             assert_eq!(set["variants"], serde_json::json!(ids.collect::<Vec<_>>()));
             assert_close([signal.purity], &[set["min_abs_corr"].as_f64().unwrap()], 1e-8);
             let lbf = column(&variants, &format!("lbf_L{}", signal.number));
