@@ -54,7 +54,7 @@ priors:
         .unwrap();
 }
 
-#[divan::bench(args = ["value: 0.15", "value: 0.15, range: [0.1, 0.3]", "value: 0.15, range: [0.05, 0.5]"], sample_count = 3)]
+#[divan::bench(args = ["value: 0.15", "value: 0.15, range: [0.1, 0.3]", "value: 0.15, range: [0.05, 0.5]", "value: 0.15, range: [0.01, 1]"], sample_count = 3)]
 fn on_both_traits(bencher: Bencher, effect_sd: &str) {
     let folder = study();
     bencher.bench_local(|| scan(folder.path(), effect_sd));

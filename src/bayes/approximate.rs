@@ -1,6 +1,7 @@
 //! Wakefield's approximate Bayes factor.
 
-use super::EffectModel;
+use super::{EffectModel, LnFactors};
+use crate::numeric::simd;
 
 /// z, and the variance V of each estimate in units of the trait's variance.
 #[derive(Debug)]
@@ -15,13 +16,29 @@ impl EffectModel for Approximate {
         self.z.iter().zip(&self.variance).map(ln_factor).collect()
     }
 
-    fn ln_bayes_factors_with_slopes(&self, effect_sd: f64) -> [Vec<f64>; 3] {
-        let derivatives = |(z, variance): (&f64, &f64)| {
-            let r = effect_sd * effect_sd / (effect_sd * effect_sd + variance);
-            (r * (z * z * (1.0 - r) - 1.0), 2.0 * r * (1.0 - r) * (z * z * (1.0 - 2.0 * r) - 1.0))
-        };
-        let (slopes, curvatures) = self.z.iter().zip(&self.variance).map(derivatives).unzip();
-        [self.ln_bayes_factors(effect_sd), slopes, curvatures]
+    fn subset(&self, variants: &[u32]) -> Box<dyn EffectModel> {
+        let pick = |all: &[f64]| variants.iter().map(|&variant| all[variant as usize]).collect();
+        Box::new(Self { z: pick(&self.z), variance: pick(&self.variance) })
+    }
+
+    fn with_derivatives(&self, effect_sd: f64) -> LnFactors {
+        let prior_variance = effect_sd * effect_sd;
+        let mut ln = LnFactors::flat(vec![0.0; self.z.len()]);
+        let inputs = self.z.iter().zip(&self.variance);
+        let outputs = ln.values.iter_mut().zip(&mut ln.slopes).zip(&mut ln.curvatures);
+        simd::vectorised(
+            #[inline(always)]
+            || {
+                for ((z, variance), ((value, slope), curvature)) in inputs.zip(outputs) {
+                    let per_total = 1.0 / (prior_variance + variance);
+                    let (r, one_less_r) = (prior_variance * per_total, variance * per_total);
+                    *value = 0.5 * (simd::ln(one_less_r) + r * z * z);
+                    *slope = r * (z * z * one_less_r - 1.0);
+                    *curvature = 2.0 * r * one_less_r * (z * z * (one_less_r - r) - 1.0);
+                }
+            },
+        );
+        ln
     }
 }
 

@@ -153,6 +153,10 @@ impl EffectModel for Vec<Association> {
         self.iter().map(|own| own.ln_bayes_factor(effect_sd)).collect()
     }
 
+    fn subset(&self, variants: &[u32]) -> Box<dyn EffectModel> {
+        Box::new(Self::from_iter(variants.iter().map(|&variant| self[variant as usize])))
+    }
+
     fn standard_error(&self, variant: usize) -> Option<f64> {
         Some(self[variant].se())
     }

@@ -2,21 +2,20 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::assumptions::Assumptions;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
-use crate::evidence::{FactorSettings, Grid, Profile, Resummed, resum};
+use crate::evidence::{FactorSettings, Grid, Profile, resum};
 use crate::per_trait::{PerTrait, Trait};
 use crate::sensitivity::{EffectExtremes, Verdict};
 
-/// Fewer comparisons have no work to share, and each is searched on its exact sums.
-const FEWEST_SHARING: usize = 4;
-
-/// Each table is row by row. Where one is empty or has `None`, the comparison is weighed by itself.
+/// Each table is row by row. It is empty where the sums in the grid give the answer.
 pub struct Band {
     pub grid: Grid,
     first_row: usize,
     columns: usize,
-    extremes: Vec<Option<EffectExtremes>>,
+    extremes: Vec<Option<Box<EffectExtremes>>>,
     /// For each earlier choice.
     earlier_verdicts: Vec<Vec<Option<Verdict>>>,
 }
@@ -35,9 +34,7 @@ impl Band {
             extremes: Vec::new(),
             earlier_verdicts: vec![Vec::new(); earlier.len()],
         };
-        if profiles[Trait::One].len() * columns >= FEWEST_SHARING {
-            band.resum(pair, profiles, earlier.iter().map(|all| &all[pair.pair]).collect());
-        }
+        band.resum(pair, profiles, earlier.iter().map(|all| &all[pair.pair]).collect());
         band
     }
 
@@ -47,21 +44,11 @@ impl Band {
         profiles: PerTrait<&[&Profile]>,
         earlier: Vec<&Assumptions>,
     ) {
-        // Settings that no profile heeds are evened out, so that they cause no work.
-        let settings_of = |assumptions: &Assumptions| {
-            Trait::BOTH.map(|side| {
-                let has_models = profiles[side].iter().any(|it| it.model.is_some());
-                let has_weights = profiles[side].iter().any(|it| it.weights.is_some());
-                FactorSettings {
-                    effect_sds: if has_models { assumptions.effect_sds[side].1 } else { [1.0; 2] },
-                    uses_weights: has_weights && assumptions.uses_weights[side],
-                }
-            })
-        };
-        let declared = settings_of(&pair.assumptions);
-        let has_range = declared.iter().any(|it| it.half_width() > 0.0);
+        let declared = pair.assumptions.factor_settings(profiles);
+        let has_range = declared.iter().any(|it| it.effect_sds[0] < it.effect_sds[1]);
+        // Earlier choices that differ only in their priors or their rule share one set of sums.
         let mut groups: Vec<(PerTrait<FactorSettings>, Vec<usize>)> = vec![(declared, Vec::new())];
-        for (nth, settings) in earlier.iter().map(|it| settings_of(it)).enumerate() {
+        for (nth, settings) in earlier.iter().map(|it| it.factor_settings(profiles)).enumerate() {
             match groups.iter_mut().find(|(own, _)| *own == settings) {
                 Some((_, choices)) => choices.push(nth),
                 None => groups.push((settings, vec![nth])),
@@ -69,28 +56,23 @@ impl Band {
         }
         // Without a range, the declared settings are those of the grid.
         for (settings, choices) in groups.into_iter().skip(usize::from(!has_range)) {
-            let verdicts = |sums: &Resummed<'_>| -> smallvec::SmallVec<[Option<Verdict>; 8]> {
-                let verdict = |&nth: &usize| match sums {
-                    Resummed::Point(evidence) => Some(earlier[nth].choice.verdict(evidence)),
-                    Resummed::Surface(surface) => earlier[nth].choice.verdict_on(surface),
-                };
-                choices.iter().map(verdict).collect()
-            };
-            let found = if settings == declared {
-                let with_extremes = |sums: &Resummed<'_>| match sums {
-                    Resummed::Point(_) => (None, verdicts(sums)),
-                    Resummed::Surface(surface) => {
-                        (pair.assumptions.choice.extremes_on(surface), verdicts(sums))
-                    }
-                };
-                let found = resum(&pair.matching, profiles, settings, &with_extremes);
-                self.extremes = found.iter().map(|it| it.as_ref()?.0).collect();
-                found.into_iter().map(|it| Some(it?.1)).collect()
-            } else {
-                resum(&pair.matching, profiles, settings, &verdicts)
-            };
+            let is_declared = settings == declared;
+            let found = resum(&pair.matching, profiles, settings, &|surface| {
+                let verdicts: SmallVec<[Verdict; 8]> =
+                    choices.iter().map(|&nth| earlier[nth].choice.verdict_on(surface)).collect();
+                let extremes =
+                    if is_declared { pair.assumptions.choice.extremes_on(surface) } else { None };
+                (extremes.map(Box::new), verdicts)
+            });
             for (place, &nth) in choices.iter().enumerate() {
-                self.earlier_verdicts[nth] = found.iter().map(|it| it.as_ref()?[place]).collect();
+                self.earlier_verdicts[nth] = found
+                    .iter()
+                    .map(|it| it.as_ref().map(|(_, verdicts)| verdicts[place]))
+                    .collect();
+            }
+            if is_declared {
+                self.extremes =
+                    found.into_iter().map(|it| it.and_then(|(extremes, _)| extremes)).collect();
             }
         }
     }
@@ -98,7 +80,7 @@ impl Band {
     /// Over the declared ranges of `effect_sd`.
     #[inline]
     pub(super) fn extremes(&self, at: ProfilePair) -> Option<&EffectExtremes> {
-        self.extremes.get(self.index(at))?.as_ref()
+        self.extremes.get(self.index(at))?.as_deref()
     }
 
     #[inline]

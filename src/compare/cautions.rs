@@ -2,7 +2,7 @@
 
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::withhold::{KEPT_WITHOUT_REMARK, lost_lead};
-use crate::evidence::Cell;
+use crate::evidence::PairEvidence;
 use crate::per_trait::Trait;
 use crate::prior::Priors;
 use crate::results::{Comparison, Note, Notes, Outcome};
@@ -15,7 +15,12 @@ const MODEST_MARGIN: f64 = 0.2;
 const SIZEABLE_H4: f64 = 0.25;
 
 #[inline(always)]
-pub(super) fn add(pair: &PairAtLocus, at: ProfilePair, cell: &Cell, comparison: &mut Comparison) {
+pub(super) fn add(
+    pair: &PairAtLocus,
+    at: ProfilePair,
+    cell: &PairEvidence,
+    comparison: &mut Comparison,
+) {
     let notes = &mut comparison.notes;
     if let Outcome::Answered(sensitivity) = &comparison.outcome {
         add_on_posterior(pair, at, cell, sensitivity, notes);
@@ -48,7 +53,7 @@ pub(super) fn add(pair: &PairAtLocus, at: ProfilePair, cell: &Cell, comparison: 
 fn add_on_posterior(
     pair: &PairAtLocus,
     at: ProfilePair,
-    cell: &Cell,
+    cell: &PairEvidence,
     sensitivity: &Sensitivity,
     notes: &mut Notes,
 ) {

@@ -1,10 +1,9 @@
 //! Everything that the report shows of one chosen comparison.
 
-use super::assumptions::Assumptions;
 use super::direction::direction;
 use super::matched_variants::MatchedVariants;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
-use crate::evidence::{Overlap, Profile, credible_set};
+use crate::evidence::{FactorSettings, Overlap, Profile, credible_set, resum};
 use crate::genome::{Fate, Link, Orientation};
 use crate::per_trait::{PerTrait, Trait};
 use crate::phrases::phrase;
@@ -12,7 +11,8 @@ use crate::results::{
     Accounting, Comparison, CredibleSet, Detail, Direction, EffectSdCurve, MatchedBy, Method,
     Point, SharedVariant, TraitDetail,
 };
-use crate::sums::Scaled;
+use crate::sensitivity::Sensitivity;
+use crate::sums::{Scaled, sums_of_one_pair};
 
 /// The curve runs from this many times below the declared `effect_sd` to as far above.
 const CURVE_REACH: f64 = 5.0;
@@ -54,7 +54,6 @@ pub fn detail(
     let links: Vec<&Link> = matched.all.iter().map(|variant| variant.link).collect();
     let traits = Trait::BOTH.map(|side| trait_detail(pair, side, at[side], overlap, &links));
     let has_weights = profiles.iter().any(|profile| profile.weights.is_some());
-    let equal_weights = Assumptions { uses_weights: [false; 2], ..pair.assumptions.clone() };
     let with_curves = Trait::BOTH
         .into_iter()
         .filter(|&side| has_curves && sensitivity.is_some() && profiles[side].model.is_some());
@@ -67,10 +66,11 @@ pub fn detail(
         effect_sd_curves: with_curves
             .map(|side| effect_sd_curve(pair, side, profiles[side], overlap, &matched.factors))
             .collect(),
-        unweighted: sensitivity.filter(|_| has_weights).map(|weighted| {
-            equal_weights
-                .weigh(&pair.assumptions, *weighted.evidence(), profiles, || pair.overlap(profiles))
-        }),
+        unweighted: if has_weights && sensitivity.is_some() {
+            without_weights(pair, at)
+        } else {
+            None
+        },
         traits,
         shared,
     }
@@ -193,6 +193,25 @@ fn accounting(
     }
 }
 
+/// The comparison as it would be if every variant had the same weight.
+fn without_weights(pair: &PairAtLocus, at: ProfilePair) -> Option<Sensitivity> {
+    let (profiles, assumptions) = (pair.profiles(at), &pair.assumptions);
+    let overlap = pair.overlap(profiles);
+    let [a, b] =
+        Trait::BOTH.map(|side| Scaled::new(overlap.pick(side, profiles[side].factors.ln()).into()));
+    let declared = assumptions.choice.weigh(sums_of_one_pair([&a, &b]));
+    let profiles = profiles.each_ref().map(std::slice::from_ref);
+    let settings = assumptions
+        .factor_settings(profiles)
+        .map(|it| FactorSettings { uses_weights: false, ..it });
+    match resum(&pair.matching, profiles, settings, &|it| assumptions.choice.extremes_on(it))
+        .pop()??
+    {
+        Some(extremes) => Some(declared.widened(&extremes)),
+        None => Some(declared),
+    }
+}
+
 fn effect_sd_curve(
     pair: &PairAtLocus,
     side: Trait,
@@ -205,9 +224,9 @@ fn effect_sd_curve(
         ((value / CURVE_REACH).min(low / 1.5), (value * CURVE_REACH).max(high * 1.5));
     let at_step = |step: u32| {
         let effect_sd = first * (last / first).powf(f64::from(step) / f64::from(CURVE_STEPS));
-        let moved = overlap.factors(side, profile, Some(effect_sd), true);
+        let moved = overlap.factors(side, profile, Some(effect_sd));
         let factors = Trait::BOTH.map(|each| if each == side { &moved } else { &declared[each] });
-        (effect_sd, pair.assumptions.choice.weigh(Overlap::evidence(factors)).h4())
+        (effect_sd, pair.assumptions.choice.weigh(sums_of_one_pair(factors)).h4())
     };
     EffectSdCurve { side, points: (0..=CURVE_STEPS).map(at_step).collect() }
 }

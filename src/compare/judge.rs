@@ -5,11 +5,10 @@ use super::band::Band;
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::{cautions, edges, fine_mapping, withhold};
 use crate::diagnostic::Result;
-use crate::evidence::Cell;
+use crate::evidence::PairEvidence;
 use crate::per_trait::Trait;
 use crate::plan::Reader;
 use crate::results::{Comparison, Notes, Outcome, Side};
-use crate::sensitivity::Sensitivity;
 
 /// `earlier` has, for each earlier choice in the ledger, what it would be for each of today's pairs.
 /// `margins` reads what lies past the edges of the locus, if that is to be looked at.
@@ -52,32 +51,24 @@ fn compare(pair: &PairAtLocus, at: ProfilePair, band: &Band) -> Comparison {
         variants: cell.evidence.variants(),
         outcome: match withhold::reason(pair, at, cell) {
             Some(reason) => Outcome::Withheld(reason),
-            None => Outcome::Answered(match band.extremes(at) {
-                Some(extremes) => extremes.widen(pair.assumptions.choice.weigh(cell.evidence)),
-                None => weigh(pair, at, cell, &pair.assumptions),
-            }),
+            None => {
+                let declared = pair.assumptions.choice.weigh(cell.evidence);
+                Outcome::Answered(match band.extremes(at) {
+                    Some(extremes) => declared.widened(extremes),
+                    None => declared,
+                })
+            }
         },
         notes: Notes::new(),
         earlier: Vec::new(),
     }
 }
 
-#[inline(always)]
-fn weigh(
-    pair: &PairAtLocus,
-    at: ProfilePair,
-    cell: &Cell,
-    assumptions: &Assumptions,
-) -> Sensitivity {
-    let profiles = pair.profiles(at);
-    assumptions.weigh(&pair.assumptions, cell.evidence, profiles, || pair.overlap(profiles))
-}
-
 /// The verdict under each earlier choice, with a note if one was worse.
 fn add_earlier_verdicts(
     pair: &PairAtLocus,
     at: ProfilePair,
-    cell: &Cell,
+    cell: &PairEvidence,
     band: &Band,
     earlier: &[Vec<Assumptions>],
     comparison: &mut Comparison,
@@ -87,8 +78,8 @@ fn add_earlier_verdicts(
         return;
     }
     let verdict_under = |(nth, choice): (usize, &Vec<Assumptions>)| {
-        let by_itself = || Some(weigh(pair, at, cell, &choice[pair.pair]).verdict());
-        band.earlier_verdict(nth, at).or_else(by_itself)
+        let from_grid = || Some(choice[pair.pair].choice.verdict(&cell.evidence));
+        band.earlier_verdict(nth, at).or_else(from_grid)
     };
     comparison.set_earlier(earlier.iter().enumerate().map(verdict_under).collect());
 }

@@ -25,7 +25,7 @@ impl<'a> MatchedVariants<'a> {
             let rows = Trait::BOTH.map(|side| overlap.rows[side][nth] as usize);
             all.extend(MatchedVariant::in_rows(pair, at, rows));
         }
-        let factors = Trait::BOTH.map(|side| overlap.factors(side, profiles[side], None, true));
+        let factors = Trait::BOTH.map(|side| overlap.factors(side, profiles[side], None));
         let [first, second] = factors.each_ref().map(Scaled::ln);
         let joint = Scaled::new(first.iter().zip(second).map(|(a, b)| a + b).collect());
         Self { overlap, all, factors, joint }

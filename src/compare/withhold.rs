@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use super::pair_at_locus::{PairAtLocus, ProfilePair};
 use super::top_hits;
-use crate::evidence::Cell;
+use crate::evidence::PairEvidence;
 use crate::genome::Fate;
 use crate::per_trait::Trait;
 use crate::results::{Loss, MatchedBy, Withholding};
@@ -17,7 +17,11 @@ pub(super) const KEPT_WITHOUT_REMARK: f64 = 0.5;
 const CHANCE_PAIRING: usize = 20;
 
 #[inline]
-pub(super) fn reason(pair: &PairAtLocus, at: ProfilePair, cell: &Cell) -> Option<Withholding> {
+pub(super) fn reason(
+    pair: &PairAtLocus,
+    at: ProfilePair,
+    cell: &PairEvidence,
+) -> Option<Withholding> {
     let paired = cell.evidence.variants();
     let [first, second] = pair.profiles(at);
     // A file's own fault comes first, since it may be why variants are lost or not shared.
@@ -72,7 +76,7 @@ fn nothing_shared(pair: &PairAtLocus, at: ProfilePair) -> Withholding {
 pub(super) fn lost_lead(
     pair: &PairAtLocus,
     at: ProfilePair,
-    cell: &Cell,
+    cell: &PairEvidence,
     side: Trait,
 ) -> (CompactString, Loss) {
     let (profile, data) = (pair.profile(side, at[side]), pair.data()[side]);

@@ -36,7 +36,7 @@ pub struct LostEvidence {
 }
 
 /// What a dropped row's Bayes factor is worked out with, where the row lacks it.
-pub(super) struct Yardstick<'a> {
+pub(super) struct LostRowScale<'a> {
     /// Of each usable row's estimate.
     pub variances: &'a [f64],
     /// Carries an effect to the units of the variances. `None` when the file has no effects.
@@ -53,11 +53,11 @@ impl Doubts {
         quality: &Quality,
         more_lost: &[LostRow],
         factors: &Scaled,
-        yardstick: &Yardstick<'_>,
+        scale: &LostRowScale<'_>,
         row_of: impl Fn(usize) -> Option<usize>,
     ) -> Option<Self> {
         let mut repairs = Vec::new();
-        for repair in Repair::ALL.into_iter().filter(|_| !quality.repaired.is_empty()) {
+        for repair in Repair::ALL {
             let rows = quality.repaired.iter().filter(|(_, own)| *own == repair);
             let ln_factors = rows.filter_map(|(row, _)| Some(factors.ln()[row_of(*row)?]));
             if ln_sum_exp(ln_factors.clone()) > factors.ln_sum() + SHARE_WORTH_A_NOTE.ln() {
@@ -68,10 +68,10 @@ impl Doubts {
             .lost
             .iter()
             .chain(more_lost)
-            .filter(|row| row.strength.signal() == yardstick.signal)
+            .filter(|row| row.strength.signal() == scale.signal)
             .collect();
         let doubts = Self {
-            lost: LostEvidence::of(&lost, factors.ln_sum(), yardstick),
+            lost: LostEvidence::of(&lost, factors.ln_sum(), scale),
             hidden_peak: quality.hidden_peak.clone(),
             weakest_hit: quality.weakest_hit,
             repairs,
@@ -87,15 +87,15 @@ impl Doubts {
 }
 
 impl LostEvidence {
-    fn of(rows: &[&LostRow], ln_usable: f64, yardstick: &Yardstick<'_>) -> Option<Self> {
+    fn of(rows: &[&LostRow], ln_usable: f64, scale: &LostRowScale<'_>) -> Option<Self> {
         if rows.is_empty() || !ln_usable.is_finite() {
             return None;
         }
-        let mut variances = yardstick.variances.to_vec();
+        let mut variances = scale.variances.to_vec();
         variances.sort_unstable_by(f64::total_cmp);
         let ln_factors: Vec<f64> = rows
             .iter()
-            .map(|row| yardstick.ln_factor(row.strength, &variances).unwrap_or(f64::NEG_INFINITY))
+            .map(|row| scale.ln_factor(row.strength, &variances).unwrap_or(f64::NEG_INFINITY))
             .collect();
         let lead =
             (0..rows.len()).rev().max_by(|&a, &b| ln_factors[a].total_cmp(&ln_factors[b]))?;
@@ -110,7 +110,7 @@ impl LostEvidence {
     }
 }
 
-impl Yardstick<'_> {
+impl LostRowScale<'_> {
     fn ln_factor(&self, strength: Strength, sorted_variances: &[f64]) -> Option<f64> {
         let typical = || sorted_variances.get(sorted_variances.len() / 2).copied();
         let (z, variance) = match strength {

@@ -92,11 +92,10 @@ pub fn credible_set(factors: &Scaled) -> Vec<usize> {
     let mut order: Vec<usize> =
         (0..ln.len()).filter(|&index| ln[index] > f64::NEG_INFINITY).collect();
     order.sort_by(|&a, &b| ln[b].total_cmp(&ln[a]));
-    let mut held = 0.0;
-    let is_needed = |&index: &usize| {
-        let is_short = held < 0.95;
-        held += (ln[index] - factors.ln_sum()).exp();
-        is_short
-    };
-    order.into_iter().take_while(is_needed).collect()
+    let (mut held, mut count) = (0.0, 0);
+    while held < 0.95 && count < order.len() {
+        held += (ln[order[count]] - factors.ln_sum()).exp();
+        count += 1;
+    }
+    order[..count].to_vec()
 }

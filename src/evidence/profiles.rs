@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Profile;
-use super::doubts::{Doubts, Yardstick};
+use super::doubts::{Doubts, LostRowScale};
 use crate::bayes::EffectModel;
 use crate::bayes::approximate::{Approximate, estimate_sd, information};
 use crate::diagnostic::Result;
 use crate::numeric::median;
+use crate::parallel;
 use crate::results::{Loss, Method};
 use crate::source::{Feature, LocusData, LostRow, Statistics, Strength, Unusable};
 use crate::spec::{SourceSpec, TraitType};
@@ -20,24 +19,17 @@ pub fn profiles(
     data: &LocusData,
     borrowed: Option<&[f64]>,
 ) -> Result<Vec<Profile>> {
-    let of_feature = |(index, feature): (usize, &Feature)| {
-        let maker = Maker { source, data, feature, index };
-        Ok(match &feature.statistics {
-            Statistics::LnBayesFactors(ln) => {
-                let profile = maker.whole(ln.clone(), Method::Given);
-                vec![maker.with_doubts(profile, &[], None, &[])]
-            }
-            Statistics::Signals(signals) => {
-                signals.iter().map(|(number, ln)| maker.signal(*number, ln)).collect()
-            }
-            Statistics::Modelled(model, method) => vec![maker.modelled(model.clone(), *method)],
-            Statistics::Estimates { se } => vec![maker.estimates(se)?],
-            Statistics::Scores => vec![maker.scores(borrowed)],
-        })
-    };
-    let all: Vec<Result<Vec<Profile>>> =
-        data.features.par_iter().with_min_len(16).enumerate().map(of_feature).collect();
-    Ok(all.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    const FEATURES_A_TASK: usize = 16;
+    let count = data.features.len();
+    let batches = parallel::try_map((0..count).step_by(FEATURES_A_TASK), |first| {
+        let mut profiles = Vec::new();
+        for index in first..count.min(first + FEATURES_A_TASK) {
+            let maker = ProfileMaker { source, data, feature: &data.features[index], index };
+            maker.add_profiles(borrowed, &mut profiles)?;
+        }
+        Ok(profiles)
+    })?;
+    Ok(batches.into_iter().flatten().collect())
 }
 
 /// Signals that were fitted to a feature's rows lack whatever those rows lack.
@@ -46,19 +38,43 @@ pub fn pass_doubts_to_signals(profiles: &mut [Profile]) {
         if let [own, signals @ ..] = of_feature
             && own.signal.is_none()
         {
-            signals.iter_mut().for_each(|signal| signal.doubts = own.doubts.clone());
+            for signal in signals {
+                signal.doubts = own.doubts.clone();
+            }
         }
     }
 }
 
-struct Maker<'a> {
+struct ProfileMaker<'a> {
     source: &'a SourceSpec,
     data: &'a LocusData,
     feature: &'a Feature,
     index: usize,
 }
 
-impl Maker<'_> {
+impl ProfileMaker<'_> {
+    fn add_profiles(&self, borrowed: Option<&[f64]>, profiles: &mut Vec<Profile>) -> Result<()> {
+        match &self.feature.statistics {
+            Statistics::LnBayesFactors(ln) => {
+                profiles.push(self.with_doubts(
+                    self.whole(ln.clone(), Method::Given),
+                    &[],
+                    None,
+                    &[],
+                ));
+            }
+            Statistics::Signals(signals) => {
+                profiles.extend(signals.iter().map(|(number, ln)| self.signal(*number, ln)));
+            }
+            Statistics::Modelled(model, method) => {
+                profiles.push(self.modelled(model.clone(), *method))
+            }
+            Statistics::Estimates { se } => profiles.push(self.estimates(se)?),
+            Statistics::Scores => profiles.push(self.scores(borrowed)),
+        }
+        Ok(())
+    }
+
     fn whole(&self, ln_factors: Arc<[f64]>, method: Method) -> Profile {
         let profile = Profile::new(
             self.index,
@@ -89,7 +105,7 @@ impl Maker<'_> {
             let lead = profile.lead()?;
             Some((*self.z().get(lead)?, profile.factors.ln()[lead]))
         };
-        let yardstick = Yardstick {
+        let scale = LostRowScale {
             variances,
             per_unit,
             effect_sd: self.source.effect_sd_value(),
@@ -97,8 +113,7 @@ impl Maker<'_> {
             signal: profile.signal,
         };
         let row_of = |row: usize| profile.variants.binary_search(&self.feature.variants[row]).ok();
-        let doubts =
-            Doubts::of(&self.feature.quality, more_lost, &profile.factors, &yardstick, row_of);
+        let doubts = Doubts::of(&self.feature.quality, more_lost, &profile.factors, &scale, row_of);
         Profile { doubts: doubts.map(Arc::new), ..profile }
     }
 
@@ -176,10 +191,9 @@ impl Maker<'_> {
         let is_usable = |variance: &f64| variance.is_finite() && *variance > 0.0;
         if borrowed.is_some() {
             let typical = median(variance.iter().copied().filter(is_usable)).unwrap_or(f64::NAN);
-            variance
-                .iter_mut()
-                .filter(|variance| !is_usable(variance))
-                .for_each(|variance| *variance = typical);
+            for unknown in variance.iter_mut().filter(|variance| !is_usable(variance)) {
+                *unknown = typical;
+            }
         }
         let (rows, unusable): (Vec<usize>, Vec<usize>) =
             (0..count).partition(|&row| is_usable(&variance[row]));

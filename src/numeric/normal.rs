@@ -2,6 +2,9 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, PI};
 
+/// A 95% interval reaches this many standard errors to each side.
+pub const Z_95: f64 = 1.959963984540054;
+
 /// ln P(|Z| > |z|).
 pub fn ln_two_sided_p(z: f64) -> f64 {
     let x = z.abs() * FRAC_1_SQRT_2;

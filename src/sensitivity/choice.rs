@@ -1,9 +1,8 @@
 //! The priors and the rule together, ready to be applied to a million comparisons.
 
+use super::effect_search::EffectSearch;
 use super::prior_box::PriorBox;
-use super::{
-    EffectExtremes, Posterior, Rule, Sensitivity, Verdict, effect_search, surface_search, verdict,
-};
+use super::{EffectExtremes, Rule, Sensitivity, Verdict, verdict};
 use crate::prior::Priors;
 use crate::sums::{Evidence, EvidenceSurface};
 
@@ -34,27 +33,17 @@ impl Choice {
 
     /// The verdict of [`Self::weigh`], without the rest.
     pub fn verdict(&self, evidence: &Evidence) -> Verdict {
-        let window = self.rule.window(evidence, &Posterior::new(evidence, self.in_logs.values()));
-        verdict::decide(evidence, &self.in_logs, &self.rule, window)
+        verdict::of(evidence, &self.in_logs, &self.rule)
     }
 
-    /// `None` if the search on the surface did not settle.
-    pub fn verdict_on(&self, surface: &EvidenceSurface<'_>) -> Option<Verdict> {
-        surface_search::verdict(surface, self.in_logs, &self.rule)
+    /// The verdict over the ranges of `effect_sd` too.
+    pub fn verdict_on(&self, surface: &EvidenceSurface<'_>) -> Verdict {
+        EffectSearch::new(surface, &self.in_logs).verdict(&self.rule)
     }
 
-    /// `None` if the search on the surface did not settle.
+    /// `None` if neither trait's Bayes factors have a range.
     pub fn extremes_on(&self, surface: &EvidenceSurface<'_>) -> Option<EffectExtremes> {
-        surface_search::extremes(surface, self.in_logs, &self.rule)
-    }
-
-    /// As [`Self::weigh`], where `evidence_at` depends on each trait's `effect_sd` within `bounds`.
-    pub fn weigh_over_effect_sds(
-        &self,
-        declared: Evidence,
-        bounds: [[f64; 2]; 2],
-        evidence_at: impl FnMut([f64; 2]) -> Evidence,
-    ) -> Sensitivity {
-        effect_search::widen(self.weigh(declared), &self.rule, bounds, evidence_at)
+        let mut search = EffectSearch::new(surface, &self.in_logs);
+        (surface.node_count() > 1).then(|| search.extremes(&self.rule))
     }
 }

@@ -1,83 +1,100 @@
 //! Newton's method for the highest point of a smooth function of both traits' `effect_sd`.
 
+use crate::per_trait::{PerTrait, Trait};
 use crate::sums::{Derivatives, SurfacePoint};
 
-const MOST_STEPS: usize = 80;
-/// A Newton step that promises less than this gains what it promises, to within about 1e-8.
-const GAIN_TAKEN_ON_TRUST: f64 = 4e-6;
+const MOST_STEPS: usize = 200;
+/// In ln `effect_sd`, as are the next two.
+const LONGEST_STEP: f64 = 0.3;
+const SHORT_STEP: f64 = 0.004;
+/// Longer steps end on multiples of this, so that many climbs use the same Bayes factors.
+const LATTICE: f64 = 1.0 / 256.0;
+/// Extremes are promised to 1e-6.
+const TOLERANCE: f64 = 2e-7;
+const NEGLIGIBLE_GAIN: f64 = 1e-8;
 
-pub(super) struct Summit {
-    /// The last point that was evaluated, and the function there.
-    pub point: SurfacePoint,
-    pub there: Derivatives,
-    pub height: f64,
-}
-
-/// The nearest peak, or the edge of the ranges on the way to it. `tolerance` is the error that a
-/// height may have. `None` if the climb does not end.
+/// The height of the nearest peak, or of the edge of the `bounds` on the way to it.
 pub(super) fn climb(
     mut point: SurfacePoint,
     mut here: Derivatives,
-    tolerance: impl Fn(f64) -> f64,
-    mut objective: impl FnMut(SurfacePoint) -> Option<Derivatives>,
-) -> Option<Summit> {
-    let mut reach = 0.5;
+    bounds: PerTrait<[f64; 2]>,
+    objective: &dyn Fn(SurfacePoint) -> Derivatives,
+) -> f64 {
+    let mut reach = LONGEST_STEP;
     for _ in 0..MOST_STEPS {
-        let (step, is_newton) = step(point, &here, reach);
-        let rise = step[0] * here.slopes[0] + step[1] * here.slopes[1];
-        if is_newton && rise < GAIN_TAKEN_ON_TRUST && step.iter().all(|it| it.abs() < 0.01) {
-            return Some(Summit { point, there: here, height: here.value + rise / 2.0 });
-        } else if rise < tolerance(here.value) / 50.0 {
-            return Some(Summit { point, there: here, height: here.value });
+        let room = Trait::BOTH.map(|side| {
+            let [low, high] = bounds[side].map(|end| (end - point[side]).clamp(-reach, reach));
+            // Unless the function curves down, only its slope says which way to go.
+            if here.curvatures[side] < 0.0 && low < 0.0 && high > 0.0 {
+                [low, high]
+            } else if here.slopes[side] > 0.0 {
+                [0.0, high]
+            } else {
+                [low, 0.0]
+            }
+        });
+        let step = best_step(&here, room);
+        let (gain, length) = (expected_gain(&here, step), step[0].abs().max(step[1].abs()));
+        // A short last step need not be taken, since its gain is known this well.
+        let doubt = gain * (length + gain.sqrt());
+        if length < SHORT_STEP.min(reach) && doubt < TOLERANCE {
+            return here.value + gain;
         }
-        let next = [0, 1].map(|side| (point[side] + step[side]).clamp(-1.0, 1.0));
-        let there = objective(next)?;
-        let length = step[0].abs().max(step[1].abs());
+        let next = Trait::BOTH.map(|side| {
+            // A hair more makes sure that a step to the edge ends on the edge.
+            let ([low, high], to) = (bounds[side], point[side] + step[side] * (1.0 + 1e-12));
+            let is_inside = low + LATTICE < to && to < high - LATTICE;
+            if step[side].abs() > SHORT_STEP && is_inside {
+                (to / LATTICE).round() * LATTICE
+            } else {
+                to.clamp(low, high)
+            }
+        });
+        let there = objective(next);
         if there.value > here.value {
-            (point, here, reach) = (next, there, reach.max(2.0 * length).min(0.5));
+            (point, here, reach) = (next, there, (2.0 * length).clamp(reach, LONGEST_STEP));
         } else {
             reach = length / 3.0;
         }
     }
-    None
+    here.value
 }
 
-/// A step uphill of at most `reach`, and whether it is Newton's whole step.
-fn step(point: SurfacePoint, here: &Derivatives, reach: f64) -> (SurfacePoint, bool) {
+/// By Taylor's series, up to the second derivatives.
+fn expected_gain(here: &Derivatives, step: PerTrait<f64>) -> f64 {
+    let own =
+        |side: Trait| step[side] * (here.slopes[side] + here.curvatures[side] * step[side] / 2.0);
+    own(Trait::One) + own(Trait::Two) + here.cross * step[0] * step[1]
+}
+
+/// The step with the most expected gain, within each trait's `room`. It moves one trait alone if
+/// the other adds nothing, since each move calls for new Bayes factors.
+fn best_step(here: &Derivatives, room: PerTrait<[f64; 2]>) -> PerTrait<f64> {
     let Derivatives { slopes, curvatures, cross, .. } = *here;
-    let is_free = |side: usize| slopes[side] != 0.0 && point[side] * slopes[side].signum() < 1.0;
-    if is_free(0) && is_free(1) {
-        // Where the ground does not curve down in every direction, it is made to.
-        let mean = f64::midpoint(curvatures[0], curvatures[1]);
-        let upmost = mean + (curvatures[0] - mean).hypot(cross);
-        let shift = if upmost < 0.0 { 0.0 } else { upmost + slopes[0].hypot(slopes[1]) / 2.0 };
-        let bends = curvatures.map(|curvature| curvature - shift);
-        let determinant = bends[0] * bends[1] - cross * cross;
-        let whole = [0, 1]
-            .map(|own| (cross * slopes[1 - own] - bends[1 - own] * slopes[own]) / determinant);
-        let room =
-            |side: usize| reach.min(1.0 - point[side] * whole[side].signum()) / whole[side].abs();
-        let share = room(0).min(room(1)).min(1.0);
-        let leaves_at_once = (0..2).any(|side| point[side] * whole[side].signum() > 1.0 - 1e-12);
-        if !leaves_at_once && whole.iter().all(|it| it.is_finite()) {
-            // Overshooting an edge a little makes sure that the step ends on it.
-            let share = if share < 1.0 { share * (1.0 + 1e-9) } else { 1.0 };
-            return (whole.map(|it| it * share), shift == 0.0 && share == 1.0);
+    let mut best = [0.0; 2];
+    let mut consider = |step: PerTrait<f64>| {
+        if expected_gain(here, step) > expected_gain(here, best) + NEGLIGIBLE_GAIN {
+            best = step;
+        }
+    };
+    let along = |side: Trait, other_step: f64| {
+        let ([low, high], slope) = (room[side], slopes[side] + cross * other_step);
+        let mut step = [other_step; 2];
+        step[side] = (slope / (-curvatures[side]).max(f64::MIN_POSITIVE)).clamp(low, high);
+        step
+    };
+    for side in Trait::BOTH {
+        consider(along(side, 0.0));
+    }
+    for side in Trait::BOTH {
+        for end in room[side.other()] {
+            consider(along(side, end));
         }
     }
-    let mut is_newton = !(is_free(0) && is_free(1));
-    let step = [0, 1].map(|side| {
-        let whole = -slopes[side] / curvatures[side];
-        if !is_free(side) {
-            0.0
-        } else if curvatures[side] < 0.0 && whole.abs() < reach && (point[side] + whole).abs() < 1.0
-        {
-            whole
-        } else {
-            is_newton = false;
-            let size = if curvatures[side] < 0.0 { whole.abs().min(reach) } else { reach };
-            size.copysign(slopes[side])
-        }
+    let determinant = curvatures[0] * curvatures[1] - cross * cross;
+    let newton = Trait::BOTH.map(|side| {
+        (cross * slopes[side.other()] - curvatures[side.other()] * slopes[side]) / determinant
     });
-    (step, is_newton)
+    consider(Trait::BOTH.map(|side| newton[side].clamp(room[side][0], room[side][1])));
+    best
 }

@@ -1,24 +1,22 @@
-//! Extremes over `effect_sd`. It changes the Bayes factors themselves, so unlike the
-//! priors it has no corners to try: each extreme is bracketed on a grid and then refined.
+//! Extremes over `effect_sd`. It changes the Bayes factors themselves, so unlike the priors it has
+//! no corners to try. Every number that is wanted is a ratio of two sums of weights. Each ratio is
+//! worked out on the surface's grid, and its peaks there are then climbed on the exact sums.
 
-use foldhash::HashMap;
+use std::f64::consts::LN_10;
 
+use super::climb::climb;
+use super::grid_peaks::{GridPeak, grid_peaks};
 use super::posterior::from_logit;
 use super::prior_box::PriorBox;
-use super::rule::Condition;
-use super::{Posterior, Ranged, Rule, Sensitivity, Verdict};
+use super::weight_ratio::WeightRatio;
+use super::window::Window;
+use super::{Posterior, Rule, Verdict, verdict};
 use crate::numeric::minimise;
-use crate::sums::Evidence;
+use crate::per_trait::{PerTrait, Trait};
+use crate::sums::{Derivatives, Evidence, EvidenceSurface, SurfacePoint};
 
-/// In ln effect_sd. A Bayes factor's peak is about one unit wide.
-const GRID_STEP: f64 = 0.2;
-const MOST_GRID_STEPS: f64 = 32.0;
-const PEAKS_REFINED: usize = 3;
-/// In ln effect_sd. An extreme is flat, so its value is good to about the square of this.
-const TOLERANCE: f64 = 1e-5;
-
-/// ln effect_sd of each trait.
-type Point = [f64; 2];
+/// A ln ratio nearer to 0 than this is a tie, however it was rounded.
+const TIE: f64 = 1e-12;
 
 /// The least and the most that any `effect_sd` and any priors in their ranges give.
 #[derive(Clone, Copy, Debug)]
@@ -29,178 +27,150 @@ pub struct EffectExtremes {
     pub(super) verdict: Verdict,
 }
 
-impl EffectExtremes {
-    /// `declared` is the result at the declared values of `effect_sd`.
-    pub fn widen(&self, declared: Sensitivity) -> Sensitivity {
-        let [h0, h1, h2, h3, h4] = self.probabilities;
-        let odds = declared.log10_odds;
-        Sensitivity {
-            h4,
-            searched: Some(Box::new([h0, h1, h2, h3])),
-            log10_odds: if odds.value.is_nan() {
-                odds
-            } else {
-                Ranged::new(odds.value, self.log10_odds)
-            },
-            verdict: if self.verdict == declared.verdict {
-                self.verdict
-            } else {
-                Verdict::PriorSensitive
-            },
-            has_joint_signal: declared.has_joint_signal || self.has_joint_signal,
-            ..declared
+pub(super) struct EffectSearch<'a> {
+    surface: &'a EvidenceSurface<'a>,
+    priors: &'a PriorBox,
+    /// The sums at the nodes where climbs have started. Most start from the same few.
+    starts: Vec<(usize, [Derivatives; 4])>,
+}
+
+impl<'a> EffectSearch<'a> {
+    pub fn new(surface: &'a EvidenceSurface<'a>, priors: &'a PriorBox) -> Self {
+        Self { surface, priors, starts: Vec::new() }
+    }
+
+    pub fn extremes(&mut self, rule: &Rule) -> EffectExtremes {
+        let priors = self.priors;
+        let mut range = |ratio: WeightRatio, hypothesis: usize| {
+            let [least, most] = priors.least_and_most_for(hypothesis);
+            [-self.highest(ratio.at(least).inverse()), self.highest(ratio.at(most))]
+        };
+        let probabilities: [[f64; 2]; 5] = std::array::from_fn(|k| {
+            range(WeightRatio::odds_of(|own| own == k), k).map(|logit| from_logit(logit)[1])
+        });
+        let h4_over_h3 = WeightRatio::new([0.0, 0.0, 0.0, -1.0, 1.0]);
+        let log10_odds = range(h4_over_h3, 4).map(|ln| ln / LN_10);
+        let [.., [_, most_h3], [_, most_h4]] = probabilities;
+        let has_joint_signal = most_h3.max(most_h4) >= 0.5
+            || (most_h3 + most_h4 >= 0.5 && self.ever_exceeds_1(WeightRatio::odds_of(|k| k >= 3)));
+        EffectExtremes { probabilities, log10_odds, has_joint_signal, verdict: self.verdict(rule) }
+    }
+
+    /// Takes the verdict at one node, and looks for a point that contradicts it.
+    pub fn verdict(&mut self, rule: &Rule) -> Verdict {
+        let first = verdict::of(&self.surface.evidence_at_node(0), self.priors, rule);
+        if self.surface.node_count() == 1 {
+            return first;
         }
+        let mut ratios = rule.conditions.iter().map(|it| WeightRatio::new(it.coefficients()));
+        let is_contradicted = match first {
+            Verdict::PriorSensitive => false,
+            Verdict::Holds => ratios.any(|ratio| self.ever_exceeds_1(ratio.inverse())),
+            Verdict::Fails if ratios.len() == 1 => ratios.any(|ratio| self.ever_exceeds_1(ratio)),
+            Verdict::Fails => self.are_conditions_ever_true_together(rule),
+        };
+        if is_contradicted { Verdict::PriorSensitive } else { first }
+    }
+
+    /// The largest ln of the ratio.
+    fn highest(&mut self, ratio: WeightRatio) -> f64 {
+        let mut best = f64::NEG_INFINITY;
+        for peak in self.peaks(&ratio) {
+            if peak.ceiling > best {
+                best = best.max(self.climb(&ratio, &peak));
+            }
+        }
+        best
+    }
+
+    /// At any priors and any `effect_sd`.
+    fn ever_exceeds_1(&mut self, ratio: WeightRatio) -> bool {
+        for corner in self.priors.corners() {
+            let ratio = ratio.at(corner);
+            for peak in self.peaks(&ratio) {
+                if peak.height > TIE || (peak.ceiling > 0.0 && self.climb(&ratio, &peak) > TIE) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn peaks(&self, ratio: &WeightRatio) -> Vec<GridPeak> {
+        grid_peaks(&ratio.ln_on_grid(self.surface.on_grid()), self.surface.columns())
+    }
+
+    fn climb(&mut self, ratio: &WeightRatio, peak: &GridPeak) -> f64 {
+        if peak.height.is_infinite() {
+            return peak.height;
+        }
+        let (surface, start) = (self.surface, self.surface.point_of_node(peak.node));
+        let known = self.starts.iter().position(|(node, _)| *node == peak.node);
+        let known = known.unwrap_or_else(|| {
+            self.starts.push((peak.node, surface.at(start)));
+            self.starts.len() - 1
+        });
+        let here = ratio.ln(&self.starts[known].1);
+        climb(start, here, self.bounds(), &|point| ratio.ln(&surface.at(point)))
+    }
+
+    fn bounds(&self) -> PerTrait<[f64; 2]> {
+        let ends = [0, self.surface.node_count() - 1].map(|node| self.surface.point_of_node(node));
+        Trait::BOTH.map(|side| ends.map(|end| end[side]))
+    }
+
+    /// The rule comes nearest to being true where two conditions balance. That is a sharp ridge, which
+    /// Newton's method cannot follow, so one search in one dimension is nested in another.
+    fn are_conditions_ever_true_together(&mut self, rule: &Rule) -> bool {
+        let mut alone = rule.conditions.iter().map(|it| Rule { conditions: vec![it.clone()] });
+        if alone.any(|condition| self.verdict(&condition) == Verdict::Fails) {
+            return false;
+        }
+        let (surface, priors) = (self.surface, self.priors);
+        let is_ever_true =
+            |evidence: &Evidence| verdict::of(evidence, priors, rule) != Verdict::Fails;
+        let on_grid = || (0..surface.node_count()).map(|node| surface.evidence_at_node(node));
+        if on_grid().any(|evidence| is_ever_true(&evidence)) {
+            return true;
+        }
+        let heights: Vec<f64> = on_grid().map(|it| nearness_to_truth(&it, priors, rule)).collect();
+        let mut is_found = false;
+        let mut depth = |point: SurfacePoint| {
+            if is_found {
+                return 0.0;
+            }
+            let evidence = surface.evidence_at(point);
+            is_found = is_ever_true(&evidence);
+            -nearness_to_truth(&evidence, priors, rule)
+        };
+        for peak in grid_peaks(&heights, surface.columns()).iter().filter(|it| it.ceiling > 0.0) {
+            let (start, bounds) = (surface.point_of_node(peak.node), self.bounds());
+            let [first, second] = Trait::BOTH.map(|side| {
+                bounds[side].map(|end| end.clamp(start[side] - 0.5, start[side] + 0.5))
+            });
+            let steepest = 4.0 * (peak.ceiling - peak.height);
+            // A rough search is usually enough to show that the rule is out of reach.
+            for tolerance in [0.05, 2e-3, 1e-5] {
+                let least_along = |a| minimise(|b| depth([a, b]), second, tolerance).value;
+                if minimise(least_along, first, tolerance).value > steepest * tolerance {
+                    break;
+                }
+            }
+        }
+        is_found
     }
 }
 
-pub(super) fn widen(
-    declared: Sensitivity,
-    rule: &Rule,
-    bounds: [[f64; 2]; 2],
-    evidence_at: impl FnMut([f64; 2]) -> Evidence,
-) -> Sensitivity {
-    let mut search = Search::new(declared.priors, bounds, evidence_at);
-    let extremes = EffectExtremes {
-        probabilities: std::array::from_fn(|k| {
-            search
-                .extremes(|posterior| posterior.logit(|other| other == k))
-                .map(|logit| from_logit(logit)[1])
-        }),
-        log10_odds: search.extremes(Posterior::log10_odds),
-        has_joint_signal: declared.has_joint_signal
-            || search.extremes(|posterior| posterior.logit(|k| k >= 3))[1] >= 0.0,
-        verdict: search.verdict(rule, declared.verdict),
+/// Negative if some condition is false at all priors, or if no p12 suits all the conditions.
+fn nearness_to_truth(evidence: &Evidence, priors: &PriorBox, rule: &Rule) -> f64 {
+    let mut nearness = f64::INFINITY;
+    for condition in &rule.conditions {
+        let [_, most] = priors.extremes(evidence, |it| condition.margin(it.ln_weights()));
+        nearness = nearness.min(most);
+    }
+    let width = |posterior: &Posterior| {
+        let Window { low, high } = rule.window(evidence, posterior);
+        if high == f64::NEG_INFINITY { f64::INFINITY } else { high - low }
     };
-    extremes.widen(declared)
-}
-
-pub(super) fn verdict(
-    priors: PriorBox,
-    rule: &Rule,
-    bounds: [[f64; 2]; 2],
-    mut evidence_at: impl FnMut([f64; 2]) -> Evidence,
-) -> Verdict {
-    let middle = evidence_at(bounds.map(|[low, high]| (low * high).sqrt()));
-    let there = Sensitivity::in_box(middle, priors, rule).verdict;
-    Search::new(priors, bounds, evidence_at).verdict(rule, there)
-}
-
-fn grid([low, high]: [f64; 2]) -> Vec<f64> {
-    if low == high {
-        return vec![low];
-    }
-    let steps = ((high - low) / GRID_STEP).ceil().clamp(4.0, MOST_GRID_STEPS);
-    (0..=steps as u32).map(|step| low + (high - low) * f64::from(step) / steps).collect()
-}
-
-struct Search<F> {
-    axes: [Vec<f64>; 2],
-    priors: PriorBox,
-    evidence_at: F,
-    visited: HashMap<[u64; 2], Evidence>,
-}
-
-impl<F: FnMut([f64; 2]) -> Evidence> Search<F> {
-    fn new(priors: PriorBox, bounds: [[f64; 2]; 2], evidence_at: F) -> Self {
-        let axes = bounds.map(|bounds| grid(bounds.map(f64::ln)));
-        Self { axes, priors, evidence_at, visited: HashMap::default() }
-    }
-
-    fn extremes(&mut self, ratio: impl Fn(&Posterior) -> f64) -> [f64; 2] {
-        let priors = self.priors;
-        [
-            -self.highest(|evidence| -priors.extremes(evidence, &ratio)[0]),
-            self.highest(|evidence| priors.extremes(evidence, &ratio)[1]),
-        ]
-    }
-
-    /// Climbs towards whatever would contradict the `declared` verdict, and asks at each point visited.
-    fn verdict(&mut self, rule: &Rule, declared: Verdict) -> Verdict {
-        let priors = self.priors;
-        let tightest = |evidence: &Evidence, end: usize| {
-            let margin = |condition: &Condition| {
-                priors.extremes(evidence, |posterior| condition.margin(posterior.ln_weights()))[end]
-            };
-            rule.conditions.iter().map(margin).fold(f64::INFINITY, f64::min)
-        };
-        match declared {
-            Verdict::PriorSensitive => return declared,
-            Verdict::Holds => self.highest(|evidence| -tightest(evidence, 0)),
-            Verdict::Fails => self.highest(|evidence| tightest(evidence, 1)),
-        };
-        let agrees =
-            |evidence: &Evidence| Sensitivity::in_box(*evidence, priors, rule).verdict == declared;
-        if self.visited.values().all(agrees) { declared } else { Verdict::PriorSensitive }
-    }
-
-    fn highest(&mut self, objective: impl Fn(&Evidence) -> f64) -> f64 {
-        let [rows, columns] = self.axes.each_ref().map(Vec::len);
-        let cells = || (0..rows).flat_map(|row| (0..columns).map(move |column| [row, column]));
-        let heights: Vec<f64> =
-            cells().map(|cell| objective(&self.evidence(self.point(cell)))).collect();
-        let height = |[row, column]: [usize; 2]| heights[row * columns + column];
-        let is_peak = |&[row, column]: &[usize; 2]| {
-            let beside = [
-                [row.saturating_sub(1), column],
-                [(row + 1).min(rows - 1), column],
-                [row, column.saturating_sub(1)],
-                [row, (column + 1).min(columns - 1)],
-            ];
-            beside.into_iter().all(|neighbour| height(neighbour) <= height([row, column]))
-        };
-        let mut peaks: Vec<[usize; 2]> = cells().filter(is_peak).collect();
-        peaks.sort_by(|&a, &b| height(b).total_cmp(&height(a)));
-        peaks
-            .into_iter()
-            .take(PEAKS_REFINED)
-            .map(|peak| self.climb(self.point(peak), &objective))
-            .fold(f64::NEG_INFINITY, f64::max)
-    }
-
-    /// One axis at a time, which converges fast because the traits' effects barely interact.
-    fn climb(&mut self, mut point: Point, objective: &impl Fn(&Evidence) -> f64) -> f64 {
-        let mut height = objective(&self.evidence(point));
-        let free: Vec<usize> = (0..2).filter(|&axis| self.axes[axis].len() > 1).collect();
-        let rounds = if free.len() == 2 { 30 } else { 1 };
-        for _ in 0..rounds {
-            let before = height;
-            for &axis in &free {
-                let grid = &self.axes[axis];
-                let (step, [first, last]) = (grid[1] - grid[0], [grid[0], grid[grid.len() - 1]]);
-                let mut depth = |at: f64| {
-                    let mut moved = point;
-                    moved[axis] = at;
-                    -objective(&self.evidence(moved))
-                };
-                let inward =
-                    point[axis].clamp(first + TOLERANCE.min(step), last - TOLERANCE.min(step));
-                if !height.is_finite() || (inward != point[axis] && -depth(inward) <= height) {
-                    continue;
-                }
-                let found = minimise(
-                    depth,
-                    [first.max(point[axis] - step), last.min(point[axis] + step)],
-                    TOLERANCE,
-                );
-                if -found.value > height {
-                    (point[axis], height) = (found.at, -found.value);
-                }
-            }
-            if !height.is_finite() || height - before < 1e-9 {
-                break;
-            }
-        }
-        height
-    }
-
-    fn point(&self, cell: [usize; 2]) -> Point {
-        [self.axes[0][cell[0]], self.axes[1][cell[1]]]
-    }
-
-    fn evidence(&mut self, point: Point) -> Evidence {
-        *self
-            .visited
-            .entry(point.map(f64::to_bits))
-            .or_insert_with(|| (self.evidence_at)(point.map(f64::exp)))
-    }
+    nearness.min(priors.extremes(evidence, width)[1])
 }

@@ -3,13 +3,14 @@
 mod choice;
 mod climb;
 mod effect_search;
+mod grid_peaks;
 mod posterior;
 mod printed_posteriors;
 mod prior_box;
 mod rule;
 mod rule_parser;
-mod surface_search;
 mod verdict;
+mod weight_ratio;
 mod window;
 
 use serde::{Deserialize, Serialize};
@@ -99,7 +100,7 @@ impl Sensitivity {
                 Posterior::new(&evidence, corner)
             }
         };
-        let [least, most] = priors.least_and_most_sharing();
+        let [least, most] = priors.least_and_most_for(Hypothesis::H4 as usize);
         let (least, most) = (at(least), at(most));
         let window = rule.window(&evidence, &declared);
         let [.., most_h3, most_h4] = most.probabilities();
@@ -119,6 +120,25 @@ impl Sensitivity {
             },
             evidence,
             priors,
+        }
+    }
+
+    /// With the extremes over the ranges of `effect_sd` too.
+    pub(crate) fn widened(self, extremes: &EffectExtremes) -> Self {
+        let [h0, h1, h2, h3, h4] = extremes.probabilities;
+        let odds = self.log10_odds;
+        let is_same_verdict = extremes.verdict == self.verdict;
+        Self {
+            h4,
+            searched: Some(Box::new([h0, h1, h2, h3])),
+            log10_odds: if odds.value.is_nan() {
+                odds
+            } else {
+                Ranged::new(odds.value, extremes.log10_odds)
+            },
+            verdict: if is_same_verdict { self.verdict } else { Verdict::PriorSensitive },
+            has_joint_signal: self.has_joint_signal || extremes.has_joint_signal,
+            ..self
         }
     }
 

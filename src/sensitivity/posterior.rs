@@ -5,7 +5,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::numeric::ln_sum_exp;
 use crate::sums::Evidence;
 
 /// ln p1, ln p2 and ln p12.
@@ -56,10 +55,18 @@ impl fmt::Display for Hypothesis {
 
 const FAR_FROM_UNDERFLOW: f64 = 1e-30;
 
+/// The ln prior of each configuration of H0 to H4.
+pub(super) fn ln_prior_weights([p1, p2, p12]: LnPriors) -> [f64; 5] {
+    [0.0, p1, p2, p1 + p2, p12]
+}
+
 /// ln W0 to ln W4.
-fn ln_weights(evidence: &Evidence, [p1, p2, p12]: LnPriors) -> [f64; 5] {
-    let [l1, l2, l3, l4] = evidence.ln_sums();
-    [0.0, p1 + l1, p2 + l2, p1 + p2 + l3, p12 + l4]
+fn ln_weights(evidence: &Evidence, ln_priors: LnPriors) -> [f64; 5] {
+    let mut ln_weights = ln_prior_weights(ln_priors);
+    for (ln_weight, ln_sum) in ln_weights[1..].iter_mut().zip(evidence.ln_sums()) {
+        *ln_weight += ln_sum;
+    }
+    ln_weights
 }
 
 /// The posterior at one point. It stays inside the crate: users get a [`super::Sensitivity`].
@@ -129,13 +136,6 @@ impl Posterior {
     pub(super) fn joint(&self) -> f64 {
         let [.., h3, h4] = self.probabilities();
         h3 + h4
-    }
-
-    /// ln of the odds of the hypotheses in `wanted` against the rest. Unlike a probability, it never saturates.
-    pub(super) fn logit(&self, wanted: impl Fn(usize) -> bool) -> f64 {
-        let ln_sum =
-            |side| ln_sum_exp((0..5).filter(|&k| wanted(k) == side).map(|k| self.ln_weights[k]));
-        ln_sum(true) - ln_sum(false)
     }
 
     #[inline]

@@ -32,10 +32,12 @@ impl PriorBox {
         self.bounds[..2].iter().all(|[low, high]| low == high)
     }
 
-    /// The corners that favour a shared variant least and most.
-    pub fn least_and_most_sharing(&self) -> [LnPriors; 2] {
-        let [p1, p2, p12] = self.bounds;
-        [[p1[1], p2[1], p12[0]], [p1[0], p2[0], p12[1]]]
+    /// The corners that favour a hypothesis least and most. It gains from the priors in its own
+    /// weight, and loses from the others.
+    #[inline]
+    pub fn least_and_most_for(&self, hypothesis: usize) -> [LnPriors; 2] {
+        let best_ends = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [0, 0, 1]][hypothesis];
+        [1, 0].map(|flip| std::array::from_fn(|prior| self.bounds[prior][best_ends[prior] ^ flip]))
     }
 
     pub fn corners(&self) -> impl Iterator<Item = LnPriors> {

@@ -54,6 +54,16 @@ type Rectangle = [[f64; 2]; 2];
 /// Only conditions whose boundaries touch without crossing use this many.
 const MOST_RECTANGLES: usize = 20_000;
 
+#[inline]
+pub(super) fn of(evidence: &Evidence, priors: &PriorBox, rule: &Rule) -> Verdict {
+    decide(
+        evidence,
+        priors,
+        rule,
+        rule.window(evidence, &Posterior::new(evidence, priors.values())),
+    )
+}
+
 /// `declared` is the rule's window at the declared p1 and p2.
 pub(super) fn decide(
     evidence: &Evidence,

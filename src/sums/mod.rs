@@ -1,12 +1,16 @@
 //! L1 to L4 of one comparison.
 
+mod derivatives;
+mod factor_curves;
 mod scaled;
 mod surface;
 
 use serde::{Deserialize, Serialize};
 
+pub use derivatives::Derivatives;
+pub use factor_curves::{FactorCurves, NodeSpacing};
 pub use scaled::{Scaled, ln_l3_and_l4, sums_of_one_pair};
-pub use surface::{Derivatives, EvidenceSurface, SumCurve, SurfacePoint};
+pub use surface::{EvidenceSurface, SurfacePoint};
 
 use crate::diagnostic::{Diagnostic, Result};
 

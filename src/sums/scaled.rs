@@ -69,24 +69,6 @@ impl Scaled {
         &self.values
     }
 
-    /// The ln of the largest factor, and [`Self::values`].
-    pub fn into_peak_and_values(self) -> (f64, Vec<f64>) {
-        (self.ln_peak, self.values)
-    }
-
-    /// The ln of a sum of [`Self::values`]. `None` if it is so small that it has lost digits.
-    #[inline]
-    pub fn ln_of_sum(ln_peak: f64, sum: f64) -> Option<f64> {
-        Self::ln_of_products(ln_peak, sum * PEAK)
-    }
-
-    /// The same for a sum of products of two traits' values.
-    #[inline]
-    pub fn ln_of_products(ln_peaks: f64, sum: f64) -> Option<f64> {
-        let as_multiple = sum * (1.0 / PEAK / PEAK);
-        (as_multiple > LEAST_EXACT_SUM).then(|| ln_peaks + as_multiple.ln())
-    }
-
     fn others(&self) -> &[f64] {
         self.others.get_or_init(|| sums_of_others(&self.values, 0.0, |a, b| a + b))
     }

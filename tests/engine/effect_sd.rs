@@ -78,7 +78,7 @@ fn scan(effect_sd: &str, rule: &str) -> (Project, [Vec<String>; 2]) {
     (project, all)
 }
 
-/// A comparison by itself is searched on its exact sums, which the test above checks.
+/// A few comparisons are searched on a finer grid, which the test above checks.
 #[test]
 fn a_scan_has_the_extremes_of_its_comparisons_one_by_one() {
     for (range, rule) in [("[0.05, 0.5]", "H4 > 0.8"), ("[0.02, 1]", "H3+H4 > 0.5 and H4/H3 < 3")] {
@@ -98,6 +98,25 @@ fn a_scan_has_the_extremes_of_its_comparisons_one_by_one() {
             }
         }
     }
+}
+
+/// Each trait's lead has a z of 60, so L4 is far too small beside the two peaks to fit in a double.
+#[test]
+fn two_very_strong_and_distinct_signals_are_searched_too() {
+    let keys = "type: case-control, effect_sd: {value: 0.2, range: [0.1, 0.4], justification: A guess at the size.}";
+    let project = Project::with_spec(&format!(
+        "sources:\n  a: {{file: a.tsv, {keys}}}\n  b: {{file: b.tsv, {keys}}}\nloci: [{{name: all}}]{PRIORS}"
+    ));
+    project.write("a.tsv", "id\tbeta\tse\nrs1\t0.6\t0.01\nrs2\t0\t0.01\n");
+    project.write("b.tsv", "id\tbeta\tse\nrs1\t0\t0.01\nrs2\t0.6\t0.01\n");
+    // L4/L3 is the sum over the traits of exp(−r·z²/2), which is largest at the lowest effect_sd.
+    let log10_odds = |effect_sd: f64, p12: f64| {
+        let r = effect_sd.powi(2) / (effect_sd.powi(2) + 1e-4);
+        (2.0 * p12 / 1e-8).log10() - r * 1800.0 * std::f64::consts::LOG10_E
+    };
+    let row = &project.results()[0];
+    assert_close(number(row, "log10_odds_min"), log10_odds(0.4, 1e-6), 1e-9);
+    assert_close(number(row, "log10_odds_max"), log10_odds(0.1, 1e-4), 1e-9);
 }
 
 #[test]

@@ -1,0 +1,195 @@
+//! One trait's Bayes factors over the matched variants, as functions of its `effect_sd`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::bayes::LnFactors;
+use crate::numeric::{dot, simd, sum};
+
+const FEWEST_GAPS: f64 = 3.0;
+const MOST_GAPS: f64 = 100.0;
+/// Two nodes are alike if their factors, as vectors, have at least this cosine.
+const LEAST_COSINE: f64 = 0.96;
+/// In ln `effect_sd`.
+const NARROWEST_GAP: f64 = 0.01;
+/// How many points' factors are kept for other searches, which often pass the same points.
+const MOST_REMEMBERED: usize = 16;
+/// The largest factor is scaled to e to this. A product of two, with their derivatives, still fits.
+const LN_PEAK: f64 = 280.0;
+/// Smaller factors become 0, so that no product is subnormal and slow. The products that are lost
+/// are under e⁻⁴⁰, so a sum of products is exact if it is at least [`LEAST_EXACT_SUM`].
+const LN_LEAST: f64 = -320.0;
+pub(super) const LEAST_EXACT_SUM: f64 = 1.0;
+
+pub struct FactorCurves {
+    /// At an `effect_sd`, with any weights applied.
+    ln_factors: Box<dyn Fn(f64) -> LnFactors>,
+    /// From one end of the range to the other.
+    pub(super) nodes: Vec<Node>,
+    /// The most recently used come last.
+    remembered: RefCell<Vec<Rc<FactorsAt>>>,
+}
+
+/// Evenly spaced values of ln `effect_sd`.
+#[derive(Clone, Copy)]
+pub struct NodeSpacing {
+    first: f64,
+    gap: f64,
+    count: usize,
+}
+
+impl NodeSpacing {
+    pub const ONE_NODE: Self = Self { first: 0.0, gap: 0.0, count: 1 };
+
+    /// `range` has the lowest and the highest `effect_sd`, which may be the same.
+    pub fn new(range: [f64; 2], widest_gap: f64) -> Self {
+        let [first, last] = range.map(f64::ln);
+        let gaps = ((last - first) / widest_gap).ceil().clamp(FEWEST_GAPS, MOST_GAPS);
+        let count = if first == last { 1 } else { gaps as usize + 1 };
+        Self { first, gap: (last - first) / gaps, count }
+    }
+
+    pub fn count(self) -> usize {
+        self.count
+    }
+}
+
+/// The factors at one of the points where every search looks first.
+pub(super) struct Node {
+    pub ln_effect_sd: f64,
+    pub ln_scale: f64,
+    pub ln_sum: f64,
+    pub values: FactorRow,
+    /// Of `values`, as a vector.
+    length: f64,
+}
+
+/// The factors at any point, and their derivatives. Each is to be multiplied by e to `ln_scale`.
+pub(super) struct FactorsAt {
+    ln_effect_sd: f64,
+    pub ln_scale: f64,
+    pub values: FactorRow,
+    pub slopes: FactorRow,
+    pub curvatures: FactorRow,
+}
+
+/// A number for each variant. With the lead's kept apart, L3 needs no subtraction that cancels.
+pub(super) struct FactorRow {
+    lead: usize,
+    of_lead: f64,
+    /// With 0 in the lead's place.
+    pub others: Vec<f64>,
+    of_others: f64,
+}
+
+impl FactorCurves {
+    pub fn new(spacing: NodeSpacing, ln_factors: Box<dyn Fn(f64) -> LnFactors>) -> Self {
+        let mut curves = Self { ln_factors, nodes: Vec::new(), remembered: RefCell::default() };
+        for nth in 0..spacing.count {
+            curves.add_nodes_up_to(curves.node(spacing.first + spacing.gap * nth as f64));
+        }
+        curves
+    }
+
+    fn node(&self, ln_effect_sd: f64) -> Node {
+        let FactorsAt { ln_scale, values, .. } = self.work_out(ln_effect_sd);
+        let length = values.dot(&values).sqrt();
+        Node { ln_effect_sd, ln_scale, ln_sum: ln_scale + values.sum().ln(), length, values }
+    }
+
+    /// Where one variant overtakes another, a posterior can have a narrow peak. So a gap is halved
+    /// until the variants have similar shares of the evidence at its two ends.
+    fn add_nodes_up_to(&mut self, next: Node) {
+        if let Some(last) = self.nodes.last()
+            && next.ln_effect_sd - last.ln_effect_sd > NARROWEST_GAP
+            && last.values.dot(&next.values) < LEAST_COSINE * last.length * next.length
+        {
+            let middle = self.node(f64::midpoint(last.ln_effect_sd, next.ln_effect_sd));
+            self.add_nodes_up_to(middle);
+            self.add_nodes_up_to(next);
+        } else {
+            self.nodes.push(next);
+        }
+    }
+
+    pub(super) fn ln_factors(&self, ln_effect_sd: f64) -> LnFactors {
+        (self.ln_factors)(ln_effect_sd.exp())
+    }
+
+    pub(super) fn at(&self, ln_effect_sd: f64) -> Rc<FactorsAt> {
+        let mut remembered = self.remembered.borrow_mut();
+        let factors = match remembered.iter().rposition(|it| it.ln_effect_sd == ln_effect_sd) {
+            Some(place) => remembered.remove(place),
+            None => Rc::new(self.work_out(ln_effect_sd)),
+        };
+        if remembered.len() == MOST_REMEMBERED {
+            remembered.remove(0);
+        }
+        remembered.push(factors.clone());
+        factors
+    }
+
+    fn work_out(&self, ln_effect_sd: f64) -> FactorsAt {
+        let LnFactors { mut values, mut slopes, mut curvatures } = self.ln_factors(ln_effect_sd);
+        simd::vectorised(
+            #[inline(always)]
+            || {
+                let ln_peak = simd::largest(&values);
+                let lead = values.iter().position(|&ln| ln == ln_peak).unwrap_or(0);
+                for ((value, slope), curvature) in
+                    values.iter_mut().zip(&mut slopes).zip(&mut curvatures)
+                {
+                    let ln = *value - ln_peak + LN_PEAK;
+                    *value = if ln > LN_LEAST { simd::exp(ln) } else { 0.0 };
+                    *curvature = *value * (*curvature + *slope * *slope);
+                    *slope *= *value;
+                }
+                FactorsAt {
+                    ln_effect_sd,
+                    ln_scale: ln_peak - LN_PEAK,
+                    values: FactorRow::new(values, lead),
+                    slopes: FactorRow::new(slopes, lead),
+                    curvatures: FactorRow::new(curvatures, lead),
+                }
+            },
+        )
+    }
+}
+
+impl FactorRow {
+    #[inline(always)]
+    fn new(mut others: Vec<f64>, lead: usize) -> Self {
+        let of_lead = std::mem::take(&mut others[lead]);
+        Self { lead, of_lead, of_others: sum(&others), others }
+    }
+
+    pub fn sum(&self) -> f64 {
+        self.of_lead + self.of_others
+    }
+
+    fn dot(&self, second: &Self) -> f64 {
+        self.l3_and_l4(second)[1]
+    }
+
+    pub fn l3_and_l4(&self, second: &Self) -> [f64; 2] {
+        let product = simd::vectorised(
+            #[inline(always)]
+            || dot(&self.others, &second.others),
+        );
+        self.l3_and_l4_from(second, product)
+    }
+
+    /// `product` is the dot product of the two rows' `others`.
+    #[inline]
+    pub fn l3_and_l4_from(&self, second: &Self, product: f64) -> [f64; 2] {
+        let of_leads = self.of_lead * second.of_lead;
+        let of_the_rest = self.of_lead * second.of_others + self.of_others * second.sum();
+        if self.lead == second.lead {
+            return [of_the_rest - product, of_leads + product];
+        }
+        let l4 = product
+            + self.of_lead * second.others[self.lead]
+            + second.of_lead * self.others[second.lead];
+        [of_leads + of_the_rest - l4, l4]
+    }
+}
