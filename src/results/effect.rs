@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::numeric::Z_95;
+
 /// An estimate with its standard error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
@@ -17,7 +19,6 @@ impl Effect {
 
     /// The 95% confidence interval.
     pub fn interval(self) -> [f64; 2] {
-        const Z_95: f64 = 1.959_963_984_540_054;
         [self.beta - Z_95 * self.se, self.beta + Z_95 * self.se]
     }
 

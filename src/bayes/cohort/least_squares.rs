@@ -1,10 +1,10 @@
 //! Least squares: on cross-products by the sweep operator, and on orthonormal columns.
 
-use faer::linalg::matmul::matmul;
 use faer::prelude::{Reborrow, ReborrowMut};
-use faer::{Accum, Mat, MatMut, MatRef, Par};
+use faer::{Mat, MatMut, MatRef};
 
 use super::band::add_lower_product;
+use crate::numeric::add_product;
 
 /// A column that keeps less of its sum of squares than this adds nothing to those before it.
 pub const COLLINEAR: f64 = 1e-9;
@@ -152,7 +152,7 @@ impl OrthonormalBasis {
 /// Leaves in each column of `values` its residuals from a regression on an orthonormal `basis`.
 pub fn regress_out(basis: MatRef<f64>, values: MatMut<f64>) {
     let slopes = basis.transpose() * values.rb();
-    matmul(values, Accum::Add, basis, &slopes, -1.0, Par::Seq);
+    add_product(values, basis, slopes.as_ref(), -1.0);
 }
 
 /// The coefficients of each column of `responses` on `terms`, and the rank of the terms. A term that

@@ -9,8 +9,8 @@ use super::design::{AdjustedDesign, Design};
 use super::{LocusGenotypes, Whitener};
 use crate::bayes::cohort::least_squares::column;
 use crate::bayes::cohort::phenotype::mean;
+use crate::numeric::Z_95;
 
-const Z_95: f64 = 1.959963984540054;
 const BINS: usize = 24;
 /// A report is shared, and the phenotypes of a smaller group would be somebody's own.
 pub const SMALLEST_SHOWN_GROUP: usize = 5;

@@ -3,7 +3,8 @@
 use std::f64::consts::LN_10;
 
 use super::Values;
-use super::effects::{Estimate, Z_95, is_for_odds};
+use super::effects::{Estimate, is_for_odds};
+use crate::numeric::Z_95;
 use crate::results::Repair;
 use crate::source::quality::{Printed, RowCheck};
 use crate::source::rows::Record;

@@ -1,13 +1,11 @@
 //! An effect and its standard error, which may come from a variance, an interval or a test.
 
 use super::{Found, MISSING, Rejection, Values};
+use crate::numeric::Z_95;
 use crate::source::data::Unusable;
 use crate::source::format::interval_ends;
 use crate::source::rows::{BadValue, Record};
 use crate::spec::Role;
-
-/// Half the width of a 95% interval, in standard errors.
-pub(super) const Z_95: f64 = 1.959963984540054;
 
 pub struct Estimate {
     pub z: f64,
