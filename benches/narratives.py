@@ -3,8 +3,8 @@
 Usage: python3 benches/narratives.py BINARY [GENES]. Each of two sources has GENES genes (1,000).
 """
 
+import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
@@ -23,17 +23,33 @@ sources:
   first: {file: first.tsv}
   second: {file: second.tsv}
 loci: [{name: locus}]
-narrative: narrative.md
 """
 
 
-def write_source(path: Path, genes: int, rng: random.Random) -> None:
-    rows = (
-        f"G{gene}\trs{variant}\t{rng.gauss(0, 4):.4f}\n"
-        for gene in range(genes)
-        for variant in range(20)
-    )
-    path.write_text("feature\tid\tln_bf\n" + "".join(rows))
+def write_scan(folder: Path, genes: int) -> None:
+    rng = random.Random(1)
+    for source in ("first", "second"):
+        rows = (
+            f"G{gene}\trs{variant}\t{rng.gauss(0, 4):.4f}\n"
+            for gene in range(genes)
+            for variant in range(20)
+        )
+        (folder / f"{source}.tsv").write_text("feature\tid\tln_bf\n" + "".join(rows))
+    (folder / "analysis.yaml").write_text(SPEC + PRIORS)
+
+
+def write_rounded(results: Path, to: Path) -> None:
+    """The posteriors of a `results.tsv`, to three decimals, as a paper would print them."""
+    with results.open() as lines, to.open("w") as table:
+        names = next(lines).split("\t")
+        kept = ["feature1", "feature2", "H0", "H1", "H2", "H3", "H4"]
+        places = [names.index(name) for name in kept]
+        print(*kept, sep="\t", file=table)
+        for line in lines:
+            fields = line.split("\t")
+            first, second, *posteriors = (fields[place] for place in places)
+            rounded = (text if text == "NA" else f"{float(text):.3f}" for text in posteriors)
+            print(first, second, *rounded, sep="\t", file=table)
 
 
 def look_ups(count: int, genes: int) -> str:
@@ -41,11 +57,15 @@ def look_ups(count: int, genes: int) -> str:
     return "".join(f'{{{{ result(feature1="G{a}", feature2="G{b}").h4 }}}}\n' for a, b in pairs)
 
 
-def cpu_seconds(command: list[str], folder: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=folder, capture_output=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def cost(command: list[str], folder: Path) -> str:
+    """The CPU time and the peak memory of a command."""
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        _, status, used = os.wait4(process.pid, 0)
+        if status != 0:
+            log.seek(0)
+            sys.exit(f"{' '.join(command[:4])} failed:\n{log.read()}")
+    return f"{used.ru_utime + used.ru_stime:.2f} s, {used.ru_maxrss / 1000:,.0f} MB"
 
 
 def watched_seconds(command: list[str], folder: Path) -> list[float]:
@@ -72,18 +92,24 @@ def main() -> None:
     }
     build = [binary, "build", "analysis.yaml", "--format", "html,tsv"]
     with tempfile.TemporaryDirectory() as name:
-        folder, rng = Path(name), random.Random(1)
-        for source in ("first", "second"):
-            write_source(folder / f"{source}.tsv", genes, rng)
-        (folder / "analysis.yaml").write_text(SPEC + PRIORS)
+        folder = Path(name)
+        write_scan(folder, genes)
+        print(f"| no narrative | {cost(build, folder)} |")
+        (folder / "analysis.yaml").write_text(SPEC + PRIORS + "narrative: narrative.md\n")
         for task, narrative in narratives.items():
             (folder / "narrative.md").write_text(narrative)
-            print(f"| {task} | {cpu_seconds(build, folder):.2f} s of CPU |")
+            print(f"| {task} | {cost(build, folder)} |")
         first, again = watched_seconds([*build, "--watch"], folder)
         print(f"| `--watch` | {first:.2f} s, and {again:.2f} s after an edit to the narrative |")
-        (folder / "table.yaml").write_text("published: {file: report/results.tsv}\n" + PRIORS)
-        table = [binary, "build", "table.yaml", "--format", "html,tsv", "--out", "again"]
-        print(f"| its `results.tsv` as a published table | {cpu_seconds(table, folder):.2f} s |")
+        write_rounded(folder / "report/results.tsv", folder / "rounded.tsv")
+        tables = {
+            "its `results.tsv`": "file: report/results.tsv",
+            "its rounded posteriors": "file: rounded.tsv, priors: {p1: 1e-4, p2: 1e-4, p12: 5e-6}",
+        }
+        build = [binary, "build", "table.yaml", "--format", "html,tsv", "--out", "again"]
+        for task, table in tables.items():
+            (folder / "table.yaml").write_text(f"published: {{{table}}}\n" + PRIORS)
+            print(f"| {task}, as a published table | {cost(build, folder)} |")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
+use super::number::whole_number;
 use crate::diagnostic::{Diagnostic, Result, listed, suggest};
 use crate::source::{WholeTable, normalised};
 use crate::spec::Published;
@@ -34,7 +35,7 @@ const KNOWN: [(PublishedColumn, &str); 13] = [
 ];
 
 /// The places of the columns that hold each thing.
-pub type Columns = BTreeMap<PublishedColumn, Vec<usize>>;
+pub type ColumnPlaces = BTreeMap<PublishedColumn, Vec<usize>>;
 
 /// Whether a header is one of those that tell the header line from a title.
 pub fn is_known(header: &str, mapped: &IndexMap<PublishedColumn, Vec<String>>) -> bool {
@@ -60,52 +61,23 @@ fn hypothesis_named(header: &str) -> Option<usize> {
         .position(|it| digit.chars().count() == 1 && it.contains(digit))
 }
 
-pub fn assign(table: &WholeTable, published: &Published) -> Result<Columns> {
+/// The spec's own `columns` come first, then the posteriors, and then the other known headers.
+pub fn assign(table: &WholeTable, published: &Published) -> Result<ColumnPlaces> {
     let names: Vec<String> = table.names.iter().map(|name| normalised(name)).collect();
-    let mut columns = Columns::new();
+    let mut columns = ColumnPlaces::new();
     for (&column, headers) in &published.columns {
-        let find = |header: &String| {
-            let exact = table.names.iter().position(|name| name == header);
-            exact.or_else(|| names.iter().position(|name| *name == normalised(header))).ok_or_else(
-                || {
-                    let cause = format!("{} has no column `{header}`", published.file.shown);
-                    let error = published.place.at("columns").at(column).error(cause);
-                    error.remedy(suggest(header, &table.names))
-                },
-            )
-        };
-        columns.insert(column, headers.iter().map(find).collect::<Result<_>>()?);
-    }
-    let is_free =
-        |columns: &Columns, place: usize| !columns.values().flatten().any(|&it| it == place);
-
-    // With H4 named by hand, `PP.H3.abf` may belong to another analysis than `PP.H4.susie` does.
-    let model = columns.get(&H4).map(|places| without_digits(&names[places[0]]));
-    let is_unusual =
-        columns.get(&H4).is_some_and(|it| hypothesis_named(&table.names[it[0]]).is_none());
-    for (number, column) in PublishedColumn::POSTERIORS.into_iter().enumerate().rev() {
-        let fits = |&place: &usize| {
-            let is_alike = model.as_ref().is_none_or(|it| *it == without_digits(&names[place]));
-            let is_named = hypothesis_named(&table.names[place]) == Some(number);
-            let is_sibling =
-                model.is_some() && is_alike && names[place].contains(&number.to_string());
-            is_free(&columns, place) && (is_sibling || (is_named && (is_alike || is_unusual)))
-        };
-        let found: Vec<usize> = (0..names.len()).filter(fits).collect();
-        if columns.contains_key(&column) || found.is_empty() {
-            continue;
+        for header in headers {
+            let exact = table.place_of(header);
+            let Some(place) = exact.or_else(|| names.iter().position(|it| *it == normalised(header)))
+            else {
+                let cause = format!("{} has no column `{header}`", published.file.shown);
+                let error = published.place.at("columns").at(column).error(cause);
+                return Err(error.remedy(suggest(header, &table.names)));
+            };
+            columns.entry(column).or_default().push(place);
         }
-        if let [first, _, ..] = found[..] {
-            let rivals: Vec<String> =
-                found.iter().map(|&it| format!("`{}`", table.names[it])).collect();
-            let error = table.header_error(format!("{} could each be {column}", listed(&rivals)));
-            let example = format!("columns: {{{column}: \"{}\"}}", table.names[first]);
-            return Err(
-                error.remedy(format!("say which to read, as `{example}` under `published`"))
-            );
-        }
-        columns.insert(column, found);
     }
+    assign_posteriors(table, &names, &mut columns)?;
     if !columns.contains_key(&H4) {
         return Err(no_h4(table));
     }
@@ -133,15 +105,51 @@ pub fn assign(table: &WholeTable, published: &Published) -> Result<Columns> {
     Ok(columns)
 }
 
+/// `names` are the table's headers without case or punctuation.
+fn assign_posteriors(table: &WholeTable, names: &[String], columns: &mut ColumnPlaces) -> Result<()> {
+    // With H4 named by hand, `PP.H3.abf` may belong to another analysis than `PP.H4.susie` does.
+    let chosen_h4 = columns.get(&H4).map(|places| places[0]);
+    let holds = |place: usize, hypothesis: usize| {
+        let is_named = hypothesis_named(&table.names[place]) == Some(hypothesis);
+        let Some(h4) = chosen_h4 else { return is_named };
+        if without_digits(&names[place]) == without_digits(&names[h4]) {
+            is_named || names[place].contains(&hypothesis.to_string())
+        } else {
+            is_named && hypothesis_named(&table.names[h4]).is_none()
+        }
+    };
+    for (hypothesis, column) in PublishedColumn::POSTERIORS.into_iter().enumerate().rev() {
+        let fits = |&place: &usize| is_free(columns, place) && holds(place, hypothesis);
+        let found: Vec<usize> = (0..names.len()).filter(fits).collect();
+        if columns.contains_key(&column) || found.is_empty() {
+            continue;
+        }
+        if let [first, _, ..] = found[..] {
+            let rivals: Vec<String> =
+                found.iter().map(|&it| format!("`{}`", table.names[it])).collect();
+            let cause = format!("{} could each be {column}", listed(&rivals));
+            let example = format!("columns: {{{column}: \"{}\"}}", table.names[first]);
+            let remedy = format!("say which to read, as `{example}` under `published`");
+            return Err(table.header_error(cause).remedy(remedy));
+        }
+        columns.insert(column, found);
+    }
+    Ok(())
+}
+
+/// Whether a column of the table is not yet read as anything.
+pub fn is_free(columns: &ColumnPlaces, place: usize) -> bool {
+    !columns.values().flatten().any(|&used| used == place)
+}
+
 fn without_digits(name: &str) -> String {
     name.replace(|it: char| it.is_numeric(), "")
 }
 
 /// gpu-coloc's `signal1` is a name, and that of `results.tsv` a number.
 fn can_hold(table: &WholeTable, place: usize, column: PublishedColumn) -> bool {
-    let is_count = |cell: &str| cell.parse::<f64>().is_ok_and(|it| it.fract() == 0.0);
     ![Signal1, Signal2, Variants].contains(&column)
-        || table.column(place).flatten().all(|cell| is_count(&cell.replace(',', "")))
+        || table.column(place).flatten().all(|cell| whole_number(cell).is_some())
 }
 
 fn no_h4(table: &WholeTable) -> Diagnostic {

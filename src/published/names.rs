@@ -1,21 +1,24 @@
 //! What each row of a published table is called. No two rows may have one name.
 
 use compact_str::CompactString;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::header::Columns;
+use super::header::{ColumnPlaces, is_free};
 use crate::source::WholeTable;
 use crate::spec::PublishedColumn::{self, *};
 
 /// The text of a row in the columns that make up one name. It is empty if there are none.
 pub fn name(
     table: &WholeTable,
-    columns: &Columns,
+    columns: &ColumnPlaces,
     row: usize,
     column: PublishedColumn,
 ) -> CompactString {
-    let places = columns.get(&column).into_iter().flatten();
-    let cells: Vec<&str> = places.filter_map(|&place| table.cell(row, place)).collect();
+    let Some(places) = columns.get(&column) else { return CompactString::default() };
+    if let [place] = places[..] {
+        return table.cell(row, place).unwrap_or_default().into();
+    }
+    let cells: Vec<&str> = places.iter().filter_map(|&place| table.cell(row, place)).collect();
     // A chromosome and a position read best as 2:160468964.
     let is_place = matches!(cells[..], [_, position] if position.parse::<u32>().is_ok());
     cells.join(if column == Locus && is_place { ":" } else { " " }).into()
@@ -23,16 +26,15 @@ pub fn name(
 
 /// Adds unrecognised columns to the names for as long as that tells more rows apart. The result
 /// says for each row whether another still has its name.
-pub fn tell_rows_apart(table: &WholeTable, columns: &mut Columns) -> Vec<bool> {
+pub fn tell_rows_apart(table: &WholeTable, columns: &mut ColumnPlaces) -> Vec<bool> {
     let mut groups = vec![0; table.row_count()];
     for place in PublishedColumn::KEYS.iter().filter_map(|key| columns.get(key)).flatten() {
         groups = split(table, &groups, *place);
     }
     let count = |groups: &[usize]| groups.iter().max().map_or(0, |last| last + 1);
     while count(&groups) < table.row_count() {
-        let is_free = |place: &usize| !columns.values().flatten().any(|used| used == place);
         let candidates =
-            (0..table.names.len()).filter(is_free).filter(|&it| holds_names(table, it));
+            (0..table.names.len()).filter(|&it| is_free(columns, it) && holds_names(table, it));
         let splits = candidates.map(|place| (place, split(table, &groups, place)));
         let best = splits.rev().max_by_key(|(_, finer)| count(finer));
         let Some((place, finer)) = best.filter(|(_, finer)| count(finer) > count(&groups)) else {
@@ -43,9 +45,11 @@ pub fn tell_rows_apart(table: &WholeTable, columns: &mut Columns) -> Vec<bool> {
         columns.entry(unused.unwrap_or(Feature2)).or_default().push(place);
         groups = finer;
     }
-    let mut seen = HashSet::default();
-    let repeated: HashSet<usize> = groups.iter().copied().filter(|&it| !seen.insert(it)).collect();
-    groups.iter().map(|group| repeated.contains(group)).collect()
+    let mut sizes = vec![0; count(&groups)];
+    for &group in &groups {
+        sizes[group] += 1;
+    }
+    groups.iter().map(|&group| sizes[group] > 1).collect()
 }
 
 /// Numbers the rows so that two share a number if they did before and agree in this column.

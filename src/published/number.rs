@@ -1,5 +1,7 @@
 //! One printed probability, with the digits that it was printed to.
 
+use std::borrow::Cow;
+
 use crate::source::text::{Cell, DecimalMark};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,9 +30,8 @@ const UNDERFLOW: i32 = -330;
 impl PrintedCell {
     /// `None` for anything but a probability. `is_percent` applies where the cell has no `%` itself.
     pub fn parse(cell: &str, is_percent: bool) -> Option<Self> {
-        // A spreadsheet of another country writes 0,81, and a footnote's mark may follow.
-        let text: String =
-            cell.trim_end_matches(['*', '†', '‡', ' ']).chars().filter_map(plain).collect();
+        // A footnote's mark may follow the number.
+        let text = as_a_program_writes(cell.trim_end_matches(['*', '†', '‡', ' ']));
         let digits = text.trim_start_matches(['<', '>', '=']);
         let is_percent = is_percent || digits.ends_with('%');
         let digits = digits.trim_end_matches('%');
@@ -41,7 +42,10 @@ impl PrintedCell {
             Cell::NotANumber => return None,
         };
         // A sum of doubles can pass 1 by a hair.
-        let value = (0.0..=1.0 + 1e-9).contains(&value).then_some(value.min(1.0))?;
+        if !(0.0..=1.0 + 1e-9).contains(&value) {
+            return None;
+        }
+        let value = value.min(1.0);
         match text.chars().next() {
             Some('<') => return Some(Self::Between([0.0, value])),
             Some('>') => return Some(Self::Between([value, 1.0])),
@@ -49,7 +53,7 @@ impl PrintedCell {
         }
         let mantissa = digits.split(['e', 'E', 'x', '×']).next().unwrap_or_default();
         let decimals = mantissa.split_once('.').map_or("", |(_, decimals)| decimals);
-        let significant = mantissa.trim_start_matches(['0', '.']).replace('.', "").len() as i32;
+        let significant = mantissa.trim_start_matches(['0', '.']).bytes().filter(|&it| it != b'.').count() as i32;
         let is_scientific = mantissa.len() < digits.len();
         let last_place = if !is_scientific {
             -(decimals.len() as i32) - shift
@@ -72,6 +76,20 @@ impl PrintedCell {
 /// The power of ten of a positive number's first digit.
 pub fn first_place(value: f64) -> i32 {
     (value.log10() + 1e-14).floor() as i32
+}
+
+/// `1,2 × 10⁻³` becomes `1.2×10-3`.
+fn as_a_program_writes(cell: &str) -> Cow<'_, str> {
+    if cell.bytes().all(|byte| byte.is_ascii_graphic() && byte != b',') {
+        return cell.into();
+    }
+    cell.chars().filter_map(plain).collect()
+}
+
+/// A whole number, whose thousands may be grouped as in `1,024`.
+pub fn whole_number(cell: &str) -> Option<f64> {
+    let number: f64 = cell.parse().or_else(|_| cell.replace(',', "").parse()).ok()?;
+    (number.fract() == 0.0).then_some(number)
 }
 
 /// A character as a program would have written it, or `None` for a space.

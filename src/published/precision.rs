@@ -10,7 +10,7 @@ use crate::sensitivity::PrintedProbability;
 const FEWEST_FOR_A_HABIT: usize = 10;
 
 /// How the five columns of posteriors were rounded.
-pub struct Precision {
+pub struct PrintedPrecision {
     columns: [Option<Rounding>; 5],
     drops_zeros: bool,
 }
@@ -24,7 +24,7 @@ struct Rounding {
     numbers: usize,
 }
 
-impl Precision {
+impl PrintedPrecision {
     pub fn of(rows: &[[PrintedCell; 5]]) -> Self {
         let everywhere = Rounding::of(informative(rows.as_flattened()));
         let column = |k: usize| Rounding::of(informative(rows.iter().map(|row| &row[k])));

@@ -1,15 +1,14 @@
 //! Reads the table, and gives the analysis a source, a pair and a locus for each name in it.
 
-use std::hash::Hash;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use compact_str::{CompactString, format_compact};
-use indexmap::IndexSet;
 
-use super::header::{self, Columns};
+use super::header::{self, ColumnPlaces};
 use super::names::{name, tell_rows_apart};
+use super::number::whole_number;
 use super::results::RowResults;
 use crate::diagnostic::Result;
 use crate::ids::{LocusId, PairId, SourceId};
@@ -24,13 +23,16 @@ use crate::spec::{
 
 const UNNAMED_LOCUS: &str = "an unnamed locus";
 
+/// Numbers its items in the order in which they first come.
+type Numbered<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+
 /// The distinct names in a table, each in the order of its first row.
 #[derive(Default)]
 struct TableNames {
-    loci: IndexSet<CompactString>,
+    loci: Numbered<CompactString>,
     /// An empty name stands for a trait that no column names.
-    sources: IndexSet<(usize, CompactString)>,
-    pairs: IndexSet<PerTrait<SourceId>>,
+    sources: Numbered<(Trait, CompactString)>,
+    pairs: Numbered<PerTrait<SourceId>>,
 }
 
 /// The analysis with its published table read. Any other analysis is returned as it is.
@@ -44,10 +46,10 @@ pub fn with_rows(mut analysis: Analysis) -> Result<Analysis> {
         narrative: None,
         place: place.clone(),
     };
-    let source = |(side, name): (usize, CompactString)| {
+    let source = |(side, name): (Trait, CompactString)| {
         let (name, label) = match (name.as_str(), &published.traits) {
             ("", Some(traits)) => (traits[side].clone(), traits[side].clone()),
-            ("", None) => (format!("trait{}", side + 1), ["Trait 1", "Trait 2"][side].to_owned()),
+            ("", None) => (format!("trait{}", side.number()), format!("Trait {}", side.number())),
             (name, _) => (name.to_owned(), name.to_owned()),
         };
         SourceSpec::without_data(name.clone(), name, label, place.clone())
@@ -85,7 +87,7 @@ fn purpose(published: &Published) -> Purpose {
     Purpose::Worksheet { sheet: published.sheet.clone() }
 }
 
-fn open(published: &Published) -> Result<(WholeTable, Columns)> {
+fn open(published: &Published) -> Result<(WholeTable, ColumnPlaces)> {
     let is_known = |header: &str| header::is_known(header, &published.columns);
     let file = published.file.full.for_purpose(&purpose(published))?;
     let whole = read_whole(&file, published.sheet.as_deref(), &is_known)?;
@@ -99,7 +101,8 @@ fn read_table(published: &Published) -> Result<(PublishedTable, TableNames)> {
     let results = RowResults::new(&whole, &columns, published)?;
     let mut table = describe(&whole, &columns, results.has_sums());
     table.sha256 = published.file.full.sha256()?.0;
-    let (mut names, mut findings) = (TableNames::default(), IndexSet::new());
+    table.rows.reserve_exact(whole.row_count());
+    let (mut names, mut findings) = (TableNames::default(), Numbered::default());
     let kept_places = ["kept1", "kept2"].map(|it| whole.place_of(it).filter(|_| table.has_sums));
     for (row, &is_repeated) in is_repeated.iter().enumerate() {
         let name = |column| name(&whole, &columns, row, column);
@@ -109,31 +112,19 @@ fn read_table(published: &Published) -> Result<(PublishedTable, TableNames)> {
             (name, true) if name.is_empty() => format_compact!("row {}", row + 1),
             (name, true) => format_compact!("{name} (row {})", row + 1),
         };
-        let locus = LocusId(number_of(&mut names.loci, locus));
-        let sources = [(0, name(Source1)), (1, name(Source2))];
-        let sources = sources.map(|it| SourceId(number_of(&mut names.sources, it)));
-        let pair = PairId(number_of(&mut names.pairs, sources));
+        let locus = LocusId(names.loci.insert_full(locus).0);
+        let sources = [(Trait::One, name(Source1)), (Trait::Two, name(Source2))];
+        let sources = sources.map(|it| SourceId(names.sources.insert_full(it).0));
+        let pair = PairId(names.pairs.insert_full(sources).0);
         let features = [Feature1, Feature2].map(name);
-        let finding = number_of(&mut findings, (locus, pair, features.clone()));
-        table.findings.resize(findings.len(), Vec::new());
+        let (finding, _) = findings.insert_full((locus, pair, features.clone()));
+        table.findings.resize_with(findings.len(), Default::default);
         table.findings[finding].push(row);
 
         let count = |column| count(&whole, &columns, row, column);
         let variants = count(Variants)?.unwrap_or(0) as usize;
-        let signal = |column| Ok(count(column)?.map(|it| it.min(u16::MAX.into()) as u16));
-        let signals: [Result<_>; 2] = [Signal1, Signal2].map(signal);
-        let [signal1, signal2] = signals;
-        let result = match results.without_posteriors(row, variants)? {
-            Some(result) => result,
-            None => {
-                let priors = results.priors(row)?;
-                for ([low, high], prior) in table.priors.iter_mut().zip(priors) {
-                    (*low, *high) = (low.min(prior), high.max(prior));
-                }
-                table.rounding = table.rounding.max(results.rounding(row));
-                results.posteriors(row, priors)?
-            }
-        };
+        let signals = [count(Signal1)?, count(Signal2)?];
+        let result = results.read(row, variants, &mut table)?;
         let kept = |side: Trait| whole.cell(row, kept_places[side]?)?.parse().ok();
         table.rows.push(PublishedRow {
             locus,
@@ -141,7 +132,7 @@ fn read_table(published: &Published) -> Result<(PublishedTable, TableNames)> {
             finding,
             features,
             genes: [Gene1, Gene2].map(|it| Some(name(it)).filter(|name| !name.is_empty())),
-            signals: [signal1?, signal2?],
+            signals: signals.map(|signal| signal.map(|it| it.try_into().unwrap_or(u16::MAX))),
             variants,
             kept: Trait::BOTH.map(|side| kept(side).unwrap_or(f64::NAN)),
             result,
@@ -151,7 +142,7 @@ fn read_table(published: &Published) -> Result<(PublishedTable, TableNames)> {
 }
 
 /// What the header alone tells.
-fn describe(whole: &WholeTable, columns: &Columns, has_sums: bool) -> PublishedTable {
+fn describe(whole: &WholeTable, columns: &ColumnPlaces, has_sums: bool) -> PublishedTable {
     let headers = |places: &[usize]| places.iter().map(|&it| whole.names[it].clone()).collect();
     let is_absent =
         |it: &Hypothesis| !columns.contains_key(&PublishedColumn::POSTERIORS[*it as usize]);
@@ -164,20 +155,16 @@ fn describe(whole: &WholeTable, columns: &Columns, has_sums: bool) -> PublishedT
     }
 }
 
-fn number_of<T: Hash + Eq>(known: &mut IndexSet<T>, item: T) -> usize {
-    known.insert_full(item).0
-}
-
 fn count(
     whole: &WholeTable,
-    columns: &Columns,
+    columns: &ColumnPlaces,
     row: usize,
     column: PublishedColumn,
 ) -> Result<Option<u32>> {
     let Some(place) = columns.get(&column).map(|places| places[0]) else { return Ok(None) };
     let Some(text) = whole.cell(row, place) else { return Ok(None) };
-    match text.replace(',', "").parse::<f64>() {
-        Ok(number) if number >= 0.0 && number.fract() == 0.0 => Ok(Some(number as u32)),
+    match whole_number(text) {
+        Some(number) if number >= 0.0 => Ok(Some(number as u32)),
         _ => Err(whole.cell_error(row, place, "a whole number").remedy(format!(
             "`{column}` is a count; a column of names can be read as `feature1` or `feature2`"
         ))),

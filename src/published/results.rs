@@ -1,13 +1,13 @@
 //! The numbers of each row: its evidence sums, or else its posteriors and their priors.
 
-use super::header::Columns;
+use super::header::ColumnPlaces;
 use super::number::PrintedCell;
-use super::precision::Precision;
+use super::precision::PrintedPrecision;
 use crate::diagnostic::{Diagnostic, Result, listed};
-use crate::sensitivity::{PrintedPosteriors, PrintedProbability};
+use crate::sensitivity::{Hypothesis, PrintedPosteriors};
 use crate::source::WholeTable;
 use crate::source::text::{Cell, DecimalMark};
-use crate::spec::{Published, PublishedColumn, PublishedResult};
+use crate::spec::{Published, PublishedColumn, PublishedResult, PublishedTable};
 use crate::sums::Evidence;
 
 /// Priors that agree this closely are one prior, spelled in two ways.
@@ -15,18 +15,18 @@ const SAME_PRIOR: f64 = 1e-6;
 
 pub struct RowResults<'a> {
     table: &'a WholeTable,
-    columns: &'a Columns,
+    columns: &'a ColumnPlaces,
     published: &'a Published,
     /// The places of `ln_L1` to `ln_L4`, in a `results.tsv`.
     sums: Option<[usize; 4]>,
     cells: Vec<[PrintedCell; 5]>,
-    precision: Precision,
+    precision: PrintedPrecision,
 }
 
 impl<'a> RowResults<'a> {
     pub fn new(
         table: &'a WholeTable,
-        columns: &'a Columns,
+        columns: &'a ColumnPlaces,
         published: &'a Published,
     ) -> Result<Self> {
         let sums = match ["ln_L1", "ln_L2", "ln_L3", "ln_L4"].map(|name| table.place_of(name)) {
@@ -35,13 +35,11 @@ impl<'a> RowResults<'a> {
         };
         let places = PublishedColumn::POSTERIORS.map(|it| columns.get(&it).map(|places| places[0]));
         let is_percent = are_percentages(table, places);
-        let read = |row: usize| {
-            let mut cells = [PrintedCell::Empty; 5];
-            for (cell, place) in cells.iter_mut().zip(places) {
-                let Some((place, text)) = place.and_then(|it| Some((it, table.cell(row, it)?)))
-                else {
-                    continue;
-                };
+        let mut cells = vec![[PrintedCell::Empty; 5]; table.row_count()];
+        for (row, of_row) in cells.iter_mut().enumerate() {
+            for (cell, place) in of_row.iter_mut().zip(places) {
+                let Some(place) = place else { continue };
+                let Some(text) = table.cell(row, place) else { continue };
                 let is_percent = is_percent || table.names[place].contains('%');
                 *cell = PrintedCell::parse(text, is_percent).ok_or_else(|| {
                     table.cell_error(row, place, "a probability").remedy(
@@ -50,24 +48,64 @@ impl<'a> RowResults<'a> {
                     )
                 })?;
             }
-            Ok(cells)
-        };
-        let cells = (0..table.row_count()).map(read).collect::<Result<Vec<_>>>()?;
-        Ok(Self { table, columns, published, sums, precision: Precision::of(&cells), cells })
+        }
+        Ok(Self { table, columns, published, sums, precision: PrintedPrecision::of(&cells), cells })
     }
 
     pub fn has_sums(&self) -> bool {
         self.sums.is_some()
     }
 
-    /// The most by which rounding leaves a probability of this row in doubt.
-    pub fn rounding(&self, row: usize) -> f64 {
-        let printed = self.precision.intervals(&self.cells[row]);
-        printed.into_iter().map(PrintedProbability::rounding).fold(0.0, f64::max)
+    /// Also widens the `summary` of the table's priors and rounding to cover this row.
+    pub fn read(
+        &self,
+        row: usize,
+        variants: usize,
+        summary: &mut PublishedTable,
+    ) -> Result<PublishedResult> {
+        if let Some(ln_sums) = self.ln_sums(row)? {
+            return Ok(PublishedResult::Sums(Evidence::new(variants, ln_sums)));
+        }
+        if self.cells[row][Hypothesis::H4 as usize] == PrintedCell::Empty {
+            let notes = self.table.place_of("notes").filter(|_| self.has_sums());
+            let reason = notes.and_then(|place| self.table.cell(row, place)).unwrap_or_default();
+            return Ok(PublishedResult::Missing(reason.to_owned()));
+        }
+        let (priors, printed) = (self.priors(row)?, self.precision.intervals(&self.cells[row]));
+        for ([low, high], prior) in summary.priors.iter_mut().zip(priors) {
+            (*low, *high) = (low.min(prior), high.max(prior));
+        }
+        for probability in printed {
+            summary.rounding = summary.rounding.max(probability.rounding());
+        }
+        PrintedPosteriors::new(printed, priors).map(PublishedResult::Posteriors).map_err(|sum| {
+            let cause = format!("the posteriors of this row add up to {sum:.3}, and not to 1");
+            self.table.row_error(row, cause).remedy(
+                "check the row against its source, and that the columns read as H0 to H4 come from \
+                 one analysis",
+            )
+        })
+    }
+
+    /// `None` unless the row has all four.
+    fn ln_sums(&self, row: usize) -> Result<Option<[f64; 4]>> {
+        let Some(places) = self.sums else { return Ok(None) };
+        let mut ln_sums = [f64::NAN; 4];
+        for (ln_sum, place) in ln_sums.iter_mut().zip(places) {
+            match number(self.table, row, place) {
+                Cell::Number(ln) if ln < f64::INFINITY => *ln_sum = ln,
+                Cell::Missing => {}
+                _ => {
+                    let error = self.table.cell_error(row, place, "the logarithm of a sum");
+                    return Err(error.remedy("use results.tsv as the build wrote it"));
+                }
+            }
+        }
+        Ok(Some(ln_sums).filter(|sums| !sums.iter().any(|it| it.is_nan())))
     }
 
     /// The priors that a row was computed under.
-    pub fn priors(&self, row: usize) -> Result<[f64; 3]> {
+    fn priors(&self, row: usize) -> Result<[f64; 3]> {
         let (mut priors, mut missing) = ([0.0; 3], Vec::new());
         for (k, name) in PublishedColumn::PRIORS.into_iter().enumerate() {
             let declared = self.published.priors[k];
@@ -114,56 +152,30 @@ impl<'a> RowResults<'a> {
              in coloc.abf and 5e-6 in coloc.susie",
         )
     }
+}
 
-    /// The result of a row that needs no priors, since it has evidence sums or has no H4 at all.
-    pub fn without_posteriors(
-        &self,
-        row: usize,
-        variants: usize,
-    ) -> Result<Option<PublishedResult>> {
-        let mut ln_sums = Vec::new();
-        for place in self.sums.into_iter().flatten() {
-            let text = self.table.cell(row, place).unwrap_or_default().replace(',', ".");
-            match DecimalMark::Point.parse(text.as_bytes()) {
-                Cell::Number(ln) if ln < f64::INFINITY => ln_sums.push(ln),
-                Cell::Missing => {}
-                _ => {
-                    let error = self.table.cell_error(row, place, "the logarithm of a sum");
-                    return Err(error.remedy("use results.tsv as the build wrote it"));
-                }
-            }
-        }
-        if let Ok(ln_sums) = ln_sums.try_into() {
-            return Ok(Some(PublishedResult::Sums(Evidence::new(variants, ln_sums))));
-        }
-        if self.cells[row][4] != PrintedCell::Empty {
-            return Ok(None);
-        }
-        let notes = self.table.place_of("notes").filter(|_| self.has_sums());
-        let reason = notes.and_then(|place| self.table.cell(row, place)).unwrap_or_default();
-        Ok(Some(PublishedResult::Missing(reason.to_owned())))
+/// A spreadsheet of another country writes 0,81.
+fn number(table: &WholeTable, row: usize, place: usize) -> Cell {
+    let text = table.cell(row, place).unwrap_or_default();
+    if text.contains(',') {
+        return DecimalMark::Point.parse(text.replace(',', ".").as_bytes());
     }
-
-    pub fn posteriors(&self, row: usize, priors: [f64; 3]) -> Result<PublishedResult> {
-        let printed = PrintedPosteriors::new(self.precision.intervals(&self.cells[row]), priors);
-        printed.map(PublishedResult::Posteriors).map_err(|sum| {
-            let cause = format!("the posteriors of this row add up to {sum:.3}, and not to 1");
-            self.table.row_error(row, cause).remedy(
-                "check the row against its source, and that the columns read as H0 to H4 come from \
-                 one analysis",
-            )
-        })
-    }
+    DecimalMark::Point.parse(text.as_bytes())
 }
 
 /// Whether the posteriors are percentages without a sign, as when most rows have a number above 1.
 /// One such number alone is more likely a typing error, unless its row adds up to 100.
 fn are_percentages(table: &WholeTable, places: [Option<usize>; 5]) -> bool {
-    let number = |cell: &str| cell.replace(',', ".").parse::<f64>().ok();
-    let numbers = |row| places.into_iter().filter_map(move |it| number(table.cell(row, it?)?));
-    let rows = 0..table.row_count();
-    let large = rows.clone().filter(|&row| numbers(row).any(|it| it > 1.001)).count();
-    let is_whole =
-        |row| numbers(row).count() > 1 && (95.0..105.0).contains(&numbers(row).sum::<f64>());
-    2 * large > rows.len() && (large > 1 || rows.clone().any(is_whole))
+    let (mut large_rows, mut has_sum_of_100) = (0, false);
+    for row in 0..table.row_count() {
+        let (mut count, mut sum, mut largest) = (0, 0.0, 0.0_f64);
+        for place in places.into_iter().flatten() {
+            if let Cell::Number(value) = number(table, row, place) {
+                (count, sum, largest) = (count + 1, sum + value, largest.max(value));
+            }
+        }
+        large_rows += usize::from(largest > 1.001);
+        has_sum_of_100 |= count > 1 && (95.0..105.0).contains(&sum);
+    }
+    2 * large_rows > table.row_count() && (large_rows > 1 || has_sum_of_100)
 }

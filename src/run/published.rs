@@ -1,5 +1,6 @@
 //! Hands on the rows of a published table as batches, in the table's order.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::batch::ComparisonBatch;
@@ -55,13 +56,15 @@ fn batch(
     for row in rows.clone().filter(|_| options.makes_findings) {
         // A finding goes with its first row. Its other rows may lie anywhere in the table.
         let members = &table.findings[table.rows[row].finding];
-        if members[0] == row {
-            let judged = |&row: &usize| {
-                comparisons.get(row - rows.start).cloned().unwrap_or_else(|| judge(row))
-            };
-            let own: Vec<Comparison> = members.iter().map(judged).collect();
-            findings.extend(published_finding(&table.rows[row], &own, &plan.genes));
+        if members[0] != row {
+            continue;
         }
+        let own: Cow<'_, [Comparison]> = if members.len() == 1 {
+            comparisons[row - rows.start..][..1].into()
+        } else {
+            members.iter().map(|&member| judge(member)).collect()
+        };
+        findings.extend(published_finding(&table.rows[row], &own, &plan.genes));
     }
     ComparisonBatch { first_row: rows.start, comparisons, findings, ..ComparisonBatch::default() }
 }

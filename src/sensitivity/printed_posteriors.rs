@@ -4,10 +4,12 @@
 //! to 1. The five intervals, with a sum of 1, make a convex set. Every posterior under new priors
 //! is a ratio of linear functions on that set, so its extremes lie at the set's corners.
 
+use std::f64::consts::LN_10;
+
 use super::choice::Choice;
 use super::prior_box::PriorBox;
 use super::window::Window;
-use super::{Hypothesis, LnPriors, Posterior, Ranged, Rule, Sensitivity, Verdict};
+use super::{Hypothesis, LnPriors, Posterior, Rule, Sensitivity, Verdict};
 use crate::sums::Evidence;
 
 /// An interval narrower than this is the error of floating point, and not of printing.
@@ -18,6 +20,8 @@ pub const NOTICEABLE_ROUNDING: f64 = 1e-6;
 const LN_NEGLIGIBLE: f64 = -1_000.0;
 /// Posteriors that were cut short and not rounded may miss a sum of 1 by this much more.
 const SUM_TOLERANCE: f64 = 0.025;
+/// Neither a tie nor the error of floating point moves a condition by this much.
+const CLEAR_MARGIN: f64 = 1e-6;
 
 /// One probability as a table gives it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,17 +82,16 @@ impl PrintedPosteriors {
 
     /// The verdict if the printed numbers were exact, to tell whether their bounds decided it.
     pub fn verdict_as_printed(&self, choice: &Choice) -> Verdict {
-        choice.weigh(self.evidence(self.likeliest(), 0)).verdict()
+        choice.verdict(&self.evidence(self.likeliest(), 0))
     }
 
     /// The ranges and the verdict cover every prior, and every value that would be printed so.
     pub fn weigh(&self, choice: &Choice, variants: usize) -> Sensitivity {
         let likeliest = self.likeliest();
         let mut whole = choice.weigh(self.evidence(likeliest, variants));
-        let corners: Vec<Evidence> =
-            self.corners().into_iter().map(|corner| self.evidence(corner, variants)).collect();
+        let corners = self.corners();
         if !corners.is_empty() {
-            whole = widened(whole, &corners, choice.rule());
+            self.widen(&mut whole, &corners, choice);
         }
         // With H4 printed as 1, a tipping point would come from nothing but the stand-in for H0.
         if likeliest[..4] == [0.0; 4] && whole.window.low < LN_NEGLIGIBLE / 2.0 {
@@ -105,6 +108,59 @@ impl PrintedPosteriors {
         whole.has_sums = unknown.is_empty()
             && matches!(self.printed[0], PrintedProbability::Rounded { value, .. } if value > 0.0);
         whole
+    }
+
+    /// Makes the ranges and the verdict cover each of these corners, under each corner of the priors.
+    fn widen(&self, whole: &mut Sensitivity, corners: &[[f64; 5]], choice: &Choice) {
+        let moved = self.moved(corners, &whole.priors);
+        let mut extremes = whole.declared.map(|value| [value; 2]);
+        for posteriors in &moved {
+            for ([min, max], value) in extremes.iter_mut().zip(posteriors) {
+                (*min, *max) = (min.min(*value), max.max(*value));
+            }
+            whole.has_joint_signal |= posteriors[3] + posteriors[4] >= 0.5;
+        }
+        // The printed numbers need not sum to 1, and so may lie just outside the corners.
+        let [h0, h1, h2, h3, h4] = Hypothesis::ALL.map(|hypothesis| {
+            let (own, [min, max]) = (whole.posterior(hypothesis), extremes[hypothesis as usize]);
+            [min.min(own.min), max.max(own.max)]
+        });
+        (whole.searched, whole.h4) = (Some(Box::new([h0, h1, h2, h3])), h4);
+
+        // The odds may pass the largest double, so they are found in logarithms.
+        let ln_prior_odds = |[p1, p2, p12]: LnPriors| p12 - p1 - p2;
+        let [least, most] = whole.priors.least_and_most_sharing().map(ln_prior_odds);
+        let odds = &mut whole.log10_odds;
+        for [.., h3, h4] in corners {
+            let ln_ratio = h4.ln() - h3.ln() - ln_prior_odds(self.ln_priors);
+            odds.min = odds.min.min((ln_ratio + least) / LN_10);
+            odds.max = odds.max.max((ln_ratio + most) / LN_10);
+        }
+
+        if clear_verdict(&moved, choice.rule()) != Some(whole.verdict) {
+            let corners: Vec<Evidence> = corners.iter().map(|&it| self.evidence(it, 0)).collect();
+            if corners.iter().any(|corner| choice.verdict(corner) != whole.verdict)
+                || (whole.verdict == Verdict::Fails
+                    && may_hold_between(&corners, &whole.priors, choice.rule()))
+            {
+                whole.verdict = Verdict::PriorSensitive;
+            }
+        }
+    }
+
+    /// H0 to H4 at each of these corners, under each corner of the priors. Each posterior is
+    /// multiplied by its new prior weight over its old one, and the five are scaled to sum to 1.
+    fn moved(&self, corners: &[[f64; 5]], priors: &PriorBox) -> Vec<[f64; 5]> {
+        let mut moved = Vec::with_capacity(2 * corners.len());
+        for ln_priors in priors.corners() {
+            let [p1, p2, p12] = std::array::from_fn(|k| (ln_priors[k] - self.ln_priors[k]).exp());
+            for &[h0, h1, h2, h3, h4] in corners {
+                let weights = [h0, h1 * p1, h2 * p2, h3 * p1 * p2, h4 * p12];
+                let total: f64 = weights.iter().sum();
+                moved.push(weights.map(|weight| weight / total));
+            }
+        }
+        moved
     }
 
     /// The middle of each interval. Absent hypotheses share equally what the others leave.
@@ -128,7 +184,7 @@ impl PrintedPosteriors {
         }
         let at_ends =
             |ends: usize| -> [f64; 5] { std::array::from_fn(|k| bounds[k][ends >> k & 1]) };
-        let mut corners = Vec::new();
+        let mut corners = Vec::with_capacity(32);
         for (free, [low, high]) in bounds.into_iter().enumerate() {
             for mut corner in (0..32).filter(|ends| ends >> free & 1 == 0).map(at_ends) {
                 corner[free] = 0.0;
@@ -154,25 +210,23 @@ impl PrintedPosteriors {
     }
 }
 
-fn widened(mut whole: Sensitivity, corners: &[Evidence], rule: &Rule) -> Sensitivity {
-    let cover = |[min, max]: [f64; 2], other: Ranged| [min.min(other.min), max.max(other.max)];
-    let mut extremes = Hypothesis::ALL.map(|it| cover([f64::NAN; 2], whole.posterior(it)));
-    let mut odds = cover([f64::NAN; 2], whole.log10_odds);
-    for &evidence in corners {
-        let corner = Sensitivity::in_box(evidence, whole.priors, rule);
-        extremes = Hypothesis::ALL.map(|it| cover(extremes[it as usize], corner.posterior(it)));
-        odds = cover(odds, corner.log10_odds);
-        whole.has_joint_signal |= corner.has_joint_signal;
-        if corner.verdict != whole.verdict {
-            whole.verdict = Verdict::PriorSensitive;
+/// The verdict, if every condition is clearly true at all of these posteriors, or one is clearly
+/// false at all of them. That settles most rows at a tenth of the cost of an exact verdict.
+fn clear_verdict(moved: &[[f64; 5]], rule: &Rule) -> Option<Verdict> {
+    let mut verdict = Some(Verdict::Holds);
+    for condition in &rule.conditions {
+        let coefficients = condition.coefficients();
+        let margin = |posteriors: &[f64; 5]| -> f64 {
+            coefficients.iter().zip(posteriors).map(|(c, posterior)| c * posterior).sum()
+        };
+        if moved.iter().all(|it| margin(it) < -CLEAR_MARGIN) {
+            return Some(Verdict::Fails);
+        }
+        if !moved.iter().all(|it| margin(it) > CLEAR_MARGIN) {
+            verdict = None;
         }
     }
-    if whole.verdict == Verdict::Fails && may_hold_between(corners, &whole.priors, rule) {
-        whole.verdict = Verdict::PriorSensitive;
-    }
-    let [h0, h1, h2, h3, h4] = extremes;
-    let log10_odds = Ranged::new(whole.log10_odds.value, odds);
-    Sensitivity { h4, searched: Some(Box::new([h0, h1, h2, h3])), log10_odds, ..whole }
+    verdict
 }
 
 /// A rule of several conditions can be false at every corner and yet true between them. That is

@@ -1,6 +1,7 @@
 //! A table of published posteriors, once it has been read.
 
 use compact_str::CompactString;
+use smallvec::SmallVec;
 
 use super::published_column::PublishedColumn;
 use crate::ids::{LocusId, PairId};
@@ -15,7 +16,7 @@ pub struct PublishedTable {
     /// In the table's order.
     pub rows: Vec<PublishedRow>,
     /// The rows of each finding, which differ only in their signals.
-    pub findings: Vec<Vec<usize>>,
+    pub findings: Vec<SmallVec<[usize; 1]>>,
     /// The headers that were read as each thing.
     pub columns: Vec<(PublishedColumn, Vec<String>)>,
     /// The lowest and the highest p1, p2 and p12 that any row was computed under.

@@ -6,12 +6,11 @@ use pulldown_cmark::{
 };
 
 use super::Narratives;
-use super::file::File;
+use super::file::NarrativeFile;
 use super::inline::{InlineReader, take_name, without_comments};
 use super::sealed::{SealedTexts, is_sealed};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::{Align, Block, Section, Span, Table, Text, slug};
-
 use crate::report::numbers::count;
 
 /// Runs of text and the starts and ends of cells, paragraphs and so on, over all narratives.
@@ -26,7 +25,7 @@ struct BlockReader<'r> {
 /// The narrative as sections. Its footnotes go to `all`.
 pub fn parse(
     markdown: &str,
-    file: &File,
+    file: &NarrativeFile,
     sealed_texts: &SealedTexts,
     all: &mut Narratives,
 ) -> Result<Vec<Block>> {
@@ -159,12 +158,14 @@ impl BlockReader<'_> {
             }
         }
         let mut rows = rows.into_iter();
-        let titles = rows.next().into_iter().flatten().zip(alignments);
-        let table = titles.fold(Table::new("", ""), |table, (title, alignment)| match alignment {
-            Alignment::Right => table.numbers(title),
-            Alignment::Center => table.aligned(title, Align::Centre),
-            Alignment::Left | Alignment::None => table.column(title),
-        });
+        let mut table = Table::new("", "");
+        for (title, alignment) in rows.next().into_iter().flatten().zip(alignments) {
+            table = match alignment {
+                Alignment::Right => table.numbers(title),
+                Alignment::Center => table.aligned(title, Align::Centre),
+                Alignment::Left | Alignment::None => table.column(title),
+            };
+        }
         Ok(table.rows(rows))
     }
 }
@@ -206,7 +207,9 @@ fn nest(flat: Vec<Block>) -> Vec<Block> {
             ..section
         }));
     }
-    flat.into_iter().for_each(|block| place(&mut sections, block));
+    for block in flat {
+        place(&mut sections, block);
+    }
     sections
 }
 

@@ -1,17 +1,18 @@
 //! Runs a narrative's Tera expressions, which gives Markdown.
 
+use std::ops::Range;
 use std::sync::mpsc::{self, Sender};
 
 use foldhash::HashSet;
 use serde_json::json;
 use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
-use super::file::File;
-use super::limits::{self, LARGEST_OUTPUT, Output};
+use super::file::NarrativeFile;
+use super::limits::{self, LARGEST_OUTPUT, LimitedOutput};
 use super::lookup::Lookup;
 use super::placeholder::{self, TOO_LONG, stands_for};
 use super::prepare::{Prepared, prepare};
-use super::query::{FUNCTIONS, Query, RowKind};
+use super::query::{FUNCTIONS, Function, Query, RowKind};
 use super::{fields, sealed};
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::ids::LocusId;
@@ -21,21 +22,11 @@ const NAME: &str = "narrative";
 const VARIABLES: [&str; 8] =
     ["title", "authors", "date", "rule", "priors", "counts", "results", "findings"];
 /// Those of `priors`, `counts` and Tera's `loop`.
+#[rustfmt::skip]
 const OTHER_FIELDS: [&str; 14] = [
-    "p1",
-    "p2",
-    "p12",
-    "comparisons",
-    "holds",
-    "prior_sensitive",
-    "fails",
-    "withheld",
-    "no_joint_signal",
-    "index",
-    "index0",
-    "first",
-    "last",
-    "length",
+    "p1", "p2", "p12",
+    "comparisons", "holds", "prior_sensitive", "fails", "withheld", "no_joint_signal",
+    "index", "index0", "first", "last", "length",
 ];
 
 /// A question for the thread that holds the results.
@@ -49,15 +40,15 @@ enum Question {
 type Asker = Sender<(Question, Sender<TeraResult<Value>>)>;
 
 pub struct NarrativeTemplate<'f> {
-    file: &'f File,
+    file: &'f NarrativeFile,
     prepared: Prepared,
     tera: Tera,
     /// The whole lists that it uses as variables, without brackets.
-    whole_lists: Vec<(&'static str, RowKind)>,
+    whole_lists: Vec<Function>,
 }
 
 impl<'f> NarrativeTemplate<'f> {
-    pub fn new(file: &'f File, has_locus: bool) -> Result<Self> {
+    pub fn new(file: &'f NarrativeFile, has_locus: bool) -> Result<Self> {
         let prepared = prepare(file)?;
         let mut tera = Tera::default();
         tera.autoescape_on([NAME]);
@@ -65,36 +56,16 @@ impl<'f> NarrativeTemplate<'f> {
         connect(&mut tera, &mpsc::channel().0);
         tera.add_raw_template(NAME, &prepared.source).map_err(|error| explain(file, &error))?;
         let variables = tera.get_template_variables(NAME).map_err(|error| explain(file, &error))?;
-        let word = |at: &std::ops::Range<usize>| &file.text[at.clone()];
-        // Tera takes a misspelt name in a condition for false, so every name is checked here.
-        let mut known: Vec<&str> =
-            VARIABLES.into_iter().chain(has_locus.then_some("locus")).collect();
-        known.extend(prepared.assigned.iter().map(String::as_str));
-        let is_known: HashSet<&str> = known.iter().copied().chain(["loop"]).collect();
-        if let Some(at) = prepared
-            .names
-            .iter()
-            .find(|at| variables.contains(word(at)) && !is_known.contains(word(at)))
-        {
-            let error = Diagnostic::new(format!("there is nothing called `{}`", word(at)));
-            return Err(file.locate(error.remedy(suggest(word(at), known)), at.clone()));
-        }
-        let fields = || fields::SEALED.into_iter().chain(fields::OPEN).chain(OTHER_FIELDS);
-        let is_field: HashSet<&str> = prepared
-            .strings
-            .iter()
-            .map(word)
-            .chain(fields().map(|field| -> &str { field }))
-            .collect();
-        if let Some(at) = prepared.fields.iter().find(|at| !is_field.contains(word(at))) {
-            let error = Diagnostic::new(format!("nothing has a field called `{}`", word(at)));
-            return Err(file.locate(error.remedy(suggest(word(at), fields())), at.clone()));
-        }
-        let lists = FUNCTIONS
-            .into_iter()
-            .filter(|&(name, _, wants_one)| !wants_one && variables.contains(name));
-        let whole_lists = lists.map(|(name, kind, _)| (name, kind)).collect();
+        check_names(file, &prepared, has_locus, &|name| variables.contains(name))?;
+        let is_whole_list = |it: &Function| !it.wants_one && variables.contains(it.name);
+        let whole_lists = FUNCTIONS.into_iter().filter(is_whole_list).collect();
         Ok(Self { file, prepared, tera, whole_lists })
+    }
+
+    /// Whether it looks up or lists any row of this kind.
+    pub fn uses(&self, kind: RowKind) -> bool {
+        let mut names = self.prepared.names.iter().map(|at| &self.file.text[at.clone()]);
+        names.any(|name| FUNCTIONS.iter().any(|it| it.name == name && it.kind == kind))
     }
 
     pub fn prose(&self) -> &str {
@@ -110,7 +81,7 @@ impl<'f> NarrativeTemplate<'f> {
         let file = self.file;
         let locus = locus.map(|locus| request.results.loci[locus].name.as_str());
         let mut context = context(request, locus).map_err(|error| explain(file, &error))?;
-        for &(name, kind) in &self.whole_lists {
+        for &Function { name, kind, .. } in &self.whole_lists {
             let all = lookup.answer(Query { kind, wanted: Vec::new(), wants_one: false }, locus);
             let located =
                 |error: tera::Error| file.locate_text(Diagnostic::new(error.to_string()), name);
@@ -123,7 +94,7 @@ impl<'f> NarrativeTemplate<'f> {
         drop(asker);
         let output = std::thread::scope(|scope| {
             let rendering = scope.spawn(move || {
-                let mut output = Output::default();
+                let mut output = LimitedOutput::default();
                 tera.render_to(NAME, &context, &mut output).map(|()| output)
             });
             for (question, reply) in questions {
@@ -148,9 +119,40 @@ impl<'f> NarrativeTemplate<'f> {
     }
 }
 
+/// Tera takes a misspelt name in a condition for false, so every name is checked beforehand.
+fn check_names(
+    file: &NarrativeFile,
+    prepared: &Prepared,
+    has_locus: bool,
+    is_variable: &dyn Fn(&str) -> bool,
+) -> Result<()> {
+    let word = |at: &Range<usize>| &file.text[at.clone()];
+    let mut variables = Vec::from(VARIABLES);
+    if has_locus {
+        variables.push("locus");
+    }
+    variables.extend(prepared.assigned.iter().map(String::as_str));
+    let known: HashSet<&str> = variables.iter().copied().chain(["loop"]).collect();
+    for at in &prepared.names {
+        if is_variable(word(at)) && !known.contains(word(at)) {
+            let error = Diagnostic::new(format!("there is nothing called `{}`", word(at)));
+            return Err(file.locate(error.remedy(suggest(word(at), variables)), at.clone()));
+        }
+    }
+    let fields = [&fields::SEALED[..], &fields::OPEN, &OTHER_FIELDS].concat();
+    let known: HashSet<&str> = prepared.strings.iter().map(word).chain(fields.clone()).collect();
+    for at in &prepared.fields {
+        if !known.contains(word(at)) {
+            let error = Diagnostic::new(format!("nothing has a field called `{}`", word(at)));
+            return Err(file.locate(error.remedy(suggest(word(at), fields)), at.clone()));
+        }
+    }
+    Ok(())
+}
+
 fn connect(tera: &mut Tera, asker: &Asker) {
     limits::register(tera);
-    for (name, kind, wants_one) in FUNCTIONS {
+    for Function { name, kind, wants_one } in FUNCTIONS {
         let asker = asker.clone();
         tera.register_function(name, move |arguments: Kwargs, _: &State<'_>| {
             ask(&asker, Question::Find(Query::new(kind, wants_one, &arguments)?))
@@ -193,7 +195,7 @@ fn context(request: &Request<'_>, locus: Option<&str>) -> TeraResult<Context> {
     }))
 }
 
-fn explain(file: &File, error: &tera::Error) -> Diagnostic {
+fn explain(file: &NarrativeFile, error: &tera::Error) -> Diagnostic {
     match error.kind() {
         ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
             let cause = report.message();
@@ -219,14 +221,15 @@ fn explain(file: &File, error: &tera::Error) -> Diagnostic {
             let line = report
                 .split_once(&format!("{NAME}:"))
                 .and_then(|(_, place)| place.split(':').next()?.parse().ok());
-            line.map_or(error.clone().in_file(&file.path.full), |line| {
-                file.locate_line(error, line)
-            })
+            match line {
+                Some(line) => file.locate_line(error, line),
+                None => error.in_file(&file.path.full),
+            }
         }
     }
 }
 
-fn too_long(file: &File) -> Diagnostic {
+fn too_long(file: &NarrativeFile) -> Diagnostic {
     Diagnostic::new(format!(
         "the narrative prints more than the limit of {} MiB",
         LARGEST_OUTPUT >> 20

@@ -42,12 +42,12 @@ pub fn of(
         let has_variants =
             subject.detail.is_some_and(|it| it.traits.iter().any(|it| !it.points.is_empty()));
         fields.insert("link".into(), format!("#{}", subject.anchor()).into());
-        let figures = [
-            ("figure", "sensitivity", subject.sensitivity().is_some()),
-            ("locus_figure", "locus", has_variants),
-        ];
-        for (name, kind, _) in figures.into_iter().filter(|figure| figure.2) {
-            fields.insert(name.into(), Value::safe_string(&format!("@fig:{}", subject.id(kind))));
+        let reference = |kind| Value::safe_string(&format!("@fig:{}", subject.id(kind)));
+        if subject.sensitivity().is_some() {
+            fields.insert("figure".into(), reference("sensitivity"));
+        }
+        if has_variants {
+            fields.insert("locus_figure".into(), reference("locus"));
         }
     }
     Ok(fields.into())

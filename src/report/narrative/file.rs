@@ -12,7 +12,7 @@ use crate::spec::{Analysis, InputPath, Place};
 
 const LARGEST_NARRATIVE: u64 = 1 << 20;
 
-pub struct File {
+pub struct NarrativeFile {
     pub text: String,
     pub input: Input,
     pub path: InputPath,
@@ -20,7 +20,7 @@ pub struct File {
     pub root: PathBuf,
 }
 
-impl File {
+impl NarrativeFile {
     pub fn read(analysis: &Analysis, path: &InputPath, place: &Place) -> Result<Self> {
         let root = Path::new(".").join(analysis.folder());
         let bytes =

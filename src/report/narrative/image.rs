@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::Narratives;
-use super::file::{File, read_inside};
+use super::file::{NarrativeFile, read_inside};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::Picture;
 use crate::report::fingerprint;
@@ -15,7 +15,7 @@ use crate::spec::InputPath;
 const LARGEST_IMAGE: u64 = 16 << 20;
 const MOST_IMAGE_BYTES: u64 = 64 << 20;
 
-pub fn load(address: &str, file: &File, all: &mut Narratives) -> Result<Picture> {
+pub fn load(address: &str, file: &NarrativeFile, all: &mut Narratives) -> Result<Picture> {
     if address.contains("://") || address.starts_with("data:") {
         return Err(Diagnostic::new("an image must be a file, since the report works offline")
             .remedy("save it beside the narrative"));
@@ -37,7 +37,7 @@ pub fn load(address: &str, file: &File, all: &mut Narratives) -> Result<Picture>
     Ok(Picture::Supplied { extension, data_url, bytes })
 }
 
-pub fn named_in(file: &File) -> Vec<PathBuf> {
+pub fn named_in(file: &NarrativeFile) -> Vec<PathBuf> {
     let image = |event| match event {
         Event::Start(Tag::Image { dest_url, .. }) => {
             Some(resolve(&dest_url, file).full.to_path_buf())
@@ -48,7 +48,7 @@ pub fn named_in(file: &File) -> Vec<PathBuf> {
 }
 
 /// An address is relative to the narrative.
-fn resolve(address: &str, file: &File) -> InputPath {
+fn resolve(address: &str, file: &NarrativeFile) -> InputPath {
     let folder = file.path.shown.rfind(['/', '\\']).map_or("", |at| &file.path.shown[..=at]);
     let address = address.replace("%20", " ");
     let full = file.path.full.with_file_name(&address);

@@ -21,23 +21,12 @@ type Names<'a> = SmallVec<[Cow<'a, str>; 8]>;
 pub struct RowIndex<'a> {
     request: &'a Request<'a>,
     kind: RowKind,
-    /// The gene symbol of each feature that has one.
-    symbols: HashMap<&'a str, &'a str>,
     rows_by_name: HashMap<Argument, HashMap<Cow<'a, str>, Vec<u32>>>,
 }
 
 impl<'a> RowIndex<'a> {
     pub fn new(request: &'a Request<'a>, kind: RowKind) -> Self {
-        let mut index =
-            Self { request, kind, symbols: HashMap::default(), rows_by_name: HashMap::default() };
-        for finding in index.findings() {
-            for (gene, side) in finding.genes.iter().zip(&finding.comparison.sides) {
-                if let Some(symbol) = gene {
-                    index.symbols.insert(&side.feature, symbol);
-                }
-            }
-        }
-        index
+        Self { request, kind, rows_by_name: HashMap::default() }
     }
 
     fn findings(&self) -> &'a [Finding] {
@@ -63,7 +52,7 @@ impl<'a> RowIndex<'a> {
     }
 
     pub fn symbol(&self, feature: &str) -> Option<&'a str> {
-        self.symbols.get(feature).copied()
+        self.request.results.symbols.get(feature).map(|symbol| symbol.as_str())
     }
 
     /// The rows that have every name of the query, in spec order. A name that no row has is an

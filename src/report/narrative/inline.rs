@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use indexmap::IndexSet;
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TextMergeStream};
 
-use super::file::File;
+use super::file::NarrativeFile;
 use super::sealed::{SealedTexts, unhidden};
 use super::{Narratives, image, math};
 use crate::diagnostic::{Diagnostic, Result};
@@ -25,7 +25,7 @@ const DEEPEST: usize = 8;
 
 pub struct InlineReader<'r> {
     pub events: Peekable<TextMergeStream<'r, Parser<'r>>>,
-    pub file: &'r File,
+    pub file: &'r NarrativeFile,
     pub sealed_texts: &'r SealedTexts,
     pub all: &'r mut Narratives,
     /// Images met in running text, which follow it as figures.
@@ -138,17 +138,10 @@ impl InlineReader<'_> {
 
     fn math(&self, tex: &str, is_display: bool) -> Result<Text> {
         math::span(tex, is_display).map(Text::from).map_err(|error| {
-            let typed: String = tex
-                .trim_start()
-                .chars()
-                .map(unhidden)
-                .take_while(|c| c.is_ascii() && *c != '\n')
-                .collect();
+            let typed = opening_as_typed(tex);
             let after_dollar = format!("${typed}");
-            self.file.locate_text(
-                error,
-                if self.file.text.contains(&after_dollar) { &after_dollar } else { &typed },
-            )
+            let culprit = if self.file.text.contains(&after_dollar) { after_dollar } else { typed };
+            self.file.locate_text(error, &culprit)
         })
     }
 
@@ -204,9 +197,7 @@ impl InlineReader<'_> {
         let warning = Diagnostic::new(cause).remedy(
             "use Markdown; only <sub>, <sup>, <i>, <b>, <br> and closed comments are understood",
         );
-        let opening: String =
-            html.trim_start().chars().take_while(|c| c.is_ascii() && *c != '\n').collect();
-        self.warn(warning, &opening);
+        self.warn(warning, &opening_as_typed(html));
     }
 
     fn warn(&mut self, warning: Diagnostic, culprit: &str) {
@@ -214,6 +205,11 @@ impl InlineReader<'_> {
             self.all.warnings.push(self.file.locate_text(warning.into_warning(), culprit));
         }
     }
+}
+
+/// The start of a text, up to the end of its line or the first value that an expression printed.
+fn opening_as_typed(text: &str) -> String {
+    text.trim_start().chars().map(unhidden).take_while(|c| c.is_ascii() && *c != '\n').collect()
 }
 
 fn is_inline(event: &Event<'_>) -> bool {
@@ -245,8 +241,8 @@ pub fn take_name(text: &mut Text, kind: &str) -> Option<String> {
 
 pub fn without_comments(mut html: &str) -> String {
     let mut kept = String::new();
-    while let Some((before, (_, after))) =
-        html.split_once("<!--").and_then(|(before, rest)| Some((before, rest.split_once("-->")?)))
+    while let Some((before, comment)) = html.split_once("<!--")
+        && let Some((_, after)) = comment.split_once("-->")
     {
         kept += before;
         html = after;

@@ -96,26 +96,24 @@ fn size(value: &Value) -> TeraResult<usize> {
         if depth > DEEPEST_VALUE {
             return Err(past(format!("{DEEPEST_VALUE} lists inside one another")));
         }
-        let keys =
-            value.as_map().into_iter().flat_map(|map| map.keys()).filter_map(|key| key.as_str());
-        bytes = within(
-            bytes + 8 + value.as_str().into_iter().chain(keys).map(str::len).sum::<usize>(),
-        )?;
-        let inside = value
-            .as_array()
-            .into_iter()
-            .flatten()
-            .chain(value.as_map().into_iter().flat_map(|map| map.values()));
-        open.extend(inside.map(|value| (value, depth + 1)));
+        bytes += 8 + value.as_str().map_or(0, str::len);
+        for item in value.as_array().into_iter().flatten() {
+            open.push((item, depth + 1));
+        }
+        for (key, item) in value.as_map().into_iter().flatten() {
+            bytes += key.as_str().map_or(0, str::len);
+            open.push((item, depth + 1));
+        }
+        within(bytes)?;
     }
     Ok(bytes + 8 * placeholders)
 }
 
 /// Collects the output, up to its limit.
 #[derive(Default)]
-pub struct Output(pub Vec<u8>);
+pub struct LimitedOutput(pub Vec<u8>);
 
-impl Write for Output {
+impl Write for LimitedOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.0.len() + bytes.len() > LARGEST_OUTPUT {
             return Err(io::ErrorKind::FileTooLarge.into());

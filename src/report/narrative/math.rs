@@ -45,7 +45,11 @@ pub fn span(source: &str, is_display: bool) -> Result<Span> {
                 .remedy("correct the LaTeX, or write \\$ for a dollar sign")
         })?;
     // The MathML writer escapes text, but neither the name of an operator nor a lone symbol.
-    if events.iter().any(|event| matches!(event, Event::Content(Content::Function(name)) if name.contains(['<', '>', '&']))) {
+    let is_unsafe_name = |event: &Event<'_>| match event {
+        Event::Content(Content::Function(name)) => name.contains(['<', '>', '&']),
+        _ => false,
+    };
+    if events.iter().any(is_unsafe_name) {
         return refuse("the name of an operator cannot hold <, > or &", "use \\text{…}");
     }
     let display_mode = if is_display { DisplayMode::Block } else { DisplayMode::Inline };

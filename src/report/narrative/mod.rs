@@ -26,11 +26,13 @@ use super::Request;
 use super::document::{Block, Misnumbered};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ids::LocusId;
-use crate::results::Input;
+use crate::results::{Input, KeptRows};
 use crate::spec::{Analysis, InputPath, Place};
 use evaluate::NarrativeTemplate;
-use file::File;
+use file::NarrativeFile;
 use lookup::Lookup;
+use query::RowKind;
+use typed::Posteriors;
 
 #[derive(Default)]
 pub struct Narratives {
@@ -40,22 +42,29 @@ pub struct Narratives {
     /// The narratives and their images.
     pub inputs: BTreeSet<Input>,
     pub warnings: Vec<Diagnostic>,
-    files: Vec<File>,
+    files: Vec<NarrativeFile>,
     image_bytes: u64,
     pieces: usize,
 }
 
-/// Finds what is wrong with a spec's narratives and can be known without any result.
-pub fn check(analysis: &Analysis) -> Result<()> {
-    declared(analysis).try_for_each(|(entry, path, place)| {
-        NarrativeTemplate::new(&File::read(analysis, path, &place)?, entry.is_some()).map(drop)
-    })
+/// Finds what is wrong with a spec's narratives and can be known without any result. Returns the
+/// rows that they may ask for, which a scan must keep.
+pub fn check(analysis: &Analysis) -> Result<KeptRows> {
+    let mut kept = KeptRows::default();
+    for (entry, path, place) in declared(analysis) {
+        let file = NarrativeFile::read(analysis, path, &place)?;
+        let template = NarrativeTemplate::new(&file, entry.is_some())?;
+        kept.comparisons |=
+            template.uses(RowKind::Comparison) || typed::has_a_posterior(template.prose());
+        kept.findings |= template.uses(RowKind::Finding);
+    }
+    Ok(kept)
 }
 
 /// The images that the narratives name outright.
 pub fn images(analysis: &Analysis) -> Vec<PathBuf> {
     let files =
-        declared(analysis).filter_map(|(_, path, place)| File::read(analysis, path, &place).ok());
+        declared(analysis).filter_map(|(_, path, place)| NarrativeFile::read(analysis, path, &place).ok());
     files.flat_map(|file| image::named_in(&file)).collect()
 }
 
@@ -71,20 +80,23 @@ fn declared(analysis: &Analysis) -> impl Iterator<Item = (Option<usize>, &InputP
 impl Narratives {
     pub fn new(request: &Request<'_>) -> Result<Self> {
         let (mut all, mut lookup) = (Self::default(), Lookup::new(request));
+        let posteriors = Posteriors::new(request);
         for (entry, path, place) in declared(request.analysis) {
-            let file = File::read(request.analysis, path, &place)?;
+            let file = NarrativeFile::read(request.analysis, path, &place)?;
             let template = NarrativeTemplate::new(&file, entry.is_some())?;
             all.inputs.insert(file.input.clone());
-            all.warnings.extend(typed::check(&file, template.prose(), request)?);
-            let loci =
-                entry.map_or(vec![None], |entry| loci_of(request, entry).map(Some).collect());
-            for locus in loci {
+            all.warnings.extend(posteriors.check(&file, template.prose())?);
+            let mut sections_at = |locus: Option<LocusId>, all: &mut Self| {
                 let markdown = template.evaluate(request, &mut lookup, locus)?;
-                let sections = blocks::parse(&markdown, &file, lookup.sealed_texts(), &mut all)?;
-                match locus {
-                    None => all.whole = sections,
-                    Some(locus) => _ = all.by_locus.insert(locus, sections),
+                blocks::parse(&markdown, &file, lookup.sealed_texts(), all)
+            };
+            if let Some(entry) = entry {
+                for locus in loci_of(request, entry) {
+                    let sections = sections_at(Some(locus), &mut all)?;
+                    all.by_locus.insert(locus, sections);
                 }
+            } else {
+                all.whole = sections_at(None, &mut all)?;
             }
             all.files.push(file);
         }
@@ -95,21 +107,19 @@ impl Narratives {
     pub fn explain(&self, error: Misnumbered) -> Diagnostic {
         let (Misnumbered::Unknown(id) | Misnumbered::Repeated(id)) = &error;
         let name = id.replacen('-', ":", 1);
-        let (culprit, error) = match error {
+        let (culprit, cause, remedy) = match error {
             Misnumbered::Unknown(_) => (
                 format!("@{name}"),
-                Diagnostic::new(format!("there is no figure or table called `{name}`")).remedy(
-                    format!("name one by writing {{#{name}}} after its image or its caption"),
-                ),
+                format!("there is no figure or table called `{name}`"),
+                format!("name one by writing {{#{name}}} after its image or its caption"),
             ),
             Misnumbered::Repeated(_) => (
                 format!("#{name}"),
-                Diagnostic::new(format!(
-                    "the report already has a figure or table called `{name}`"
-                ))
-                .remedy("choose another name"),
+                format!("the report already has a figure or table called `{name}`"),
+                "choose another name".to_owned(),
             ),
         };
+        let error = Diagnostic::new(cause).remedy(remedy);
         match self.files.iter().find(|file| file.text.contains(&culprit)).or(self.files.first()) {
             Some(file) => file.locate_text(error, &culprit),
             None => error,

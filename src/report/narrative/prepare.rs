@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::fields::SEALED;
-use super::file::File;
+use super::file::NarrativeFile;
 use super::sealed::hidden;
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -34,7 +34,7 @@ pub struct Prepared {
     elifs: usize,
 }
 
-pub fn prepare(file: &File) -> Result<Prepared> {
+pub fn prepare(file: &NarrativeFile) -> Result<Prepared> {
     let text = file.text.as_str();
     let mut out = Prepared::default();
     let (mut at, mut maths_until, mut is_raw) = (0, 0, false);
@@ -103,7 +103,7 @@ fn opens_a_tag(text: &str, is_maths: bool) -> bool {
 
 impl Prepared {
     /// Copies the tag that starts at `start`, with its checks, and gives its length.
-    fn tag(&mut self, file: &File, start: usize) -> Result<usize> {
+    fn tag(&mut self, file: &NarrativeFile, start: usize) -> Result<usize> {
         let text = file.text.as_str();
         let closer = match &text[start..start + 2] {
             "{{" => "}}",
@@ -126,8 +126,7 @@ impl Prepared {
         let mut at = start + 2;
         self.source += &text[start..at];
         while !text[at..].starts_with(closer) {
-            let length = self.token(text, at).ok_or_else(unclosed)?;
-            at += length;
+            at += self.token(text, at).ok_or_else(unclosed)?;
         }
         self.source += closer;
         let names: Vec<&str> =
@@ -137,18 +136,13 @@ impl Prepared {
         Ok(tag.len())
     }
 
+    /// Copies the string, name or sign that starts at `at`, and gives its length.
     fn token(&mut self, text: &str, at: usize) -> Option<usize> {
         let rest = &text[at..];
         let first = rest.chars().next()?;
         let length = match first {
             '"' | '\'' | '`' => {
-                let mut is_escaped = false;
-                let end = rest[1..].find(|c| {
-                    !std::mem::replace(&mut is_escaped, false) && {
-                        is_escaped = c == '\\';
-                        c == first
-                    }
-                })?;
+                let end = closing_quote(&rest[1..], first)?;
                 // Tera has only named arguments, but `finding("RBMS1")` is what people write.
                 if self.source.trim_end().ends_with("finding(") {
                     self.source += "feature=";
@@ -159,7 +153,8 @@ impl Prepared {
             'a'..='z' | 'A'..='Z' | '_' => {
                 let length = name_length(rest);
                 let is_field = text[..at].ends_with('.') && !text[..at].ends_with("...");
-                if is_field { &mut self.fields } else { &mut self.names }.push(at..at + length);
+                let list = if is_field { &mut self.fields } else { &mut self.names };
+                list.push(at..at + length);
                 length
             }
             // Tera has no `result(…).h4`, but it has `result(…)["h4"]`.
@@ -183,6 +178,7 @@ impl Prepared {
         Some(length)
     }
 
+    /// After a loop or an assignment, adds the tags that fill in placeholders and count the cost.
     fn add_check(&mut self, tag: &str, names: &[&str]) -> Result<()> {
         let statement = tag.starts_with("{%").then(|| names.first().copied().unwrap_or_default());
         refuse_the_unbounded(tag, statement, names)?;
@@ -207,6 +203,18 @@ impl Prepared {
         self.source += &format!("{{% set _ = [{}] | {check} {trim}%}}", variables.join(", "));
         self.assigned.extend(variables.into_iter().map(str::to_owned));
         Ok(())
+    }
+}
+
+/// Where a string ends. A backslash escapes the character after it.
+fn closing_quote(inside: &str, quote: char) -> Option<usize> {
+    let mut characters = inside.char_indices();
+    loop {
+        match characters.next()? {
+            (_, '\\') => _ = characters.next(),
+            (at, character) if character == quote => return Some(at),
+            _ => {}
+        }
     }
 }
 

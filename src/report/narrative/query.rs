@@ -39,12 +39,20 @@ pub struct Query {
     pub wants_one: bool,
 }
 
-/// Each function, the table that it searches, and whether it gives a single row.
-pub const FUNCTIONS: [(&str, RowKind, bool); 4] = [
-    ("result", RowKind::Comparison, true),
-    ("results", RowKind::Comparison, false),
-    ("finding", RowKind::Finding, true),
-    ("findings", RowKind::Finding, false),
+/// A function that a narrative can call.
+#[derive(Clone, Copy)]
+pub struct Function {
+    pub name: &'static str,
+    pub kind: RowKind,
+    /// Whether it gives a single row, and not a list.
+    pub wants_one: bool,
+}
+
+pub const FUNCTIONS: [Function; 4] = [
+    Function { name: "result", kind: RowKind::Comparison, wants_one: true },
+    Function { name: "results", kind: RowKind::Comparison, wants_one: false },
+    Function { name: "finding", kind: RowKind::Finding, wants_one: true },
+    Function { name: "findings", kind: RowKind::Finding, wants_one: false },
 ];
 
 impl Query {

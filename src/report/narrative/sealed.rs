@@ -25,10 +25,7 @@ impl SealedTexts {
     pub fn open(&self, text: &str) -> String {
         let mut out = String::with_capacity(text.len());
         for character in text.chars() {
-            match u32::from(character)
-                .checked_sub(SEALED)
-                .and_then(|index| self.0.get(index as usize))
-            {
+            match self.text_of(character) {
                 Some(sealed) => out.push_str(sealed),
                 None => out.push(unquoted(character).unwrap_or(unhidden(character))),
             }
@@ -38,9 +35,11 @@ impl SealedTexts {
 
     /// How many bytes `open` would give, near enough.
     pub fn opened_size(&self, text: &str) -> usize {
-        let sealed =
-            text.chars().filter_map(|c| self.0.get(u32::from(c).checked_sub(SEALED)? as usize));
-        text.len() + sealed.map(String::len).sum::<usize>()
+        text.len() + text.chars().filter_map(|it| self.text_of(it)).map(String::len).sum::<usize>()
+    }
+
+    fn text_of(&self, character: char) -> Option<&String> {
+        self.0.get(u32::from(character).checked_sub(SEALED)? as usize)
     }
 }
 
