@@ -1,7 +1,7 @@
 """Time every command but the plain build, at a usual size and at ten times that. All is simulated.
 
 Usage: python3 benches/commands.py BINARY [SHAPE...]. The shapes are loci, scan, files, sections and
-ledger; the default is all of them. It needs numpy, polars, bgzip, tabix and, for a PDF, Chromium.
+ledger; the default is all of them. It needs numpy, polars, bgzip, tabix, GNU time and Chromium.
 """
 
 import shutil

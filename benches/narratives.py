@@ -1,9 +1,9 @@
 """Time narratives and a published table on a simulated scan of a million comparisons.
 
 Usage: python3 benches/narratives.py BINARY [GENES]. Each of two sources has GENES genes (1,000).
+It needs GNU time.
 """
 
-import os
 import random
 import shutil
 import subprocess
@@ -59,13 +59,13 @@ def look_ups(count: int, genes: int) -> str:
 
 def cost(command: list[str], folder: Path) -> str:
     """The CPU time and the peak memory of a command."""
-    with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
-        _, status, used = os.wait4(process.pid, 0)
-        if status != 0:
-            log.seek(0)
-            sys.exit(f"{' '.join(command[:4])} failed:\n{log.read()}")
-    return f"{used.ru_utime + used.ru_stime:.2f} s, {used.ru_maxrss / 1000:,.0f} MB"
+    # A child of this script would count the script's own memory too.
+    timed = ["/usr/bin/time", "--format", "%U %S %M", *command]
+    done = subprocess.run(timed, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(command[:4])} failed:\n{done.stderr}")
+    user, system, kilobytes = map(float, done.stderr.splitlines()[-1].split())
+    return f"{user + system:.2f} s, {kilobytes / 1000:,.0f} MB"
 
 
 def watched_seconds(command: list[str], folder: Path) -> list[float]:

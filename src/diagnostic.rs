@@ -181,6 +181,11 @@ impl Diagnostic {
         Err(first)
     }
 
+    /// Fails with all of these errors together, if there are any.
+    pub(crate) fn refuse_any(errors: impl IntoIterator<Item = Self>) -> Result<()> {
+        Self::gather(errors.into_iter().map(Err::<(), _>)).map(drop)
+    }
+
     pub(crate) fn has_file(&self) -> bool {
         self.0.file.is_some()
     }

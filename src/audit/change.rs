@@ -1,28 +1,28 @@
-//! What differs between two entries, in words.
+//! What differs between two entries.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
+
+use serde::Serialize;
 
 use super::entry::{Inputs, LedgerPlan, PlannedPrior, PlannedPriors};
 use super::moves::{PATH_KEYS, name_the_same_data};
 
-/// A message names at most this many changes.
-pub const MOST_NAMED: usize = 12;
 /// Of a checksum, this many digits tell two files apart at a glance.
 const SHORT_HASH: usize = 12;
 
 /// One thing that differs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Change {
-    pub kind: Kind,
+    pub kind: ChangeKind,
     /// Such as `p12` or `sd of gwas`.
     pub subject: String,
     pub from: Option<String>,
     pub to: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
     /// A prior or the rule, whose earlier value can be tried on today's data.
     Choice,
     /// Weights can be left out to try an earlier choice, but not put back.
@@ -36,55 +36,65 @@ pub enum Kind {
     Justification,
 }
 
+impl ChangeKind {
+    /// Whether it leaves the plan as it was.
+    pub fn is_of_data(self) -> bool {
+        matches!(self, Self::Data | Self::Move)
+    }
+}
+
 /// Each value, by its kind, its subject and, where a subject has many, a key.
-type Values = BTreeMap<(Kind, String, String), String>;
+type PlanValues = BTreeMap<(ChangeKind, String, String), String>;
 
 impl LedgerPlan {
     pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
+        if self == earlier {
+            return Vec::new();
+        }
         differences(&earlier.values(), &self.values())
     }
 
     /// The priors and the rule, as changes from nothing.
     pub fn choices(&self) -> Vec<Change> {
-        let mut all = differences(&Values::new(), &self.values());
-        all.retain(|change| matches!(change.kind, Kind::Choice | Kind::Weights));
+        let mut all = differences(&PlanValues::new(), &self.values());
+        all.retain(|change| matches!(change.kind, ChangeKind::Choice | ChangeKind::Weights));
         all
     }
 
-    fn values(&self) -> Values {
-        let mut values = Values::new();
+    fn values(&self) -> PlanValues {
+        let mut values = PlanValues::new();
         let mut priors = Vec::from(self.priors.named(""));
         let mut put = |kind, subject: &str, key: &str, value: &str| {
             values.insert((kind, subject.to_owned(), key.to_owned()), value.to_owned());
         };
-        put(Kind::Choice, "rule", "", &self.rule);
+        put(ChangeKind::Choice, "rule", "", &self.rule);
         for pair in &self.pairs {
             let name = pair.traits.join(" with ");
-            put(Kind::Setting, "pair", &name, &name);
+            put(ChangeKind::Setting, "pair", &name, &name);
             priors.extend(pair.priors.iter().flat_map(|own| own.named(&format!(" for {name}"))));
         }
         for locus in &self.loci {
             // A BED file is listed under its checksum, so only its path can differ.
             match locus.strip_prefix("those of ").and_then(|it| it.rsplit_once(" (SHA-256 ")) {
-                Some((_, checksum)) => put(Kind::Setting, "locus", checksum, locus),
-                None => put(Kind::Setting, "locus", locus, locus),
+                Some((_, checksum)) => put(ChangeKind::Setting, "locus", checksum, locus),
+                None => put(ChangeKind::Setting, "locus", locus, locus),
             }
         }
         for (name, source) in &self.sources {
             priors.extend(source.effect_sd.iter().map(|sd| (format!("effect_sd of {name}"), sd)));
             if let Some(column) = &source.weights {
-                put(Kind::Weights, &format!("weights of {name}"), "", &format!("column {column}"));
+                put(ChangeKind::Weights, &format!("weights of {name}"), "", &format!("column {column}"));
             }
             for (key, value) in &source.settings {
                 let kind =
-                    if PATH_KEYS.contains(&key.as_str()) { Kind::Path } else { Kind::Setting };
+                    if PATH_KEYS.contains(&key.as_str()) { ChangeKind::Path } else { ChangeKind::Setting };
                 put(kind, &format!("{key} of {name}"), "", value);
             }
         }
         for (subject, prior) in priors {
-            put(Kind::Choice, &subject, "", &prior_in_full(prior.value, prior.range));
+            put(ChangeKind::Choice, &subject, "", &prior_in_full(prior.value, prior.range));
             let reason = format!("“{}”", prior.justification);
-            put(Kind::Justification, &format!("justification of {subject}"), "", &reason);
+            put(ChangeKind::Justification, &format!("justification of {subject}"), "", &reason);
         }
         values
     }
@@ -117,11 +127,11 @@ pub fn changes_between(
     for change in &mut changes {
         let (Some(from), Some(to)) = (&change.from, &change.to) else { continue };
         let is_move = match change.kind {
-            Kind::Path => name_the_same_data((from, earlier.1), (to, later.1)),
+            ChangeKind::Path => name_the_same_data((from, earlier.1), (to, later.1)),
             _ => change.subject == "locus",
         };
         if is_move {
-            change.kind = Kind::Move;
+            change.kind = ChangeKind::Move;
         }
     }
     changes.extend(data_changes(earlier.1, later.1));
@@ -135,11 +145,11 @@ fn data_changes(earlier: &Inputs, later: &Inputs) -> impl Iterator<Item = Change
     later.iter().filter_map(move |(path, now)| {
         let then = earlier.get(path).filter(|&then| then != now)?;
         let subject = format!("data in {path}");
-        Some(Change { kind: Kind::Data, subject, from: short(then), to: short(now) })
+        Some(Change { kind: ChangeKind::Data, subject, from: short(then), to: short(now) })
     })
 }
 
-fn differences(earlier: &Values, later: &Values) -> Vec<Change> {
+fn differences(earlier: &PlanValues, later: &PlanValues) -> Vec<Change> {
     let keys: BTreeSet<_> = earlier.keys().chain(later.keys()).collect();
     let changes = keys.into_iter().map(|key| Change {
         kind: key.0,
@@ -153,40 +163,6 @@ fn differences(earlier: &Values, later: &Values) -> Vec<Change> {
 }
 
 /// Sorts p12 after p2.
-pub(super) fn in_usual_order(subject: &str) -> String {
+pub fn in_usual_order(subject: &str) -> String {
     subject.replacen("p12", "p3", 1)
-}
-
-impl Change {
-    /// What it leaves, without what was there before.
-    pub fn outcome(&self) -> String {
-        match (self.subject.as_str(), &self.to) {
-            ("rule", Some(rule)) => format!("the rule {rule}"),
-            (subject, Some(value)) => format!("{subject} = {value}"),
-            (subject, None) => format!("no {subject}"),
-        }
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let subject = &self.subject;
-        match (&self.from, &self.to) {
-            (Some(from), Some(to)) if self.kind == Kind::Move => {
-                write!(out, "{subject} moved from {from} to {to}, with the same contents")
-            }
-            (Some(from), Some(to)) => write!(out, "{subject} changed from {from} to {to}"),
-            (Some(from), None) => write!(out, "{subject} removed: {from}"),
-            (None, to) => write!(out, "{subject} added: {}", to.as_deref().unwrap_or_default()),
-        }
-    }
-}
-
-/// The first few changes, and how many more there are.
-pub fn abridged(changes: &[Change], most: usize) -> Vec<String> {
-    let mut lines: Vec<String> = changes.iter().take(most).map(Change::to_string).collect();
-    if changes.len() > most {
-        lines.push(format!("and {} more", changes.len() - most));
-    }
-    lines
 }

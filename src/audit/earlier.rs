@@ -52,10 +52,9 @@ impl Earlier {
 /// Equal for two scans by one version of the program only if they tried the same earlier choices.
 pub fn digest(assumptions: &[Vec<Assumptions>]) -> String {
     let mut checksum = OutputChecksum::default();
-    assumptions
-        .iter()
-        .flatten()
-        .for_each(|assumptions| checksum.add(format!("{assumptions:?}").as_bytes()));
+    for of_pair in assumptions.iter().flatten() {
+        checksum.add(format!("{of_pair:?}").as_bytes());
+    }
     checksum.finish()
 }
 
@@ -79,8 +78,7 @@ fn assumptions_of(
         let (p1, p2) = (priors.p2.clone(), priors.p1.clone());
         own.entry([second, first]).or_insert(choose(&PlannedPriors { p1, p2, ..priors.clone() })?);
     }
-    let sources: Vec<_> =
-        analysis.sources.iter().map(|source| counterpart(&source.name, plan, today)).collect();
+    let sources = counterparts(analysis, plan, today);
     let of_pair = |pair: PairId| {
         let (indices, traits) = (analysis.pairs[pair].sources, analysis.traits(pair));
         let names = Trait::BOTH.map(|side| sources[indices[side]].map_or("", |(name, _)| name));
@@ -102,22 +100,25 @@ fn assumptions_of(
     Ok(PairId::all(analysis.pairs.len()).map(of_pair).collect())
 }
 
-/// Today's source in another plan: under its name or, if it was renamed, with the same data.
-fn counterpart<'a>(
-    name: &str,
+/// Each of today's sources in another plan: under its name or, if it was renamed, with the same data.
+fn counterparts<'a>(
+    analysis: &Analysis,
     plan: &'a LedgerPlan,
-    today: &LedgerPlan,
-) -> Option<(&'a str, &'a PlannedSource)> {
-    let renamed = || {
-        let now = today.sources.get(name)?;
-        let has_same_data = |then: &PlannedSource| {
-            ["file", "sheet", "bayes_factors", "genotypes", "trait"]
-                .into_iter()
-                .all(|key| then.settings.get(key) == now.settings.get(key))
-        };
-        plan.sources.iter().find(|(_, then)| has_same_data(then))
+    today: &'a LedgerPlan,
+) -> Vec<Option<(&'a str, &'a PlannedSource)>> {
+    let data_of = |source: &'a PlannedSource| {
+        ["file", "sheet", "bayes_factors", "genotypes", "trait"].map(|key| source.settings.get(key))
     };
-    plan.sources.get_key_value(name).or_else(renamed).map(|(name, then)| (name.as_str(), then))
+    let mut by_data = BTreeMap::new();
+    for (name, source) in &plan.sources {
+        by_data.entry(data_of(source)).or_insert((name, source));
+    }
+    let find = |name: &String| {
+        let renamed = || by_data.get(&data_of(today.sources.get(name)?)).copied();
+        let (name, source) = plan.sources.get_key_value(name).or_else(renamed)?;
+        Some((name.as_str(), source))
+    };
+    analysis.sources.iter().map(|source| find(&source.name)).collect()
 }
 
 fn prior(planned: &PlannedPrior) -> Result<Prior> {

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
@@ -38,7 +39,7 @@ pub enum Event {
     },
     Calibrate {
         inputs: Inputs,
-        estimates: BTreeMap<String, Estimate>,
+        estimates: BTreeMap<String, RecordedEstimate>,
     },
     Lock {
         results_seen: bool,
@@ -77,19 +78,19 @@ pub struct RecordedFindings {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedFinding {
-    pub locus: String,
-    pub sources: [String; 2],
-    pub features: [String; 2],
+    pub locus: CompactString,
+    pub sources: [CompactString; 2],
+    pub features: [CompactString; 2],
     /// Each feature's symbol, or nothing.
-    pub genes: [String; 2],
+    pub genes: [CompactString; 2],
     /// As in `results.tsv`, but `fails` without a joint signal.
-    pub verdict: String,
+    pub verdict: CompactString,
     /// The value, the least and the most. Absent when withheld.
     pub h4: Option<[f64; 3]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Estimate {
+pub struct RecordedEstimate {
     pub value: f64,
     pub range: Option<[f64; 2]>,
 }

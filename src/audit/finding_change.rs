@@ -24,7 +24,7 @@ impl RecordedFinding {
     /// The locus, the sources and the features.
     pub fn key(&self) -> [&str; 5] {
         let Self { locus, sources, features, .. } = self;
-        [locus, &sources[0], &features[0], &sources[1], &features[1]].map(String::as_str)
+        [locus, &sources[0], &features[0], &sources[1], &features[1]].map(|it| it.as_str())
     }
 
     /// Whether some prior in the ranges makes it a colocalization.
@@ -34,7 +34,7 @@ impl RecordedFinding {
 }
 
 impl RecordedFindings {
-    pub fn by_key(&self) -> HashMap<[&str; 5], &RecordedFinding> {
+    fn by_key(&self) -> HashMap<[&str; 5], &RecordedFinding> {
         self.list.iter().map(|finding| (finding.key(), finding)).collect()
     }
 

@@ -1,12 +1,10 @@
-//! The ledger as a story: what each entry changed. The report and `log` both tell it.
+//! What each entry of the ledger changed. The report and `log` both tell it.
 
-use std::fmt;
-
-use super::change::{changes_between, in_usual_order, prior_in_full};
+use super::change::changes_between;
 use super::finding_change::FindingChange;
-use super::{Change, Entry, Event, Inputs, Ledger, Verdicts};
+use super::{Change, Entry, Event, Inputs, Ledger, LedgerPlan};
 
-pub struct Step<'a> {
+pub struct HistoryStep<'a> {
     pub entry: &'a Entry,
     pub hash: &'a str,
     /// Since the entry before; for the data, since they were last recorded.
@@ -18,7 +16,7 @@ pub struct Step<'a> {
 }
 
 impl Ledger {
-    pub fn steps(&self) -> Vec<Step<'_>> {
+    pub fn steps(&self) -> Vec<HistoryStep<'_>> {
         let (mut plan, mut known, mut last_findings) = (None, Inputs::new(), None);
         let mut results_seen = false;
         let mut steps = Vec::new();
@@ -27,15 +25,15 @@ impl Ledger {
             let changes = plan.map(|plan| changes_between((plan, &known), now)).unwrap_or_default();
             let mut findings = Vec::new();
             if let Event::Build { findings: own, earlier_findings, .. } = &entry.event {
-                if let (Some(own), Some(earlier)) =
-                    (own, earlier_findings.as_ref().or(last_findings))
+                if let Some(own) = own
+                    && let Some(earlier) = earlier_findings.as_ref().or(last_findings)
                 {
                     findings = own.changes_since(earlier);
                 }
                 last_findings = own.as_ref();
             }
             results_seen |= entry.event.results_seen() == Some(true);
-            steps.push(Step { entry, hash: self.hash(entry), changes, findings, results_seen });
+            steps.push(HistoryStep { entry, hash: self.hash(entry), changes, findings, results_seen });
             results_seen |= !entry.is_registration();
             plan = Some(&entry.plan);
             known.extend(entry.event.inputs().clone());
@@ -47,9 +45,20 @@ impl Ledger {
         self.entries().any(|it| it.event.results_seen() != Some(false))
     }
 
-    /// The checksum that each path had when it was last recorded.
-    pub fn known_inputs(&self) -> Inputs {
-        self.entries().flat_map(|entry| entry.event.inputs().clone()).collect()
+    pub fn last_build(&self) -> Option<&Entry> {
+        self.entries().rfind(|entry| matches!(entry.event, Event::Build { .. }))
+    }
+
+    /// The lock, or the amendment, that is in force.
+    pub fn registration(&self) -> Option<&Entry> {
+        self.entries().rfind(|entry| entry.is_registration())
+    }
+
+    /// How a plan differs from the last entry's, and each file from when it was last recorded.
+    pub fn changes_to(&self, plan: &LedgerPlan, inputs: &Inputs) -> Vec<Change> {
+        let Some(last) = self.entries().next_back() else { return Vec::new() };
+        let known = self.entries().flat_map(|entry| entry.event.inputs().clone()).collect();
+        changes_between((&last.plan, &known), (plan, inputs))
     }
 }
 
@@ -81,39 +90,5 @@ impl Entry {
 
     pub fn reason(&self) -> Option<&str> {
         if let Event::Amend { reason, .. } = &self.event { Some(reason) } else { None }
-    }
-
-    /// The results that it gave at the time.
-    pub fn outcome(&self) -> Option<String> {
-        match &self.event {
-            Event::Build { verdicts, .. } => Some(verdicts.to_string()),
-            Event::Calibrate { estimates, .. } => {
-                let mut estimates = Vec::from_iter(estimates);
-                estimates.sort_by_key(|(name, _)| in_usual_order(name));
-                let each = estimates
-                    .iter()
-                    .map(|(name, it)| format!("{name} = {}", prior_in_full(it.value, it.range)));
-                Some(format!("estimated {}", Vec::from_iter(each).join(", ")))
-            }
-            Event::Lock { .. } | Event::Amend { .. } => None,
-        }
-    }
-}
-
-/// The verdict of a lone comparison, or else the counts that are not zero.
-impl fmt::Display for Verdicts {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = [
-            (self.holds, "holds"),
-            (self.prior_sensitive, "prior-sensitive"),
-            (self.fails, "fails"),
-            (self.withheld, "withheld"),
-        ];
-        let counts: Vec<_> = counts.into_iter().filter(|&(count, _)| count > 0).collect();
-        if let [(1, verdict)] = counts[..] {
-            return out.write_str(verdict);
-        }
-        let each = counts.iter().map(|(count, verdict)| format!("{verdict}: {count}"));
-        out.write_str(&Vec::from_iter(each).join(", "))
     }
 }

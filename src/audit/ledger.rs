@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde_json::Value;
 
 use super::entry::{Entry, Event, FORMAT, LedgerPlan};
 use crate::checksum::sha256;
@@ -18,12 +18,12 @@ const LARGEST: u64 = 1 << 30;
 /// A chain of entries that has been checked from end to end.
 pub struct Ledger {
     path: PathBuf,
-    lines: Vec<Line>,
+    lines: Vec<LedgerLine>,
     /// How many of the lines the file has.
     saved: usize,
 }
 
-struct Line {
+struct LedgerLine {
     entry: Entry,
     hash: String,
     /// As written, since another version may spell the same entry differently.
@@ -61,17 +61,16 @@ impl Ledger {
         let bytes = bytes.map_err(|error| Diagnostic::io("read", path, &error))?;
         let mut ledger = Self { path: path.to_owned(), lines: Vec::new(), saved: 0 };
         let text = String::from_utf8_lossy(&bytes);
-        let parsed = (1..)
-            .zip(text.lines())
-            .map(|(line, text)| parse(text).map_err(|error| error.in_file(path).at_line(line)));
-        ledger.lines = parsed.collect::<Result<_>>()?;
+        for (line, text) in (1..).zip(text.lines()) {
+            ledger.lines.push(parse(text).map_err(|error| error.in_file(path).at_line(line))?);
+        }
         ledger.saved = ledger.lines.len();
         ledger.check_chain()?;
         Ok(ledger)
     }
 
     fn check_chain(&self) -> Result<()> {
-        for (index, Line { entry, .. }) in self.lines.iter().enumerate() {
+        for (index, LedgerLine { entry, .. }) in self.lines.iter().enumerate() {
             let (number, expected) = (entry.number, index + 1);
             let previous = self.lines[..index].last().map(|line| &line.hash);
             let cause = if number < expected {
@@ -132,7 +131,7 @@ impl Ledger {
         let mut body = serde_json::json!(entry).to_string();
         body.pop();
         let hash = sha256(body.as_bytes());
-        self.lines.push(Line { text: format!("{body}{HASH_KEY}{hash}{LINE_END}"), entry, hash });
+        self.lines.push(LedgerLine { text: format!("{body}{HASH_KEY}{hash}{LINE_END}"), entry, hash });
         Ok(())
     }
 
@@ -142,9 +141,14 @@ impl Ledger {
 
     /// Replaces the file in one step, so that a kill or a full disk leaves no half entry.
     pub fn save(&self, lock: &LedgerLock) -> Result<()> {
+        let text: String = self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
+        // No command could read the ledger again.
+        if text.len() as u64 > LARGEST {
+            let error = Diagnostic::new("one more entry would take the ledger past its limit of 1 GiB");
+            return Err(error.in_file(&self.path).remedy("keep it, and start another with --ledger"));
+        }
         let draft = hidden(&lock.path, "new");
         let write = || -> io::Result<()> {
-            let text: String = self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
             let mut file = File::create_new(&draft)?;
             file.write_all(text.as_bytes())?;
             if let Ok(earlier) = lock.path.metadata() {
@@ -161,31 +165,26 @@ impl Ledger {
     }
 }
 
-fn parse(text: &str) -> Result<Line> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
-    let edited = || damaged("this ledger entry has been edited: it does not match its hash");
-    let (body, hash) =
-        text.strip_suffix(LINE_END).and_then(|text| text.rsplit_once(HASH_KEY)).ok_or_else(
-            || damaged("this line is not a whole ledger entry: it has been edited or cut short"),
-        )?;
+fn parse(text: &str) -> Result<LedgerLine> {
+    let Some((body, hash)) = text.strip_suffix(LINE_END).and_then(|it| it.rsplit_once(HASH_KEY))
+    else {
+        return Err(damaged("this line is not a whole ledger entry: it has been edited or cut short"));
+    };
     if sha256(body.as_bytes()) != hash {
-        return Err(edited());
+        return Err(damaged("this ledger entry has been edited: it does not match its hash"));
     }
-    match serde_json::from_str(text) {
-        Ok(Versioned { format }) if format > FORMAT => {
-            Err(Diagnostic::new(format!("this ledger entry has format {format}, which is too new"))
-                .remedy("install a later version of coloc-report"))
-        }
-        _ => Ok(Line {
-            entry: serde_json::from_str(text)
-                .map_err(|error| damaged(format!("this is not a ledger entry: {error}")))?,
-            hash: hash.to_owned(),
-            text: text.to_owned(),
-        }),
+    let entry = serde_json::from_str::<Entry>(text);
+    // An entry of a later format may not be readable as one of this format.
+    let format = match &entry {
+        Ok(entry) => Some(entry.format.into()),
+        Err(_) => serde_json::from_str::<Value>(text).unwrap_or_default()["format"].as_u64(),
+    };
+    if let Some(format) = format.filter(|&it| it > FORMAT.into()) {
+        let cause = format!("this ledger entry has format {format}, which is too new");
+        return Err(Diagnostic::new(cause).remedy("install a later version of coloc-report"));
     }
+    let entry = entry.map_err(|error| damaged(format!("this is not a ledger entry: {error}")))?;
+    Ok(LedgerLine { entry, hash: hash.to_owned(), text: text.to_owned() })
 }
 
 fn damaged(cause: impl Into<String>) -> Diagnostic {

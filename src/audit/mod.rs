@@ -15,14 +15,14 @@ pub mod saved_findings;
 mod trail;
 
 pub use build_record::{BuildRecord, RecordedAmendment};
-pub use change::{Change, Kind, MOST_NAMED, abridged, changes_between};
+pub use change::{Change, ChangeKind, changes_between, in_usual_order, prior_in_full};
 pub use earlier::digest;
 pub use entry::{
-    Entry, Estimate, Event, Inputs, LedgerPlan, PlannedPriors, RecordedFinding, RecordedFindings,
+    Entry, RecordedEstimate, Event, Inputs, LedgerPlan, PlannedPriors, RecordedFinding, RecordedFindings,
     Verdicts,
 };
 pub use finding_change::{FindingChange, Standing};
-pub use history::Step;
+pub use history::HistoryStep;
 pub use ledger::{Ledger, LedgerLock};
 pub use location::ledger_path;
 pub use plan::on_one_line;

@@ -6,6 +6,7 @@ use super::entry::{LedgerPlan, PlannedPair, PlannedPrior, PlannedPriors, Planned
 use crate::checksum::sha256;
 use crate::diagnostic::Result;
 use crate::ids::SourceId;
+use crate::plan::weight_column;
 use crate::prior::{Prior, Priors};
 use crate::spec::{
     Analysis, CohortModel, CohortSpec, Data, Inline, InputPath, Ld, LocusForm, Pair, Published,
@@ -16,8 +17,13 @@ use crate::spec::{
 const MOST_LISTED_VALUES: usize = 20;
 
 impl LedgerPlan {
+    /// For a command that reads no rows, and whose files may not all have arrived.
+    pub fn before_reading(analysis: &Analysis) -> Result<Self> {
+        Self::of(analysis, &|source| weight_column(&analysis.sources[source]))
+    }
+
     /// `weights` gives a source's column of weights, which only its file can tell.
-    pub fn of(analysis: &Analysis, weights: impl Fn(SourceId) -> Option<String>) -> Result<Self> {
+    pub fn of(analysis: &Analysis, weights: &dyn Fn(SourceId) -> Option<String>) -> Result<Self> {
         let (priors, rule) =
             (PlannedPriors::of(analysis.choice.priors()), analysis.choice.rule().to_string());
         if let Some(published) = &analysis.published {
@@ -70,7 +76,9 @@ pub fn on_one_line(text: &str) -> String {
 /// Two groups whose members are all paired alike are one record, however large they are.
 fn pairs(analysis: &Analysis) -> Vec<PlannedPair> {
     let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
-    analysis.sources.iter().for_each(|source| *sizes.entry(&source.key).or_default() += 1);
+    for source in &analysis.sources {
+        *sizes.entry(&source.key).or_default() += 1;
+    }
     let mut groups: BTreeMap<[&str; 2], Vec<&Pair>> = BTreeMap::new();
     for pair in &analysis.pairs {
         let keys = pair.sources.map(|source| analysis.sources[source].key.as_str());

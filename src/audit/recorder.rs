@@ -6,6 +6,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
@@ -33,7 +34,7 @@ pub struct FindingPicker<'a> {
 /// The comparisons of one finding.
 pub struct PickedFinding {
     comparisons: Vec<Comparison>,
-    genes: PerTrait<String>,
+    genes: PerTrait<CompactString>,
     /// False if it is recorded only when it is among the first.
     is_wanted: bool,
 }
@@ -41,7 +42,8 @@ pub struct PickedFinding {
 /// The part that takes what was picked, in order.
 #[derive(Default)]
 pub struct FindingRecorder {
-    picked: IndexMap<(LocusId, PairId, PerTrait<String>), PickedFinding>,
+    /// By their locus, pair and features.
+    picked: IndexMap<(LocusId, PairId, PerTrait<CompactString>), PickedFinding>,
     is_cut_short: bool,
 }
 
@@ -57,9 +59,10 @@ impl<'a> FindingPicker<'a> {
 
     pub fn pick(&self, batch: &ComparisonBatch) -> Vec<PickedFinding> {
         let recorded = self.recorded.load(Relaxed);
-        let Some(first) = batch.comparisons.first().filter(|_| recorded <= MOST) else {
+        if recorded > MOST || batch.comparisons.is_empty() {
             return Vec::new();
-        };
+        }
+        let first = &batch.comparisons[0];
         let locus = self.plan.loci[first.locus].name.as_str();
         let [source1, source2] = self.plan.analysis.source_names(first.pair);
         let mut is_wanted: HashMap<PerTrait<&str>, bool> = HashMap::default();
@@ -85,7 +88,7 @@ impl<'a> FindingPicker<'a> {
             let Some(&is_wanted) = is_wanted.get(&features(comparison)) else { continue };
             let new = || {
                 let genes = features(comparison)
-                    .map(|it| self.plan.genes.symbol(it).unwrap_or_default().to_owned());
+                    .map(|it| self.plan.genes.symbol(it).unwrap_or_default().into());
                 PickedFinding { comparisons: Vec::new(), genes, is_wanted }
             };
             picked
@@ -98,7 +101,7 @@ impl<'a> FindingPicker<'a> {
         for finding in batch.findings.iter().filter(|it| it.genes != [None, None]) {
             if let Some(picked) = picked.get_mut(&features(&finding.comparison)) {
                 picked.genes =
-                    finding.genes.each_ref().map(|it| it.as_deref().unwrap_or_default().to_owned());
+                    finding.genes.each_ref().map(|it| it.as_deref().unwrap_or_default().into());
             }
         }
         picked.into_values().collect()
@@ -113,9 +116,9 @@ impl FindingRecorder {
     pub fn add(&mut self, picked: Vec<PickedFinding>, picker: &FindingPicker<'_>) {
         for next in picked {
             let first = &next.comparisons[0];
-            let key = (first.locus, first.pair, features(first).map(str::to_owned));
+            let key = (first.locus, first.pair, features(first).map(Into::into));
             let count = self.picked.len();
-            if let Some(known) = self.picked.get_mut(&key).filter(|_| !self.is_cut_short) {
+            if !self.is_cut_short && let Some(known) = self.picked.get_mut(&key) {
                 known.comparisons.extend(next.comparisons);
             } else if count == MOST {
                 self.is_cut_short |= next.is_wanted;
@@ -127,24 +130,22 @@ impl FindingRecorder {
     }
 
     pub fn finish(self, plan: &Plan<'_>) -> RecordedFindings {
-        let record = |((locus, pair, features), picked): ((LocusId, PairId, _), PickedFinding)| {
-            let speaker = Finding::of_all(&picked.comparisons)?.comparison;
-            let sensitivity = speaker.sensitivity();
-            Some(RecordedFinding {
-                locus: plan.loci[locus].name.clone(),
-                sources: plan.analysis.source_names(pair).map(str::to_owned),
+        let is_whole = self.picked.len() < FIRST;
+        let mut list = Vec::new();
+        for ((locus, pair, features), picked) in self.picked {
+            let Some(finding) = Finding::of_all(&picked.comparisons) else { continue };
+            let sensitivity = finding.comparison.sensitivity();
+            let verdict = sensitivity.map_or("withheld", |it| it.verdict_as_finding().as_str());
+            let h4 = sensitivity.map(|it| it.h4());
+            list.push(RecordedFinding {
+                locus: plan.loci[locus].name.as_str().into(),
+                sources: plan.analysis.source_names(pair).map(Into::into),
                 features,
                 genes: picked.genes,
-                verdict: sensitivity
-                    .map_or("withheld", |it| it.verdict_as_finding().as_str())
-                    .into(),
-                h4: sensitivity
-                    .map(|it| it.h4())
-                    .map(|h4| [h4.value, h4.min, h4.max].map(shortened)),
-            })
-        };
-        let is_whole = self.picked.len() < FIRST;
-        let list = self.picked.into_iter().filter_map(record).collect();
+                verdict: verdict.into(),
+                h4: h4.map(|it| [it.value, it.min, it.max].map(shortened)),
+            });
+        }
         RecordedFindings { list, is_whole, is_cut_short: self.is_cut_short }
     }
 }

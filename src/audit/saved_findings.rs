@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use compact_str::CompactString;
 use indexmap::IndexMap;
 
 use super::entry::RecordedFinding;
@@ -12,9 +13,9 @@ use crate::output::{SavedRow, SavedTable};
 pub struct SavedFinding {
     pub recorded: RecordedFinding,
     /// Each is empty where it does not apply, or the table does not have it.
-    pub conclusion: String,
-    pub direction: String,
-    pub variant: String,
+    pub conclusion: CompactString,
+    pub direction: CompactString,
+    pub variant: CompactString,
 }
 
 const COLUMNS: [&str; 10] = [
@@ -43,7 +44,7 @@ pub fn of_results(path: &Path) -> Result<Vec<SavedFinding>> {
     for row in table {
         let row = row?;
         let recorded = finding(&row, common);
-        let has_signals = signals.iter().any(|&it| !row.fields[it].is_empty());
+        let has_signals = signals.iter().any(|&it| !row.field(it).is_empty());
         let verdict =
             ["fails", "prior-sensitive", "holds"].iter().position(|it| *it == recorded.verdict);
         let rank = (verdict.is_some(), has_signals, verdict, recorded.h4);
@@ -60,10 +61,11 @@ pub fn of_results(path: &Path) -> Result<Vec<SavedFinding>> {
 }
 
 fn finding(row: &SavedRow, columns: [usize; COLUMNS.len()]) -> RecordedFinding {
-    let [locus, source1, source2, feature1, feature2, mut verdict, value, min, max, notes] =
-        columns.map(|column| row.text(column));
-    if notes.split("; ").any(|note| note == "no joint signal") {
-        verdict = "fails".to_owned();
+    let [names @ .., value, min, max, notes] = columns;
+    let [locus, source1, source2, feature1, feature2, mut verdict] = names.map(|it| row.text(it));
+    let [value, min, max] = [value, min, max].map(|column| row.field(column));
+    if row.text(notes).split("; ").any(|note| note == "no joint signal") {
+        verdict = "fails".into();
     }
     let h4 = || Some([value.parse().ok()?, min.parse().ok()?, max.parse().ok()?]);
     let (sources, features) = ([source1, source2], [feature1, feature2]);

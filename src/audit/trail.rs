@@ -2,12 +2,10 @@
 
 use std::mem::discriminant;
 
-use super::change::{Change, Kind, MOST_NAMED, abridged, changes_between};
 use super::earlier::Earlier;
-use super::entry::{Entry, Event, Inputs, LedgerPlan, RecordedFindings, Verdicts};
+use super::entry::{Event, Inputs, LedgerPlan, RecordedFindings, Verdicts};
 use super::ledger::Ledger;
-use crate::diagnostic::{Diagnostic, ErrorKind, Result};
-use crate::plan::{self, Plan};
+use crate::diagnostic::Result;
 use crate::results::{Counts, Input, Results};
 use crate::spec::Analysis;
 
@@ -20,12 +18,7 @@ pub struct Trail {
 }
 
 impl Trail {
-    /// Refuses a plan that differs from the registered one.
-    pub fn new(today: &Plan<'_>, ledger: Ledger) -> Result<Self> {
-        let analysis = today.analysis;
-        let plan =
-            LedgerPlan::of(analysis, |source| today.description(source).weight_column.clone())?;
-        ledger.check_lock(analysis, &plan, || Ok(inputs(&plan::checksums(today)?)))?;
+    pub fn new(analysis: &Analysis, plan: LedgerPlan, ledger: Ledger) -> Result<Self> {
         let earlier = Earlier::of(&ledger, analysis, &plan)?;
         Ok(Self { ledger, plan, earlier, unrecorded_findings: None })
     }
@@ -70,57 +63,6 @@ fn repeats(event: &Event, last: &Event) -> bool {
     verdicts == before
         && event.inputs() == last.inputs()
         && findings.is_none_or(|(now, then)| now.changes_since(then).is_empty())
-}
-
-impl Ledger {
-    pub fn last_build(&self) -> Option<&Entry> {
-        self.entries().rfind(|entry| matches!(entry.event, Event::Build { .. }))
-    }
-
-    /// The lock, or the amendment, that is in force.
-    pub fn registration(&self) -> Option<&Entry> {
-        self.entries().rfind(|entry| entry.is_registration())
-    }
-
-    /// How a plan and its data differ from the ledger's last entry.
-    pub fn changes_to(&self, plan: &LedgerPlan, inputs: &Inputs) -> Vec<Change> {
-        let Some(last) = self.entries().next_back() else { return Vec::new() };
-        changes_between((&last.plan, &self.known_inputs()), (plan, inputs))
-    }
-
-    /// Refuses a plan that differs from the one in force in more than where its files are.
-    /// `inputs` is called only if a path differs, since it reads every file.
-    pub fn check_lock(
-        &self,
-        analysis: &Analysis,
-        plan: &LedgerPlan,
-        inputs: impl FnOnce() -> Result<Inputs>,
-    ) -> Result<()> {
-        let Some(locked) = self.registration() else { return Ok(()) };
-        // Every entry since the lock has passed this check, so the last one stands for the lock.
-        let mut changes = self.changes_to(plan, &Inputs::new());
-        if changes.iter().any(|change| change.kind == Kind::Path) {
-            changes = self.changes_to(plan, &inputs()?);
-        }
-        changes.retain(|change| ![Kind::Move, Kind::Data].contains(&change.kind));
-        if changes.is_empty() {
-            return Ok(());
-        }
-        let cause = format!(
-            "the analysis is locked, and differs from ledger entry {} of {}:\n- {}",
-            locked.number,
-            locked.when(),
-            abridged(&changes, MOST_NAMED).join("\n- ")
-        );
-        let remedy = format!(
-            "undo the change, or record why with `coloc-report amend {} --reason \"…\"`",
-            analysis.path.display()
-        );
-        Err(Diagnostic::new(cause)
-            .of_kind(ErrorKind::Locked)
-            .in_file(&analysis.path)
-            .remedy(remedy))
-    }
 }
 
 pub fn inputs(inputs: &[Input]) -> Inputs {

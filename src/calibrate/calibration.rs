@@ -6,7 +6,7 @@ use std::fmt;
 use serde_json::json;
 
 use super::{Fit, NAMES};
-use crate::audit::Estimate;
+use crate::audit::RecordedEstimate;
 use crate::diagnostic::Result;
 use crate::prior::{Prior, Priors};
 
@@ -56,9 +56,9 @@ impl Calibration {
         format!("{:#}", serde_json::Value::Object(fields.collect()))
     }
 
-    pub(crate) fn estimates(&self) -> BTreeMap<String, Estimate> {
+    pub(crate) fn estimates(&self) -> BTreeMap<String, RecordedEstimate> {
         let estimated = self.each().filter(|&(.., is_estimated)| is_estimated);
-        let record = |prior: &Prior| Estimate { value: prior.value(), range: prior.range() };
+        let record = |prior: &Prior| RecordedEstimate { value: prior.value(), range: prior.range() };
         estimated.map(|(name, prior, _)| (name.to_owned(), record(prior))).collect()
     }
 

@@ -7,13 +7,13 @@ use super::progress::with_progress;
 use super::{say, watch};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BuildArguments {
     /// The YAML spec
     spec: PathBuf,
     #[command(flatten)]
-    output: Output,
+    output: OutputArguments,
     /// Compute only part I of N, for `merge` to join
-    #[arg(long, value_name = "I/N", requires = "out", value_parser = |text: &str| text.parse::<Shard>().map_err(|error| error.cause().to_owned()))]
+    #[arg(long, value_name = "I/N", requires = "out", value_parser = shard)]
     shard: Option<Shard>,
     /// Build again whenever the spec, a narrative or a data file is saved
     #[arg(long, conflicts_with = "shard")]
@@ -25,7 +25,7 @@ pub struct Arguments {
 
 /// Where to write, and what.
 #[derive(clap::Args)]
-pub struct Output {
+pub struct OutputArguments {
     /// The output folder [default: report/ beside the spec]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -47,7 +47,11 @@ pub struct Output {
     figures: Vec<FigureFormat>,
 }
 
-impl Output {
+fn shard(typed: &str) -> Result<Shard, String> {
+    typed.parse::<Shard>().map_err(|error| error.cause().to_owned())
+}
+
+impl OutputArguments {
     /// Runs a build or a merge with a progress bar, and says what came of it.
     pub fn write(&self, work: impl FnOnce(&BuildOptions<'_>) -> Result<Built>) -> Result<Built> {
         let built = with_progress(|progress| {
@@ -72,20 +76,13 @@ impl Output {
                 verdicts.holds, verdicts.prior_sensitive, verdicts.fails, verdicts.withheld,
             ));
         }
-        say(format_args!(
-            "wrote {}",
-            built
-                .files
-                .iter()
-                .find(|file| file.ends_with("report.html"))
-                .unwrap_or(&built.out)
-                .display()
-        ));
+        let page = built.files.iter().find(|file| file.ends_with("report.html"));
+        say(format_args!("wrote {}", page.unwrap_or(&built.out).display()));
         Ok(built)
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
+pub fn run(arguments: BuildArguments) -> Result<()> {
     let mut is_to_open = arguments.open;
     let mut rebuilder = coloc_report::Rebuilder::default();
     let mut build = |analysis: &Analysis| {

@@ -8,10 +8,9 @@ use super::progress::with_progress;
 use super::{say, trail};
 
 #[derive(clap::Args)]
-#[group(id = "bundle")]
-pub struct Arguments {
+pub struct BundleArguments {
     #[command(flatten)]
-    trail: trail::Arguments,
+    trail: trail::TrailArguments,
     /// A new folder, or a name that ends in .zip
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -26,7 +25,7 @@ pub struct Arguments {
     license: Option<String>,
 }
 
-pub fn run(Arguments { trail, out, format, figures, license }: Arguments) -> Result<()> {
+pub fn run(BundleArguments { trail, out, format, figures, license }: BundleArguments) -> Result<()> {
     let analysis = Analysis::load(&trail.spec)?;
     let bundled = with_progress(|progress| {
         let options =

@@ -5,10 +5,9 @@ use super::progress::with_progress;
 use super::{print, trail};
 
 #[derive(clap::Args)]
-#[group(id = "calibrate")]
-pub struct Arguments {
+pub struct CalibrateArguments {
     #[command(flatten)]
-    trail: trail::Arguments,
+    trail: trail::TrailArguments,
     /// Print JSON in place of a `priors:` block
     #[arg(long)]
     json: bool,
@@ -17,7 +16,7 @@ pub struct Arguments {
     selected_on: Option<SelectedOn>,
 }
 
-pub fn run(Arguments { trail, json, selected_on }: Arguments) -> Result<()> {
+pub fn run(CalibrateArguments { trail, json, selected_on }: CalibrateArguments) -> Result<()> {
     let analysis = Analysis::load(&trail.spec)?;
     let calibration = with_progress(|progress| {
         let options = CalibrateOptions { ledger: trail.ledger, selected_on, progress };

@@ -6,12 +6,12 @@ use super::progress::with_progress;
 use super::{print, say};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CheckArguments {
     /// The YAML spec
     spec: PathBuf,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &CheckArguments) -> Result<()> {
     let checked = with_progress(|_| coloc_report::check(&arguments.spec));
     if !checked.summary.is_empty() {
         print(checked.summary)?;

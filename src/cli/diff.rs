@@ -5,7 +5,7 @@ use coloc_report::Result;
 use super::print;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct DiffArguments {
     /// The output folder of the earlier build
     old: PathBuf,
     /// The output folder of the revised build
@@ -15,6 +15,6 @@ pub struct Arguments {
     ledger: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &DiffArguments) -> Result<()> {
     print(coloc_report::diff(&arguments.old, &arguments.new, arguments.ledger.as_deref())?.text)
 }

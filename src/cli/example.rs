@@ -7,7 +7,7 @@ use coloc_report::{Diagnostic, Result};
 use super::say;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ExampleArguments {
     /// Which example
     name: Example,
     /// The folder to write it to
@@ -58,7 +58,7 @@ impl Example {
     }
 }
 
-pub fn run(Arguments { name, folder }: &Arguments) -> Result<()> {
+pub fn run(ExampleArguments { name, folder }: &ExampleArguments) -> Result<()> {
     let files: Vec<_> =
         name.files().iter().map(|(file, bytes)| (folder.join(file), bytes)).collect();
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {

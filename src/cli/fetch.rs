@@ -11,7 +11,7 @@ use super::say;
 const LONGEST_PAUSE: f64 = 3_600.0;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct FetchArguments {
     /// The spec
     spec: PathBuf,
     /// Replace stored data that have changed on the server
@@ -32,7 +32,7 @@ pub fn totals(transferred: Transferred) -> String {
     format!("{} in {} request{plural}", DecimalBytes(transferred.bytes), transferred.requests)
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &FetchArguments) -> Result<()> {
     // The spinner is drawn only on a terminal. A log gets the line for each file.
     let spinner = ProgressBar::new_spinner();
     spinner.enable_steady_tick(Duration::from_millis(100));

@@ -18,7 +18,7 @@ const EXTENSIONS: [(&[u8], &str); 6] = [
 ];
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct InitArguments {
     /// Summary statistics or Bayes factors; the first file is compared with each of the others.
     /// A single file is a table of published posteriors. With `-`, a table is read from standard
     /// input and saved in the current folder
@@ -26,7 +26,7 @@ pub struct Arguments {
     files: Vec<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &InitArguments) -> Result<()> {
     let mut files = arguments.files.clone();
     let mut saved = Vec::new();
     let outcome =

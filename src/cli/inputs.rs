@@ -5,7 +5,7 @@ use coloc_report::{Analysis, Result};
 use super::print;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct InputsArguments {
     /// The YAML spec
     spec: PathBuf,
     /// Leave out the narratives and their images, which a shard does not read
@@ -13,7 +13,7 @@ pub struct Arguments {
     no_narratives: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &InputsArguments) -> Result<()> {
     let analysis = Analysis::load(&arguments.spec)?;
     let left_out = if arguments.no_narratives { analysis.narrative_files() } else { Vec::new() };
     let files = analysis.files();

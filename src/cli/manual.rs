@@ -4,17 +4,17 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Arguments;
+use super::CommandLine;
 
 pub fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
+    clap_complete::generate(shell, &mut CommandLine::command(), env!("CARGO_PKG_NAME"), &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 
 /// One page, with a section for each command.
 pub fn page() -> String {
-    let mut program = Arguments::command().disable_help_subcommand(true);
+    let mut program = CommandLine::command().disable_help_subcommand(true);
     program.build();
     let mut roff = Vec::new();
     let top = Man::new(program.clone());

@@ -2,20 +2,20 @@ use std::path::PathBuf;
 
 use coloc_report::{Analysis, Result};
 
-use super::build::Output;
+use super::build::OutputArguments;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct MergeArguments {
     /// The YAML spec
     spec: PathBuf,
     /// The folder of each shard, in any order
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
     #[command(flatten)]
-    output: Output,
+    output: OutputArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &MergeArguments) -> Result<()> {
     let analysis = Analysis::load(&arguments.spec)?;
     arguments
         .output

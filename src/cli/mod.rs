@@ -1,4 +1,4 @@
-//! Arguments, progress and printing. The work is all in the library.
+//! CommandLine, progress and printing. The work is all in the library.
 
 mod build;
 mod bundle;
@@ -31,7 +31,7 @@ use self::terminal::{print, say};
 /// Colocalization reports that show the whole range of a justified prior
 #[derive(Parser)]
 #[command(name = "coloc-report", version)]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
     /// Threads to use [default: one for each core]
@@ -42,35 +42,35 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Print a commented spec for your files
-    Init(init::Arguments),
+    Init(init::InitArguments),
     /// Store what the loci need of each https:// address, for the other commands to use offline
-    Fetch(fetch::Arguments),
+    Fetch(fetch::FetchArguments),
     /// Read the spec and its data and report every problem, without showing a result
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Compute everything and write the report
-    Build(build::Arguments),
+    Build(build::BuildArguments),
     /// Join the shards of a scan into its report
-    Merge(merge::Arguments),
+    Merge(merge::MergeArguments),
     /// Register the priors, rule and settings, and print a fingerprint to publish
-    Lock(trail::Arguments),
+    Lock(trail::TrailArguments),
     /// Record why the plan or the data of a locked analysis have changed
     Amend(trail::AmendArguments),
     /// Print the history of the priors, rule, settings and data
-    Log(trail::Arguments),
+    Log(trail::TrailArguments),
     /// Recompute a report, and name whatever differs
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArguments),
     /// Write a report with all that a reviewer needs to reproduce it
-    Bundle(bundle::Arguments),
+    Bundle(bundle::BundleArguments),
     /// Say which findings changed between two reports, and what else differs
-    Diff(diff::Arguments),
+    Diff(diff::DiffArguments),
     /// Estimate the priors from all of the comparisons
-    Calibrate(calibrate::Arguments),
+    Calibrate(calibrate::CalibrateArguments),
     /// List the files that a build reads, for a workflow manager
-    Inputs(inputs::Arguments),
+    Inputs(inputs::InputsArguments),
     /// Print the spec's JSON Schema, for editors
     Schema,
     /// Write a bundled example, with simulated data, to start from
-    Example(example::Arguments),
+    Example(example::ExampleArguments),
     /// Print completions for a shell
     Completions {
         /// The shell
@@ -95,7 +95,7 @@ pub fn run() -> ExitCode {
 }
 
 fn run_command() -> ExitCode {
-    let Arguments { command, threads } = Arguments::parse();
+    let CommandLine { command, threads } = CommandLine::parse();
     keep_freed_memory();
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.map_or(0, |threads| threads.get().min(1024)))

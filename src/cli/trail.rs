@@ -7,7 +7,7 @@ use coloc_report::{Analysis, Registration, Result};
 use super::{print, say};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct TrailArguments {
     /// The YAML spec
     pub spec: PathBuf,
     /// The audit trail [default: beside the spec, as NAME.ledger.jsonl]
@@ -18,13 +18,13 @@ pub struct Arguments {
 #[derive(clap::Args)]
 pub struct AmendArguments {
     #[command(flatten)]
-    trail: Arguments,
+    trail: TrailArguments,
     /// Why the plan changed; the report prints it
     #[arg(long, value_name = "TEXT")]
     reason: String,
 }
 
-pub fn lock(Arguments { spec, ledger }: Arguments) -> Result<()> {
+pub fn lock(TrailArguments { spec, ledger }: TrailArguments) -> Result<()> {
     announce("locked", coloc_report::lock(&Analysis::load(spec)?, ledger.as_deref())?)
 }
 
@@ -33,7 +33,7 @@ pub fn amend(AmendArguments { trail, reason }: AmendArguments) -> Result<()> {
     announce("amended", coloc_report::amend(&analysis, &reason, trail.ledger.as_deref())?)
 }
 
-pub fn log(Arguments { spec, ledger }: Arguments) -> Result<()> {
+pub fn log(TrailArguments { spec, ledger }: TrailArguments) -> Result<()> {
     let entries = coloc_report::log(spec, ledger.as_deref())?;
     if entries.is_empty() {
         say("the ledger has no entries; `build` or `lock` makes the first");

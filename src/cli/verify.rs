@@ -6,10 +6,9 @@ use super::progress::with_progress;
 use super::{say, trail};
 
 #[derive(clap::Args)]
-#[group(id = "verify")]
-pub struct Arguments {
+pub struct VerifyArguments {
     #[command(flatten)]
-    trail: trail::Arguments,
+    trail: trail::TrailArguments,
     /// The folder to verify [default: report/ beside the spec]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -21,7 +20,7 @@ pub struct Arguments {
     originals: Option<PathBuf>,
 }
 
-pub fn run(Arguments { trail, out, fingerprint, originals }: Arguments) -> Result<()> {
+pub fn run(VerifyArguments { trail, out, fingerprint, originals }: VerifyArguments) -> Result<()> {
     let analysis = Analysis::load(&trail.spec)?;
     let verified = with_progress(|progress| {
         let options = VerifyOptions { out, ledger: trail.ledger, fingerprint, originals, progress };

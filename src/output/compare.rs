@@ -15,7 +15,7 @@ pub fn first_difference(a: &Path, b: &Path) -> io::Result<Option<u64>> {
     loop {
         match (a.next().transpose()?, b.next().transpose()?) {
             (None, None) => return Ok(None),
-            (Some(a), Some(b)) if a == b || agree(&a, &b) => line += 1,
+            (Some(a), Some(b)) if agree(&a, &b) => line += 1,
             _ => return Ok(Some(line)),
         }
     }
@@ -23,6 +23,9 @@ pub fn first_difference(a: &Path, b: &Path) -> io::Result<Option<u64>> {
 
 /// Whether two texts are the same but for the last digits of their numbers.
 pub fn agree(a: &[u8], b: &[u8]) -> bool {
+    if a == b {
+        return true;
+    }
     let is_numeric = |byte: &u8| b"0123456789.e+-".contains(byte);
     let is_one_token = |a: &u8, b: &u8| is_numeric(a) == is_numeric(b);
     let [a, b] = [a, b].map(|line| line.chunk_by(is_one_token).collect::<Vec<_>>());

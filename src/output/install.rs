@@ -17,8 +17,12 @@ pub(super) struct Install<'a> {
     pub stale: Vec<PathBuf>,
 }
 
-/// A path that was changed, and where its earlier file is kept.
-type Undo = (PathBuf, Option<PathBuf>);
+/// A path that was changed.
+struct Undo {
+    path: PathBuf,
+    /// Where its earlier file is kept, if it had one.
+    earlier: Option<PathBuf>,
+}
 
 impl Install<'_> {
     /// Files that are no longer staged are passed over, so this also finishes an interrupted install.
@@ -27,7 +31,7 @@ impl Install<'_> {
         let result = self.apply(&mut undo, &mut folders);
         if result.is_err() {
             let _ = fs::remove_file(self.staging.join(MANIFEST));
-            for (path, earlier) in undo.iter().rev() {
+            for Undo { path, earlier } in undo.iter().rev() {
                 let _ = match earlier {
                     Some(earlier) => fs::rename(earlier, path),
                     None => fs::remove_file(path),
@@ -49,7 +53,7 @@ impl Install<'_> {
         for path in &self.stale {
             let aside = self.aside(undo);
             fs::rename(path, &aside).map_err(|error| Diagnostic::io("remove", path, &error))?;
-            undo.push((path.clone(), Some(aside)));
+            undo.push(Undo { path: path.clone(), earlier: Some(aside) });
         }
         self.put(MANIFEST, undo, folders)
     }
@@ -66,7 +70,7 @@ impl Install<'_> {
                 // With a second link, the name never stops being a whole file.
                 fs::hard_link(&path, aside).or_else(|_| fs::rename(&path, aside))?;
             }
-            undo.push((path.clone(), aside));
+            undo.push(Undo { path: path.clone(), earlier: aside });
             fs::rename(&staged, &path)
         };
         replace().map_err(|error| Diagnostic::io("write", &path, &error))

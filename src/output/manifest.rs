@@ -53,10 +53,7 @@ impl Manifest {
 
     /// The manifest of an output folder, and whether it is byte for byte as it was written.
     pub fn read(out: &Path) -> Result<(Self, bool)> {
-        Self::read_file(&out.join(MANIFEST))
-    }
-
-    pub(super) fn read_file(path: &Path) -> Result<(Self, bool)> {
+        let path = &out.join(MANIFEST);
         let refusal = |cause: String| {
             Diagnostic::new(cause).in_file(path).remedy("run `coloc-report build` to write it")
         };

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 pub use compare::{agree, first_difference};
 pub use lock::FileLock;
 pub use manifest::{MANIFEST, Manifest, Origin};
-pub use paths::path_within;
+pub use paths::{path_within, temporary_folder};
 pub use saved_table::{SavedRow, SavedTable};
 
 use crate::checksum::OutputChecksum;
@@ -53,13 +53,8 @@ pub struct StagedFile {
 }
 
 impl Staging {
-    /// Waits for any other build in this folder.
-    pub fn begin(out: &Path) -> Result<Self> {
-        Self::protecting(out, &[])
-    }
-
-    /// As [`Self::begin`], with files that must be neither replaced nor removed.
-    pub fn protecting(out: &Path, protected: &[PathBuf]) -> Result<Self> {
+    /// Waits for any other build in this folder. The `protected` files are never replaced or removed.
+    pub fn begin(out: &Path, protected: &[PathBuf]) -> Result<Self> {
         let unwritable = |error| Diagnostic::io("write to", out, &error);
         let staging = Self {
             _lock: FileLock::acquire(&out.join(LOCK)).map_err(unwritable)?,
@@ -108,12 +103,7 @@ impl Staging {
 
     /// Leaves files of the last build in place as part of this one, if all are still as they were.
     pub fn keep(&mut self, files: &BTreeMap<String, String>) -> bool {
-        let is_unchanged = |(name, checksum): (&String, &String)| {
-            Resource::from(self.out.join(name))
-                .output_checksum()
-                .is_ok_and(|found| found == *checksum)
-        };
-        let are_unchanged = files.iter().all(is_unchanged);
+        let are_unchanged = files.iter().all(|(name, it)| has_checksum(&self.out.join(name), it));
         if are_unchanged {
             self.files.extend(files.clone());
         }
@@ -125,23 +115,18 @@ impl Staging {
         &self.files
     }
 
-    /// Moves the files into place, and returns their paths.
-    pub fn commit(self) -> Result<Vec<PathBuf>> {
-        self.commit_after(None, || Ok(())).map(|(files, _)| files)
-    }
-
-    /// As [`Self::commit`], with warnings. `record` runs when nothing but renaming is left, and
-    /// so before anybody can see the files.
-    pub fn commit_after(
+    /// Moves the files into place, and returns their paths and any warnings. `decide` runs when
+    /// nothing but renaming is left, and so before anybody can see the files.
+    pub fn commit(
         self,
         origin: Option<Origin>,
-        record: impl FnOnce() -> Result<()>,
+        decide: &dyn Fn() -> Result<()>,
     ) -> Result<(Vec<PathBuf>, Vec<Diagnostic>)> {
         let manifest = Manifest::new(origin, self.files.clone());
         let (install, warnings) = self.prepare(&manifest)?;
         let unwritable = |error| Diagnostic::io("write", &self.out.join(MANIFEST), &error);
         fs::write(self.folder.join(UNDECIDED), manifest.bytes()).map_err(unwritable)?;
-        record()?;
+        decide()?;
         fs::rename(self.folder.join(UNDECIDED), self.folder.join(MANIFEST)).map_err(unwritable)?;
         install.run()?;
         Ok((self.files.keys().map(|name| self.out.join(name)).collect(), warnings))
@@ -160,7 +145,7 @@ impl Staging {
                     && !self.is_protected(path)
             };
             let Some(path) = path_within(&self.out, &name).filter(is_stale) else { continue };
-            if Resource::from(&*path).output_checksum().is_ok_and(|found| found == checksum) {
+            if has_checksum(&path, &checksum) {
                 stale.push(path);
             } else {
                 let cause = "an earlier build's file was kept, because it has been edited since";
@@ -184,6 +169,10 @@ impl Staging {
     fn is_protected(&self, path: &Path) -> bool {
         identities(path).any(|identity| self.protected.contains(&identity))
     }
+}
+
+fn has_checksum(path: &Path, checksum: &str) -> bool {
+    Resource::from(path).output_checksum().is_ok_and(|found| found == checksum)
 }
 
 impl Drop for Staging {

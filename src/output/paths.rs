@@ -2,6 +2,15 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use tempfile::TempDir;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// A new folder among the system's temporary files, which goes when it is dropped.
+pub fn temporary_folder() -> Result<TempDir> {
+    tempfile::tempdir().map_err(|error| Diagnostic::io("write to", &std::env::temp_dir(), &error))
+}
+
 /// `folder/name`, unless the name or a symbolic link on the way to it could lead elsewhere.
 /// The last part may be a link: renaming over one, or removing it, does not follow it.
 pub fn path_within(folder: &Path, name: &str) -> Option<PathBuf> {

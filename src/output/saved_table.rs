@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
 
+use compact_str::CompactString;
+
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Its rows, one at a time. Columns are found by name, since later versions add some.
@@ -16,18 +18,28 @@ pub struct SavedTable {
 
 pub struct SavedRow {
     pub line: u64,
-    pub fields: Vec<String>,
+    text: String,
+    /// Where each field starts, and where one more would.
+    starts: Vec<usize>,
 }
 
 impl SavedRow {
+    /// A field as it was written.
+    pub fn field(&self, column: usize) -> &str {
+        &self.text[self.starts[column]..self.starts[column + 1] - 1]
+    }
+
     /// A field without the quotation marks, or the apostrophe, that kept it text in a spreadsheet.
-    pub fn text(&self, column: usize) -> String {
-        let field = &self.fields[column];
-        let quoted = field.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-        let text = quoted.map_or(field.clone(), |it| it.replace("\"\"", "\""));
-        let formula =
-            text.strip_prefix('\'').filter(|it| it.trim_start().starts_with(['=', '+', '-', '@']));
-        formula.map_or(text.clone(), str::to_owned)
+    pub fn text(&self, column: usize) -> CompactString {
+        let field = self.field(column);
+        let mut text = match field.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+            Some(quoted) => quoted.replace("\"\"", "\"").into(),
+            None => CompactString::new(field),
+        };
+        if text.strip_prefix('\'').is_some_and(|it| it.trim_start().starts_with(['=', '+', '-', '@'])) {
+            text.remove(0);
+        }
+        text
     }
 }
 
@@ -36,7 +48,9 @@ impl SavedTable {
         let file = File::open(path).map_err(|error| Diagnostic::io("read", path, &error))?;
         let lines = BufReader::new(file).lines();
         let mut table = Self { path: path.to_owned(), names: Vec::new(), lines, lines_read: 0 };
-        table.names = table.next().transpose()?.map(|header| header.fields).unwrap_or_default();
+        if let Some(header) = table.next().transpose()? {
+            table.names = header.text.split('\t').map(str::to_owned).collect();
+        }
         Ok(table)
     }
 
@@ -63,16 +77,20 @@ impl Iterator for SavedTable {
     type Item = Result<SavedRow>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let fields: Vec<String> = match self.lines.next()? {
-            Ok(text) => text.split('\t').map(str::to_owned).collect(),
+        let text = match self.lines.next()? {
+            Ok(text) => text,
             Err(error) => return Some(Err(Diagnostic::io("read", &self.path, &error))),
         };
         self.lines_read += 1;
         let (line, width) = (self.lines_read, self.names.len());
-        if line > 1 && fields.len() != width {
-            let cause = format!("this row has {} fields, but the header has {width}", fields.len());
+        let mut starts = Vec::with_capacity(width + 1);
+        starts.push(0);
+        starts.extend(memchr::memchr_iter(b'\t', text.as_bytes()).map(|tab| tab + 1));
+        if line > 1 && starts.len() != width {
+            let cause = format!("this row has {} fields, but the header has {width}", starts.len());
             return Some(Err(self.damaged(cause).at_line(line)));
         }
-        Some(Ok(SavedRow { line, fields }))
+        starts.push(text.len() + 1);
+        Some(Ok(SavedRow { line, text, starts }))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::audit::{self, Event, Ledger, LedgerLock, Trail};
+use super::trail::checked_trail;
+use crate::audit::{self, Event, Ledger, LedgerLock};
 use crate::calibrate::{Calibration, Sample, SelectedOn, estimate};
 use crate::diagnostic::Result;
 use crate::plan;
@@ -48,7 +49,7 @@ pub fn calibrate(analysis: &Analysis, options: &CalibrateOptions<'_>) -> Result<
     }
     let plan = plan::plan(analysis)?;
     let lock = LedgerLock::acquire(&path)?;
-    let mut trail = Trail::new(&plan, Ledger::read(&path)?)?;
+    let mut trail = checked_trail(&plan, Ledger::read(&path)?)?;
     let mut samples = Vec::new();
     let sample = |batch: ComparisonBatch| -> Result<Vec<Sample>> {
         Ok(batch.comparisons.iter().filter_map(|it| Sample::of(it, analysis, &plan.loci)).collect())

@@ -1,8 +1,9 @@
 //! What ties an output folder to its analysis.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::writer::Outputs;
+use super::build_options::BuildOptions;
 use crate::audit::{BuildRecord, Ledger, RecordedFindings, saved_findings};
 use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
@@ -23,17 +24,20 @@ pub(super) fn spec_identity(analysis: &Analysis) -> (String, String) {
     (name, sha256(analysis.text.as_bytes()))
 }
 
-pub(super) fn origin(analysis: &Analysis, outputs: Outputs<'_>, ledger: &Ledger) -> Result<Origin> {
+pub(super) fn origin(analysis: &Analysis, options: &BuildOptions<'_>, ledger: &Ledger) -> Result<Origin> {
     let (spec, spec_sha256) = spec_identity(analysis);
-    let narratives = narratives(analysis)
-        .filter(|_| outputs.has_report())
-        .map(|file| Ok((file.shown.clone(), file.full.sha256()?.0)));
+    let mut checksums = BTreeMap::new();
+    if options.has_report() {
+        for file in narratives(analysis) {
+            checksums.insert(file.shown.clone(), file.full.sha256()?.0);
+        }
+    }
     Ok(Origin {
         spec,
         spec_sha256,
-        narratives: narratives.collect::<Result<_>>()?,
-        formats: format_names(outputs.formats),
-        figures: format_names(outputs.figures),
+        narratives: checksums,
+        formats: format_names(&options.formats),
+        figures: format_names(&options.figures),
         ledger_head: ledger.head().unwrap_or_default().to_owned(),
         record: build_record(analysis, ledger),
     })
@@ -49,9 +53,11 @@ pub(super) fn unrecorded_findings(out: &Path, ledger: &Ledger) -> Option<Recorde
     let manifest = Manifest::read(out).ok()?.0;
     let is_of_build = ledger.find(&manifest.origin.as_ref()?.ledger_head)?.number >= build.number;
     let table = out.join("results.tsv");
-    let is_intact = manifest.files.get("results.tsv")
-        == Some(&Resource::from(table.clone()).output_checksum().ok()?);
-    let findings = (is_of_build && is_intact).then(|| saved_findings::of_results(&table))?.ok()?;
+    let checksum = Resource::from(table.clone()).output_checksum().ok()?;
+    if !is_of_build || manifest.files.get("results.tsv") != Some(&checksum) {
+        return None;
+    }
+    let findings = saved_findings::of_results(&table).ok()?;
     Some(RecordedFindings::picked_from(findings.into_iter().map(|it| it.recorded).collect()))
 }
 
@@ -64,17 +70,16 @@ pub(super) fn lost_trail(analysis: &Analysis, out: &Path, ledger: &Ledger) -> Op
     let origin = Manifest::read(out).ok()?.0.origin?;
     let is_same_analysis =
         origin.spec == spec_identity(analysis).0 || !analysis.folder().join(&origin.spec).exists();
-    (is_same_analysis && ledger.find(&origin.ledger_head).is_none()).then(|| {
-        let cause = format!(
-            "the earlier report in {} was built from {} with a history that this ledger lacks",
-            out.display(),
-            origin.spec
-        );
-        Diagnostic::new(cause)
-            .in_file(ledger.path())
-            .remedy("if this is the same analysis, put its ledger here or name it with --ledger")
-            .into_warning()
-    })
+    if !is_same_analysis || ledger.find(&origin.ledger_head).is_some() {
+        return None;
+    }
+    let cause = format!(
+        "the earlier report in {} was built from {} with a history that this ledger lacks",
+        out.display(),
+        origin.spec
+    );
+    let remedy = "if this is the same analysis, put its ledger here or name it with --ledger";
+    Some(Diagnostic::new(cause).in_file(ledger.path()).remedy(remedy).into_warning())
 }
 
 /// The files that a build reads, and so must never replace or remove.

@@ -1,6 +1,7 @@
 //! What the commands do, as library calls.
 
 mod build;
+mod build_options;
 mod bundle;
 mod calibrate;
 mod check;
@@ -11,12 +12,15 @@ mod folder;
 mod init;
 mod load;
 mod rebuild;
+mod scan;
 mod shard;
+mod shard_files;
 mod trail;
+mod used;
 mod verify;
-mod writer;
 
-pub use build::{BuildOptions, Built, build};
+pub use build::build;
+pub use build_options::{BuildOptions, Built};
 pub use bundle::{BundleOptions, Bundled, bundle};
 pub use calibrate::{CalibrateOptions, calibrate};
 pub use check::{Checked, check};

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::build::{BuildOptions, Built, Finished, publish_keeping, scan};
-use super::folder::{origin, output_folder};
-use super::writer;
+use super::build::{Finished, publish};
+use super::build_options::{BuildOptions, Built};
+use super::folder::output_folder;
+use super::scan::BuildKind;
 use crate::audit::{self, Ledger};
 use crate::diagnostic::Result;
 use crate::output::Staging;
-use crate::report::format_names;
+use crate::report::{self, FigureFormat, Format};
 use crate::spec::Analysis;
 
 /// Builds an analysis again and again, and computes its results only when they may have changed.
@@ -27,7 +28,8 @@ struct Circumstances {
     /// When each data file was last changed, and its length.
     data: BTreeMap<PathBuf, Option<(SystemTime, u64)>>,
     out: PathBuf,
-    formats: [Vec<String>; 2],
+    formats: Vec<Format>,
+    figures: Vec<FigureFormat>,
 }
 
 impl Rebuilder {
@@ -40,7 +42,7 @@ impl Rebuilder {
             return Ok(built);
         }
         self.last = None;
-        let (built, finished) = publish_keeping(analysis, options, scan)?;
+        let (built, finished) = publish(analysis, options, BuildKind::Watched)?;
         self.last = Some((now, finished));
         Ok(built)
     }
@@ -49,20 +51,17 @@ impl Rebuilder {
 impl Circumstances {
     fn of(analysis: &Analysis, options: &BuildOptions<'_>) -> Self {
         let narratives = analysis.narrative_files();
-        let stamp = |file: PathBuf| {
+        let mut data = BTreeMap::new();
+        for file in analysis.files().into_iter().filter(|it| !narratives.contains(it)) {
             let stamp = file.metadata().and_then(|it| Ok((it.modified()?, it.len())));
-            (file, stamp.ok())
-        };
+            data.insert(file, stamp.ok());
+        }
         Self {
             spec: analysis.text.clone(),
-            data: analysis
-                .files()
-                .into_iter()
-                .filter(|it| !narratives.contains(it))
-                .map(stamp)
-                .collect(),
+            data,
             out: output_folder(analysis, options.out.as_deref()),
-            formats: [format_names(&options.formats), format_names(&options.figures)],
+            formats: options.formats.clone(),
+            figures: options.figures.clone(),
         }
     }
 }
@@ -75,23 +74,12 @@ fn render_again(
 ) -> Result<Option<Built>> {
     let out = output_folder(analysis, options.out.as_deref());
     let ledger = audit::ledger_path(&analysis.path, options.ledger.as_deref());
-    crate::report::check(analysis, &options.formats)?;
+    report::check(analysis, &options.formats)?;
     let protected = [last.protected.clone(), analysis.narrative_files()].concat();
-    let mut staging = Staging::protecting(&out, &protected)?;
+    let mut staging = Staging::begin(&out, &protected)?;
     if Ledger::read(&ledger)?.head() != last.trail.ledger.head() || !staging.keep(&last.tables) {
         return Ok(None);
     }
-    let Finished { results, trail, .. } = last;
     let versions = analysis.folder().hold_versions();
-    let origin = origin(analysis, options.outputs(), &trail.ledger)?;
-    let mut warnings = writer::render(analysis, results, trail, options.outputs(), &mut staging)?;
-    let (files, kept) = staging.commit_after(Some(origin), || versions.confirm())?;
-    warnings.extend(kept);
-    Ok(Some(Built {
-        files,
-        out,
-        verdicts: results.tally.verdicts,
-        conclusions: results.tally.conclusions.clone(),
-        warnings,
-    }))
+    last.install(analysis, options, staging, &|| versions.confirm()).map(Some)
 }

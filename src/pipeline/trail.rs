@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::folder::{lost_trail, output_folder};
-use crate::audit::{self, Change, Event, Inputs, Ledger, LedgerLock, LedgerPlan, on_one_line};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::{InputFile, named_files, weight_column};
+use crate::audit::{self, Change, ChangeKind, Event, Inputs, Ledger, LedgerLock, LedgerPlan, Trail, on_one_line};
+use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::plan::{self, InputFile, Plan, named_files};
 use crate::prior::is_placeholder;
-use crate::report::revision::log_entry;
+use crate::report::revision::{abridged, change_in_words, log_entry};
 use crate::spec::Analysis;
 
 /// The lock, or the amendment, that is now in force.
@@ -44,7 +44,7 @@ pub struct Registration {
 /// ```
 pub fn lock(analysis: &Analysis, ledger: Option<&Path>) -> Result<Registration> {
     register(analysis, ledger, |ledger, plan, results_seen| {
-        ledger.check_lock(analysis, plan, || Ok(present_inputs(analysis)))?;
+        check_lock(analysis, ledger, plan, &|| Ok(present_inputs(analysis)))?;
         let lock = || Event::Lock { results_seen, inputs: present_inputs(analysis) };
         Ok(ledger.registration().is_none().then(lock))
     })
@@ -58,13 +58,9 @@ pub fn amend(analysis: &Analysis, reason: &str, ledger: Option<&Path>) -> Result
     }
     register(analysis, ledger, |ledger, plan, results_seen| {
         let Some(locked) = ledger.registration() else {
-            return Err(Diagnostic::new(
-                "the analysis is not locked, so there is nothing to amend",
-            )
-            .in_file(ledger.path())
-            .remedy(
-                "run `coloc-report lock` first; until then, each build records its own changes",
-            ));
+            let cause = "the analysis is not locked, so there is nothing to amend";
+            let remedy = "run `coloc-report lock` first; until then, each build records its own changes";
+            return Err(Diagnostic::new(cause).in_file(ledger.path()).remedy(remedy));
         };
         let inputs = present_inputs(analysis);
         if changes_since(ledger, locked.number).is_empty()
@@ -82,6 +78,45 @@ pub fn amend(analysis: &Analysis, reason: &str, ledger: Option<&Path>) -> Result
     })
 }
 
+/// Today's plan in the light of a ledger. A plan that differs from the registered one is refused.
+pub(super) fn checked_trail(today: &Plan<'_>, ledger: Ledger) -> Result<Trail> {
+    let analysis = today.analysis;
+    let plan = LedgerPlan::of(analysis, &|source| today.description(source).weight_column.clone())?;
+    check_lock(analysis, &ledger, &plan, &|| Ok(audit::inputs(&plan::checksums(today)?)))?;
+    Trail::new(analysis, plan, ledger)
+}
+
+/// Refuses a plan that differs from the one in force in more than where its files are.
+/// `inputs` is called only if a path differs, since it reads every file.
+fn check_lock(
+    analysis: &Analysis,
+    ledger: &Ledger,
+    plan: &LedgerPlan,
+    inputs: &dyn Fn() -> Result<Inputs>,
+) -> Result<()> {
+    let Some(locked) = ledger.registration() else { return Ok(()) };
+    // Every entry since the lock has passed this check, so the last one stands for the lock.
+    let mut changes = ledger.changes_to(plan, &Inputs::new());
+    if changes.iter().any(|change| change.kind == ChangeKind::Path) {
+        changes = ledger.changes_to(plan, &inputs()?);
+    }
+    changes.retain(|change| !change.kind.is_of_data());
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let cause = format!(
+        "the analysis is locked, and differs from ledger entry {} of {}:\n- {}",
+        locked.number,
+        locked.when(),
+        abridged(&changes).join("\n- ")
+    );
+    let remedy = format!(
+        "undo the change, or record why with `coloc-report amend {} --reason \"…\"`",
+        analysis.path.display()
+    );
+    Err(Diagnostic::new(cause).of_kind(ErrorKind::Locked).in_file(&analysis.path).remedy(remedy))
+}
+
 /// What the entries after this one changed. A build may have recorded new data before their reason.
 fn changes_since(ledger: &Ledger, number: usize) -> Vec<Change> {
     ledger.steps().into_iter().skip(number).flat_map(|step| step.changes).collect()
@@ -94,13 +129,14 @@ fn present_inputs(analysis: &Analysis) -> Inputs {
     named_files(analysis).par_iter().filter_map(checksum).collect()
 }
 
+/// `event` is also told whether results have been seen, and gives the entry to add, if any.
 fn register(
     analysis: &Analysis,
     ledger: Option<&Path>,
     event: impl FnOnce(&Ledger, &LedgerPlan, bool) -> Result<Option<Event>>,
 ) -> Result<Registration> {
     let path = audit::ledger_path(&analysis.path, ledger);
-    let plan = LedgerPlan::of(analysis, |source| weight_column(&analysis.sources[source]))?;
+    let plan = LedgerPlan::before_reading(analysis)?;
     let lock = LedgerLock::acquire(&path)?;
     let mut ledger = Ledger::read(&path)?;
     let (locked, mut changes) = (ledger.registration().map(|entry| entry.number), Vec::new());
@@ -115,7 +151,7 @@ fn register(
     Ok(Registration {
         fingerprint: entry.map(|entry| ledger.hash(entry).to_owned()).unwrap_or_default(),
         results_seen: entry.and_then(|entry| entry.event.results_seen()) == Some(true),
-        changes: changes.iter().map(Change::to_string).collect(),
+        changes: changes.iter().map(change_in_words).collect(),
         warnings: Vec::from_iter(lost),
         ledger: path,
     })

@@ -22,11 +22,12 @@ pub(crate) mod wording;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::prior::Priors;
-use crate::results::{Comparison, Input, Results};
+use crate::results::{Input, Results};
 use crate::spec::Analysis;
 pub use bundle_readme::bundle_readme;
 use document::Text;
 use files::companions;
+pub use files::companions::write_variants;
 pub use files::workbook::check_room as check_workbook_room;
 pub use format::{FigureFormat, Format, format_names};
 use narrative::Narratives;
@@ -75,10 +76,6 @@ impl<'a> Request<'a> {
         all.next().filter(|&first| all.all(|priors| priors == first))
     }
 
-    fn every_comparison(&self) -> &'a [Comparison] {
-        self.results.all.as_deref().unwrap_or(&self.results.listed)
-    }
-
     /// Those that hold, are prior-sensitive, fail, pass with no joint signal, and are withheld.
     fn counts(&self) -> [u64; 5] {
         let (all, weak) = (self.results.tally.verdicts, self.results.tally.no_joint_signal);
@@ -98,7 +95,7 @@ pub fn check(analysis: &Analysis, formats: &[Format]) -> Result<()> {
     if formats.contains(&Format::Pdf) {
         files::pdf::find_browser()?;
     }
-    check_narratives(analysis)
+    check_narratives(analysis).map(drop)
 }
 
 pub fn render(request: &Request<'_>) -> Result<Rendered> {
@@ -128,16 +125,11 @@ pub fn render(request: &Request<'_>) -> Result<Rendered> {
     })
 }
 
-/// `variants.tsv`, which goes with every page and workbook, and may have millions of rows.
-pub fn write_variants(request: &Request<'_>, write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-    companions::stream_tsv(request, companions::variants, write)
-}
-
 type Files = Vec<(String, Vec<u8>)>;
 
 fn table_files(request: &Request<'_>, inputs: &[Input]) -> Result<Files> {
     let mut files =
-        vec![("sensitivity.tsv".to_owned(), companions::tsv(request, companions::sensitivity))];
+        vec![("sensitivity.tsv".to_owned(), companions::sensitivity_tsv(request))];
     if request.wants(Format::Xlsx) {
         files.push(("results.xlsx".to_owned(), files::workbook::bytes(request, inputs)?));
     }

@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::numbers::{percent, typed, with_range};
 use super::wording::template;
-use crate::audit::{Change, FindingChange, Kind, RecordedFinding, Standing, Step};
+use crate::audit::{
+    Change, Event, FindingChange, ChangeKind, RecordedFinding, Standing, HistoryStep, Verdicts, in_usual_order, prior_in_full,
+};
 use crate::sensitivity::Ranged;
 use crate::spec::Analysis;
 
+/// A message, or a row of the history, names at most this many changes.
+pub const MOST_CHANGES_NAMED: usize = 12;
 /// The history and `log` name at most this many findings for one build.
 pub const MOST_FINDINGS_NAMED: usize = 30;
 
@@ -40,7 +45,7 @@ pub struct StandingFacts {
 impl FindingChangeFacts {
     pub fn of(change: &FindingChange<'_>, labels: &Labels) -> Self {
         let standing = |standing| match standing {
-            Standing::Recorded(it) => StandingFacts { verdict: it.verdict.clone(), h4: h4(it) },
+            Standing::Recorded(it) => StandingFacts { verdict: it.verdict.to_string(), h4: h4(it) },
             Standing::NotTested => {
                 StandingFacts { verdict: "not tested".into(), h4: String::new() }
             }
@@ -59,9 +64,10 @@ impl FindingChangeFacts {
 
 pub fn finding_name(finding: &RecordedFinding, labels: &Labels) -> String {
     let [first, second] = [0, 1].map(|side| {
-        let label = labels.get(&finding.sources[side]).unwrap_or(&finding.sources[side]);
+        let source = finding.sources[side].as_str();
+        let label = labels.get(source).map_or(source, String::as_str);
         match (finding.genes[side].as_str(), finding.features[side].as_str()) {
-            ("", "") => label.clone(),
+            ("", "") => label.to_owned(),
             (gene, feature) if gene.is_empty() || gene == feature => format!("{label} ({feature})"),
             (gene, feature) => format!("{label} ({gene}, {feature})"),
         }
@@ -74,6 +80,71 @@ pub fn h4(finding: &RecordedFinding) -> String {
     ranged.map(|h4| with_range(h4, percent)).unwrap_or_default()
 }
 
+/// Such as `p12 changed from 5e-6 to 1e-5`.
+pub fn change_in_words(change: &Change) -> String {
+    one_line(template!("changes.txt", "change").plain(change))
+}
+
+/// What a change leaves, without what was there before, such as `p12 = 1e-5`.
+pub fn choice_in_words(change: &Change) -> String {
+    one_line(template!("changes.txt", "choice").plain(change))
+}
+
+/// The first few changes, and how many more there are.
+pub fn abridged(changes: &[Change]) -> Vec<String> {
+    first_few(changes.iter().map(change_in_words))
+}
+
+/// The first few lines, and how many more there are.
+pub fn first_few(all: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+    let more = all.len().saturating_sub(MOST_CHANGES_NAMED);
+    let mut lines: Vec<String> = all.take(MOST_CHANGES_NAMED).collect();
+    if more > 0 {
+        lines.push(one_line(template!("changes.txt", "more").plain(&json!({ "more": more }))));
+    }
+    lines
+}
+
+/// The reason for an amendment, or the words for an entry that changed nothing.
+pub fn reason_in_words(reason: Option<&str>, has_changes: bool) -> Option<String> {
+    let facts = json!({ "reason": reason, "has_changes": has_changes });
+    Some(one_line(template!("changes.txt", "reason").plain(&facts))).filter(|it| !it.is_empty())
+}
+
+/// The verdict of a lone comparison, or else the counts that are not zero.
+pub fn verdicts_in_words(Verdicts { holds, prior_sensitive, fails, withheld }: Verdicts) -> String {
+    let counts =
+        [("holds", holds), ("prior-sensitive", prior_sensitive), ("fails", fails), ("withheld", withheld)];
+    let found = counts.iter().filter(|(_, count)| *count > 0);
+    let is_lone = found.clone().map(|(_, count)| *count).eq([1]);
+    let verdicts = found.map(|(verdict, count)| json!({ "verdict": verdict, "count": count }));
+    let facts = json!({ "verdicts": Vec::from_iter(verdicts), "is_lone": is_lone });
+    one_line(template!("changes.txt", "verdicts").plain(&facts))
+}
+
+/// The results that an entry gave at the time.
+pub fn outcome_in_words(event: &Event) -> Option<String> {
+    match event {
+        Event::Build { verdicts, .. } => Some(verdicts_in_words(*verdicts)),
+        Event::Calibrate { estimates, .. } => {
+            let mut estimates = Vec::from_iter(estimates);
+            estimates.sort_by_key(|(name, _)| in_usual_order(name));
+            let each = estimates
+                .iter()
+                .map(|(name, it)| json!({ "name": name, "value": prior_in_full(it.value, it.range) }));
+            let facts = json!({ "estimates": Vec::from_iter(each) });
+            Some(one_line(template!("changes.txt", "estimates").plain(&facts)))
+        }
+        Event::Lock { .. } | Event::Amend { .. } => None,
+    }
+}
+
+/// A `.txt` template ends its line.
+fn one_line(mut rendered: String) -> String {
+    rendered.pop();
+    rendered
+}
+
 /// Writes the numbers of priors as the rest of a report does.
 pub fn typeset(changes: impl IntoIterator<Item = Change>) -> Vec<Change> {
     let word = |word: &str| match word.trim_end_matches(')').parse() {
@@ -81,7 +152,7 @@ pub fn typeset(changes: impl IntoIterator<Item = Change>) -> Vec<Change> {
         Err(_) => word.to_owned(),
     };
     let mut changes: Vec<Change> = changes.into_iter().collect();
-    for change in changes.iter_mut().filter(|it| it.kind == Kind::Choice && it.subject != "rule") {
+    for change in changes.iter_mut().filter(|it| it.kind == ChangeKind::Choice && it.subject != "rule") {
         for text in change.from.iter_mut().chain(&mut change.to) {
             *text = text.split(' ').map(word).collect::<Vec<_>>().join(" ");
         }
@@ -105,11 +176,11 @@ struct LogFacts<'a> {
 }
 
 /// One entry as `log` prints it.
-pub fn log_entry(step: &Step<'_>) -> String {
+pub fn log_entry(step: &HistoryStep<'_>) -> String {
     let entry = step.entry;
-    let mut changes: Vec<String> = step.changes.iter().map(Change::to_string).collect();
+    let mut changes: Vec<String> = step.changes.iter().map(change_in_words).collect();
     if entry.number == 1 {
-        changes.extend(entry.plan.choices().iter().map(Change::outcome));
+        changes.extend(entry.plan.choices().iter().map(choice_in_words));
     }
     let findings = step.findings.iter().take(MOST_FINDINGS_NAMED);
     let facts = LogFacts {
@@ -120,7 +191,7 @@ pub fn log_entry(step: &Step<'_>) -> String {
         version: &entry.version,
         reason: entry.reason(),
         changes,
-        outcome: entry.outcome(),
+        outcome: outcome_in_words(&entry.event),
         findings: findings
             .map(|it| FindingChangeFacts::of(it, &Labels::new()).sentence())
             .collect(),
@@ -143,7 +214,7 @@ pub fn printable(facts: &impl Serialize) -> serde_json::Value {
             _ => {}
         }
     }
-    let mut value = serde_json::json!(facts);
+    let mut value = json!(facts);
     clean(&mut value);
     value
 }

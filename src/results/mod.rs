@@ -22,6 +22,7 @@ mod withholding;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 pub use annotation::{Annotation, Gene, Strand};
@@ -71,14 +72,25 @@ pub struct Results {
     pub tally: Tally,
     /// The first [`MOST_LISTED`] findings by conclusion and then by interest, in spec order.
     pub findings: Vec<Finding>,
-    /// Every finding in spec order, kept whenever `all` is.
-    pub all_findings: Option<Vec<Finding>>,
+    /// Every finding in spec order, if [`KeptRows`] asked for them.
+    pub all_findings: Vec<Finding>,
     /// The [`MOST_LISTED`] with the highest [`Comparison::interest`], in spec order.
     pub listed: Vec<Comparison>,
     /// The comparisons whose variants were kept for the report, in spec order.
     pub details: Vec<Detail>,
-    /// Every comparison in spec order, kept only for a narrative or a workbook.
-    pub all: Option<Vec<Comparison>>,
+    /// Every comparison in spec order, if [`KeptRows`] asked for them.
+    pub all: Vec<Comparison>,
+    /// The gene symbol of each feature that has one, if any rows are kept.
+    pub symbols: Symbols,
+}
+
+pub type Symbols = foldhash::HashMap<CompactString, CompactString>;
+
+/// The rows that a scan keeps in memory, for a narrative or a workbook. Each takes about 500 bytes.
+#[derive(Clone, Copy, Default)]
+pub struct KeptRows {
+    pub comparisons: bool,
+    pub findings: bool,
 }
 
 impl Results {

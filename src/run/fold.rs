@@ -3,14 +3,14 @@
 use super::batch::ComparisonBatch;
 use super::selection::{Candidate, Selected};
 use super::shortlist::{Rank, Shortlist, keep_best};
-use crate::results::{Comparison, Conclusion, Finding, MOST_LISTED, Results, Tally};
+use crate::results::{Comparison, Conclusion, Finding, KeptRows, MOST_LISTED, Results, Symbols, Tally};
 
 /// The part of the fold that can be done for many batches at once.
 pub struct Digester {
     comparisons: Shortlist,
     findings: Shortlist,
     has_report: bool,
-    keeps_all: bool,
+    kept: KeptRows,
 }
 
 /// What the results need of one batch.
@@ -22,12 +22,12 @@ pub struct Digest {
     details: Vec<Candidate>,
     all: Vec<Comparison>,
     all_findings: Vec<Finding>,
+    symbols: Symbols,
 }
 
 /// The part that must see the batches in spec order.
 pub struct Fold {
     details: usize,
-    keeps_all: bool,
     so_far: Digest,
     selected: Selected,
 }
@@ -46,8 +46,20 @@ impl Digester {
                 Rank::new(it.conclusion, &it.comparison, row)
             });
         }
-        if self.keeps_all {
-            (digest.all, digest.all_findings) = (comparisons, findings);
+        if self.kept.comparisons || self.kept.findings {
+            for finding in &findings {
+                for (gene, side) in finding.genes.iter().zip(&finding.comparison.sides) {
+                    if let Some(symbol) = gene {
+                        digest.symbols.insert(side.feature.clone(), symbol.clone());
+                    }
+                }
+            }
+        }
+        if self.kept.comparisons {
+            digest.all = comparisons;
+        }
+        if self.kept.findings {
+            digest.all_findings = findings;
         }
         digest
     }
@@ -66,12 +78,12 @@ fn best_so_far<T: Clone>(
 
 impl Fold {
     /// `details` is how many findings get a section, and `None` when there is no report.
-    pub fn new(details: Option<usize>, keeps_all: bool) -> (Digester, Self) {
+    pub fn new(details: Option<usize>, kept: KeptRows) -> (Digester, Self) {
         let [comparisons, findings] = [MOST_LISTED; 2].map(Shortlist::new);
         let (so_far, selected) = Default::default();
         (
-            Digester { comparisons, findings, has_report: details.is_some(), keeps_all },
-            Self { details: details.unwrap_or(0), keeps_all, so_far, selected },
+            Digester { comparisons, findings, has_report: details.is_some(), kept },
+            Self { details: details.unwrap_or(0), so_far, selected },
         )
     }
 
@@ -80,6 +92,7 @@ impl Fold {
         so_far.tally.add(next.tally);
         so_far.all.extend(next.all);
         so_far.all_findings.extend(next.all_findings);
+        so_far.symbols.extend(next.symbols);
         so_far.listed.extend(next.listed);
         so_far.findings.extend(next.findings);
         if so_far.listed.len() + so_far.findings.len() > 4 * MOST_LISTED {
@@ -96,16 +109,17 @@ impl Fold {
 
     /// Fills in what depends on the comparisons.
     pub fn finish(self, results: Results) -> Results {
-        let Digest { tally, mut listed, mut findings, all, all_findings, .. } = self.so_far;
+        let Digest { tally, mut listed, mut findings, all, all_findings, symbols, .. } = self.so_far;
         keep_best(&mut listed, MOST_LISTED);
         keep_best(&mut findings, MOST_LISTED);
         Results {
             tally,
             findings: findings.into_iter().map(|(_, finding)| finding).collect(),
-            all_findings: self.keeps_all.then_some(all_findings),
+            all_findings,
             listed: listed.into_iter().map(|(_, comparison)| comparison).collect(),
             details: self.selected.into_details(),
-            all: self.keeps_all.then_some(all),
+            all,
+            symbols,
             ..results
         }
     }

@@ -47,11 +47,8 @@ impl Destination {
     /// Returns the size of the files.
     pub fn commit(self) -> Result<u64> {
         let (staged, names) = (self.staged(), files_in(&self.staged())?);
-        let bytes = names
-            .iter()
-            .filter_map(|name| staged.join(name).metadata().ok())
-            .map(|it| it.len())
-            .sum();
+        let files = names.iter().filter_map(|name| staged.join(name).metadata().ok());
+        let bytes = files.map(|file| file.len()).sum();
         check_replaceable(&self.out, self.is_zip)?;
         let written = if self.is_zip {
             let archive = self.scratch().join("bundle.zip");
@@ -67,28 +64,25 @@ impl Destination {
 }
 
 fn check_replaceable(out: &Path, is_zip: bool) -> Result<()> {
-    let obstacle = if !out.exists() {
-        None
-    } else if is_zip || !out.is_dir() {
-        let archive = File::open(out).ok().and_then(|file| ZipArchive::new(file).ok());
-        let is_bundle = is_zip && archive.is_some_and(|it| it.comment() == ZIP_COMMENT.as_bytes());
-        (!is_bundle).then(|| "is already there, and is not a bundle".to_owned())
-    } else {
-        let recorded = ro_crate::checksums(out);
-        let is_foreign = |name: &String| {
-            let is_own =
-                name.starts_with(WORK_PREFIX) || (name == METADATA && !recorded.is_empty());
-            !is_own && !ro_crate::is_as_recorded(out, name, &recorded)
-        };
-        let foreign = files_in(out)?.into_iter().find(is_foreign);
-        foreign.map(|name| {
-            format!("holds {name}, which is not an unchanged file of an earlier bundle")
-        })
-    };
-    obstacle.map_or(Ok(()), |obstacle| {
+    let refuse = |obstacle: &str| {
         Err(Diagnostic::new(format!("{} {obstacle}", out.display()))
             .remedy("give --out a new or empty folder, or a new name that ends in .zip"))
-    })
+    };
+    if out.is_dir() && !is_zip {
+        let recorded = ro_crate::checksums(out);
+        for name in files_in(out)? {
+            let is_own = name.starts_with(WORK_PREFIX) || (name == METADATA && !recorded.is_empty());
+            if !is_own && !ro_crate::is_as_recorded(out, &name, &recorded) {
+                return refuse(&format!("holds {name}, which is not an unchanged file of an earlier bundle"));
+            }
+        }
+    } else if out.exists() {
+        let archive = File::open(out).ok().and_then(|file| ZipArchive::new(file).ok());
+        if !is_zip || archive.is_none_or(|it| it.comment() != ZIP_COMMENT.as_bytes()) {
+            return refuse("is already there, and is not a bundle");
+        }
+    }
+    Ok(())
 }
 
 fn move_entries(from: &Path, to: &Path) -> io::Result<()> {

@@ -9,10 +9,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::used::Used;
 use super::{contents, ld_matrices};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Region;
+use crate::pipeline::used::Used;
 use crate::plan::MARGIN;
 use crate::published;
 use crate::resource::{
@@ -27,7 +27,7 @@ use crate::spec::{Analysis, Data, InputPath};
 type FileExtract = (InputPath, Extract);
 
 /// Writes the extracts into `folder`, and returns their list.
-pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result<ExtractList> {
+pub(in crate::pipeline) fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result<ExtractList> {
     std::fs::create_dir_all(folder).map_err(|error| Diagnostic::io("write to", folder, &error))?;
     let mut list = ExtractList::new(ExtractKind::Bundle);
     list.originals.extend(used.files.iter().map(|it| (it.path.shown.clone(), Original::default())));
@@ -39,11 +39,16 @@ pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result
     let Some(recording) = analysis.folder().recording() else { return Ok(list) };
 
     let mut cuts = cut_tables(analysis, recording, folder, |_| true)?;
-    let name_tables = analysis.sources.iter().filter_map(|source| match &source.data {
-        Data::Table(table) => table.name_table.as_ref(),
-        _ => None,
-    });
-    for path in BTreeSet::from_iter(name_tables) {
+    let mut needed_whole = BTreeSet::new();
+    for source in &analysis.sources {
+        if let Data::Table(table) = &source.data {
+            needed_whole.extend(&table.name_table);
+        }
+    }
+    for id in analysis.used_sources() {
+        needed_whole.extend(&analysis.sources[id].liftover);
+    }
+    for path in needed_whole {
         cuts.push((path.clone(), copy_whole(path, folder)?));
     }
     let cut_matrix = |((file, variants), traits): ((String, Option<String>), Vec<_>)| {
@@ -54,19 +59,14 @@ pub fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result
         cuts.extend(matrix?);
     }
     if let Some(table) = &analysis.published {
-        let worksheet = published::extract_worksheet(table, folder)?;
-        cuts.push((
-            table.file.clone(),
-            worksheet.map_or_else(|| copy_whole(&table.file, folder), Ok)?,
-        ));
+        let extract = match published::extract_worksheet(table, folder)? {
+            Some(worksheet) => worksheet,
+            None => copy_whole(&table.file, folder)?,
+        };
+        cuts.push((table.file.clone(), extract));
     }
     if let Some(path) = &analysis.genes {
         cuts.push((path.clone(), genes_of_loci(path, used, folder)?));
-    }
-    let chains =
-        analysis.used_sources().into_iter().filter_map(|id| analysis.sources[id].liftover.as_ref());
-    for path in BTreeSet::from_iter(chains) {
-        cuts.push((path.clone(), copy_whole(path, folder)?));
     }
     for (path, extract) in cuts {
         let entry = list.originals.entry(path.shown).or_default();

@@ -1,5 +1,6 @@
 //! The extracts of LD matrices, each with its list of variants.
 
+use std::io::Write;
 use std::path::Path;
 
 use crate::diagnostic::Result;
@@ -29,24 +30,18 @@ pub fn cut(
         } else {
             Coverage::of_ids(names, None)
         };
-        let (mut extracts, mut has_negative) = (Vec::new(), false);
-        for (nth, (path, purpose)) in parts.iter().enumerate() {
-            // The matrix speaks for both files.
-            let covers = if nth == 0 { covers.clone() } else { Coverage::default() };
-            extracts.push(Extract::write(
-                folder,
-                &path.shown,
-                purpose.clone(),
-                covers,
-                Some("gz"),
-                |out| {
-                    if nth == 0 {
-                        cut.write_matrix(out).map(|found| has_negative = found)
-                    } else {
-                        cut.write_variants(out)
-                    }
-                },
-            )?);
+        let extract = |nth: usize, covers, contents: &mut dyn FnMut(&mut dyn Write) -> Result<()>| {
+            let (path, purpose) = &parts[nth];
+            Extract::write(folder, &path.shown, purpose.clone(), covers, Some("gz"), contents)
+        };
+        let mut has_negative = false;
+        let mut extracts = vec![extract(0, covers, &mut |out| {
+            has_negative = cut.write_matrix(out)?;
+            Ok(())
+        })?];
+        // The matrix's coverage speaks for its list of variants too.
+        if parts.len() > 1 {
+            extracts.push(extract(1, Coverage::default(), &mut |out| cut.write_variants(out))?);
         }
         Ok((extracts, has_negative))
     };

@@ -10,15 +10,15 @@ mod documents;
 mod extracts;
 mod ld_matrices;
 mod ro_crate;
-mod used;
 
 use std::path::{Path, PathBuf};
 
 pub(super) use contents::files_in;
 pub(super) use extracts::{copy_whole, cut_tables, write_extracts};
-pub(super) use used::Used;
 
-use super::build::{BuildOptions, build, publish};
+use super::build::{build, publish};
+use super::build_options::BuildOptions;
+use super::scan::BuildKind;
 use crate::audit::{self, Ledger};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Manifest;
@@ -92,18 +92,16 @@ pub fn bundle(analysis: &Analysis, out: &Path, options: &BundleOptions<'_>) -> R
     let analysis = &analysis.recording(Default::default())?;
     let versions = analysis.folder().hold_versions();
     let ledger = audit::ledger_path(&analysis.path, options.ledger.as_deref());
-    let out = Some(destination.scratch().join(REPORT));
+    // The fewest formats that ask for all that a report needs, and give the two tables to compare.
     let from_originals = BuildOptions {
-        out,
+        out: Some(destination.scratch().join(REPORT)),
         ledger: Some(ledger.clone()),
-        formats: usual,
+        formats: vec![Format::Html, Format::Tsv],
         figures: Vec::new(),
-        ..as_bundled
+        progress: options.progress,
     };
-    let mut used = Used::default();
-    let first = publish(analysis, &from_originals, |plan, scan, encoder, writer| {
-        used.scan(plan, scan, encoder, writer)
-    })?;
+    let (first, used) = publish(analysis, &from_originals, BuildKind::Single)
+        .map(|(built, finished)| (built, finished.scanned.used))?;
 
     let extracts = ExtractList::folder_of(&root.join(SPEC));
     let mut list = write_extracts(analysis, &used, &extracts)?;

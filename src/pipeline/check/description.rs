@@ -1,14 +1,17 @@
-//! The facts that `templates/check.txt` prints. Whatever repeats from file to file is given once.
+//! The facts that `check` prints. Whatever repeats from file to file is given once.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::preview::Preview;
 use crate::ids::SourceId;
 use crate::plan::Plan;
+use crate::report::PublishedFacts;
 use crate::report::wording::template;
 use crate::results::SourceSummary;
+use crate::spec::{Analysis, Published, PublishedResult};
 
 /// Of pairs at loci, and of sources, no more than this are described.
 const MOST_DESCRIBED: usize = 20;
@@ -43,7 +46,17 @@ struct OverlapFacts<'a> {
     preview: &'a Preview,
 }
 
-pub fn describe(
+/// How a table of published posteriors was read, and none of its numbers.
+pub fn of_published(analysis: &Analysis, published: &Published) -> String {
+    let results = published.table.rows.iter().map(|row| &row.result);
+    template!("check-published.txt").plain(&json!({
+        "table": PublishedFacts::of(published),
+        "loci": analysis.loci.len(),
+        "without_h4": results.filter(|it| matches!(it, PublishedResult::Missing(_))).count(),
+    }))
+}
+
+pub fn of_sources(
     plan: &Plan<'_>,
     summaries: &BTreeMap<SourceId, SourceSummary>,
     mut previews: Vec<Preview>,

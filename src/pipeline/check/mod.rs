@@ -2,16 +2,17 @@
 
 mod description;
 mod preview;
-mod published;
 
 use std::path::Path;
 
-use crate::audit::{self, Ledger, Trail};
+use super::trail::checked_trail;
+use crate::audit::{self, Ledger};
+use crate::compare::PairAtLocus;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan;
 use crate::published::with_rows;
 use crate::report::check_narratives;
-use crate::run::{RunOptions, run_past_errors};
+use crate::run::{ComparisonBatch, RunOptions, run_past_errors};
 use crate::spec::Analysis;
 use preview::Preview;
 
@@ -37,33 +38,30 @@ pub fn check(spec: impl AsRef<Path>) -> Checked {
         Ok(loaded) => loaded,
         Err(error) => return Checked { summary: String::new(), problems: Some(error) },
     };
-    let (mut lines, mut outcomes) = (Vec::new(), Vec::new());
-    let data = with_rows(analysis.clone())
-        .and_then(|analysis| read_data(&analysis, priors.is_ok(), &mut lines, &mut outcomes));
-    outcomes.extend([data, check_narratives(&analysis), priors]);
-    // A file's names are no commands to the terminal.
-    let printable = |line: &String| line.replace(char::is_control, " ");
+    let mut problems = Vec::new();
+    let read = with_rows(analysis.clone()).and_then(|it| read_data(&it, priors.is_ok(), &mut problems));
+    let summary = read.unwrap_or_else(|error| {
+        problems.push(error);
+        String::new()
+    });
+    problems.extend(check_narratives(&analysis).err());
+    problems.extend(priors.err());
     Checked {
-        summary: lines.iter().map(printable).collect::<Vec<_>>().join("\n"),
-        problems: Diagnostic::gather(outcomes).err(),
+        // A file's names are no commands to the terminal.
+        summary: summary.trim_end_matches('\n').replace(|it: char| it.is_control() && it != '\n', " "),
+        problems: Diagnostic::refuse_any(problems).err(),
     }
 }
 
-/// Fails at a problem that hides the rest. The others go to `outcomes`.
-fn read_data(
-    analysis: &Analysis,
-    has_priors: bool,
-    lines: &mut Vec<String>,
-    outcomes: &mut Vec<Result<()>>,
-) -> Result<()> {
+/// Returns the summary, or a problem that hides the rest. Any other goes to `problems`.
+fn read_data(analysis: &Analysis, has_priors: bool, problems: &mut Vec<Diagnostic>) -> Result<String> {
     let plan = plan::plan(analysis)?;
     if has_priors {
         let ledger = Ledger::read(&audit::ledger_path(&analysis.path, None));
-        outcomes.push(ledger.and_then(|ledger| Trail::new(&plan, ledger)).map(drop));
+        problems.extend(ledger.and_then(|ledger| checked_trail(&plan, ledger)).err());
     }
     if let Some(table) = &analysis.published {
-        lines.extend(published::describe(analysis, table).lines().map(str::to_owned));
-        return Ok(());
+        return Ok(description::of_published(analysis, table));
     }
     let mut previews: Vec<Preview> = Vec::new();
     let mut unread_loci = Vec::new();
@@ -76,29 +74,23 @@ fn read_data(
                     None => previews.push(next),
                 }
             }
-            Err(error) => unread_loci.push(Err(error)),
+            Err(error) => unread_loci.push(error),
         }
         Ok(())
     };
+    let preview = |pair: &PairAtLocus, batch: ComparisonBatch| {
+        Ok(Preview::new(analysis, pair, &batch.comparisons, has_priors))
+    };
     let (sources_read, checksums) = rayon::join(
-        || {
-            run_past_errors(
-                &plan,
-                &RunOptions::default(),
-                &|pair, batch| Ok(Preview::new(analysis, pair, &batch.comparisons, has_priors)),
-                &mut consume,
-            )
-        },
+        || run_past_errors(&plan, &RunOptions::default(), &preview, &mut consume),
         || plan::checksums(&plan),
     );
-    outcomes.push(plan.versions.confirming(checksums).map(drop));
+    problems.extend(plan.versions.confirming(checksums).err());
     let sources_read = sources_read?;
     // A locus that could not be read would make its sources look empty.
     if unread_loci.is_empty() {
-        outcomes.push(sources_read.check(analysis, &plan.loci));
+        problems.extend(sources_read.check(analysis, &plan.loci).err());
     }
-    outcomes.extend(unread_loci);
-    let description = description::describe(&plan, &sources_read.summaries, previews, has_priors);
-    lines.extend(description.lines().map(str::to_owned));
-    Ok(())
+    problems.extend(unread_loci);
+    Ok(description::of_sources(&plan, &sources_read.summaries, previews, has_priors))
 }

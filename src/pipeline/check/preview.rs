@@ -39,7 +39,10 @@ pub struct Preview {
 
 /// The least and the most of a count, over the pairs that are folded together.
 #[derive(Clone, Copy, Serialize)]
-struct Extremes([usize; 2]);
+struct Extremes {
+    least: usize,
+    most: usize,
+}
 
 #[derive(Serialize)]
 struct SidePreview {
@@ -81,7 +84,7 @@ impl Preview {
             sides: Trait::BOTH
                 .map(|side| SidePreview::new(keys[side], &sources[side].name, pair.data()[side])),
             matched_by: pair.matching.by,
-            paired: Extremes([pair.matching.pairing.links.len(); 2]),
+            paired: Extremes::of(pair.matching.pairing.links.len()),
             comparisons: comparisons.len(),
             unanswerable: 0,
             concerns: IndexMap::new(),
@@ -104,16 +107,7 @@ impl Preview {
                 }
             }
             for clause in clauses {
-                let name = |side: Trait| match (
-                    &*comparison.sides[side].feature,
-                    sources[side].member(),
-                ) {
-                    ("", member) => member.map(str::to_owned),
-                    (feature, None) => Some(feature.to_owned()),
-                    (feature, Some(member)) => Some(format!("{feature} in {member}")),
-                };
-                let names: Vec<String> = Trait::BOTH.into_iter().filter_map(name).collect();
-                let first = if names.is_empty() { names } else { vec![names.join(" with ")] };
+                let first = Vec::from_iter(name_of(analysis, comparison));
                 preview.add(name_traits(&clause, keys), Concerned { count: first.len(), first });
             }
         }
@@ -159,9 +153,26 @@ impl Preview {
     }
 }
 
+/// Such as `GENE_A in liver with GENE_B`. Two sources that are one trait each need no name.
+fn name_of(analysis: &Analysis, comparison: &Comparison) -> Option<String> {
+    let mut names = Vec::new();
+    for (side, source) in comparison.sides.iter().zip(analysis.traits(comparison.pair)) {
+        match (side.feature.as_str(), source.member()) {
+            ("", None) => {}
+            ("", Some(name)) | (name, None) => names.push(name.to_owned()),
+            (feature, Some(member)) => names.push(format!("{feature} in {member}")),
+        }
+    }
+    (!names.is_empty()).then(|| names.join(" with "))
+}
+
 impl Extremes {
-    fn widen(&mut self, Self([least, most]): Self) {
-        self.0 = [self.0[0].min(least), self.0[1].max(most)];
+    fn of(count: usize) -> Self {
+        Self { least: count, most: count }
+    }
+
+    fn widen(&mut self, other: Self) {
+        *self = Self { least: self.least.min(other.least), most: self.most.max(other.most) };
     }
 }
 
@@ -172,11 +183,13 @@ impl SidePreview {
         let tissues: IndexSet<_> =
             data.features.iter().filter_map(|it| it.tissue.as_ref()).collect();
         let mut dropped = Dropped::default();
-        data.features.iter().for_each(|feature| dropped.absorb(&feature.dropped));
+        for feature in &data.features {
+            dropped.absorb(&feature.dropped);
+        }
         Self {
             key: key.to_owned(),
             sources: IndexSet::from([name.to_owned()]),
-            variants: Extremes([data.inside.len(); 2]),
+            variants: Extremes::of(data.inside.len()),
             features: ids.len(),
             tissues: tissues.len(),
             first_features: ids.into_iter().take(MOST_FEATURES_NAMED).map(Into::into).collect(),

@@ -78,8 +78,8 @@ impl FindingDifferences {
                     all.reworded.push(Reworded {
                         name: name(),
                         what,
-                        from: from.clone(),
-                        to: to.clone(),
+                        from: from.to_string(),
+                        to: to.to_string(),
                     });
                 }
             }

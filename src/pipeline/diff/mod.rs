@@ -3,11 +3,12 @@
 mod findings;
 mod saved_report;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::audit::{BuildRecord, Change, Kind, Ledger, RecordedAmendment, changes_between};
+use crate::audit::{BuildRecord, Change, ChangeKind, Inputs, Ledger, RecordedAmendment, changes_between};
 use crate::diagnostic::Result;
 use crate::report::revision::{Labels, printable, typeset};
 use crate::report::wording::template;
@@ -37,17 +38,9 @@ struct AnalysisDifferences {
     /// Whether the priors, the rule and the data could be compared, and whether the rest could.
     is_known: bool,
     is_whole: bool,
-    plan: Vec<ChangeFacts>,
-    data: Vec<ChangeFacts>,
+    plan: Vec<Change>,
+    data: Vec<Change>,
     amendments: Vec<RecordedAmendment>,
-}
-
-#[derive(Serialize)]
-struct ChangeFacts {
-    subject: String,
-    from: Option<String>,
-    to: Option<String>,
-    is_move: bool,
 }
 
 /// Compares two output folders, which any version may have written. Neither needs its spec or data.
@@ -74,8 +67,9 @@ pub fn diff(
     let records = [&old, &new].map(|report| report.record(&ledgers));
     let labels: Labels = records.iter().flatten().flat_map(|it| it.labels.clone()).collect();
     let narratives = [&old, &new].map(|it| Vec::from_iter(it.origin.narratives.values()));
+    let (before, after) = rayon::join(|| old.findings(&new), || new.findings(&old));
     let facts = RevisionFacts {
-        findings: FindingDifferences::between(old.findings(&new)?, new.findings(&old)?, &labels),
+        findings: FindingDifferences::between(before?, after?, &labels),
         analysis: analysis_differences([&old, &new], records).unwrap_or_default(),
         has_new_narrative: narratives[0] != narratives[1]
             && narratives.iter().all(|it| !it.is_empty()),
@@ -101,25 +95,18 @@ fn analysis_differences(
         new.amendments.clear();
     }
     let mut changes = changes_between((&old.plan, &old.inputs), (&new.plan, &new.inputs));
-    // A file that only one report read is a change of data unless it has merely been moved.
-    for (own, other, is_new) in
-        [(&old.inputs, &new.inputs, false), (&new.inputs, &old.inputs, true)]
-    {
-        for (path, checksum) in own {
-            if !other.contains_key(path) && !other.values().any(|it| it == checksum) {
-                let (from, to) =
-                    if is_new { (None, Some(path.clone())) } else { (Some(path.clone()), None) };
-                changes.push(Change { kind: Kind::Data, subject: "file".to_owned(), from, to });
-            }
-        }
-    }
-    let mut all =
-        AnalysisDifferences { is_known: true, is_whole, ..AnalysisDifferences::default() };
-    for Change { kind, subject, from, to } in typeset(changes) {
-        let list =
-            if [Kind::Data, Kind::Move].contains(&kind) { &mut all.data } else { &mut all.plan };
-        list.push(ChangeFacts { subject, from, to, is_move: kind == Kind::Move });
-    }
-    all.amendments = new.amendments.into_iter().filter(|it| !old.amendments.contains(it)).collect();
-    Some(all)
+    let file = |from, to| Change { kind: ChangeKind::Data, subject: "file".to_owned(), from, to };
+    changes.extend(only_in(&old.inputs, &new.inputs).map(|path| file(Some(path), None)));
+    changes.extend(only_in(&new.inputs, &old.inputs).map(|path| file(None, Some(path))));
+    let (data, plan) = typeset(changes).into_iter().partition(|it| it.kind.is_of_data());
+    new.amendments.retain(|it| !old.amendments.contains(it));
+    Some(AnalysisDifferences { is_known: true, is_whole, plan, data, amendments: new.amendments })
+}
+
+/// The files that the `other` report read neither at the same path nor, once moved, at any other.
+fn only_in<'a>(own: &'a Inputs, other: &'a Inputs) -> impl Iterator<Item = String> + 'a {
+    let contents = BTreeSet::from_iter(other.values());
+    own.iter()
+        .filter(move |(path, checksum)| !other.contains_key(*path) && !contents.contains(checksum))
+        .map(|(path, _)| path.clone())
 }

@@ -89,7 +89,9 @@ pub fn fetch(spec: impl AsRef<Path>, options: &FetchOptions) -> Result<Fetched> 
         for address in round.addresses.difference(&stored) {
             match change_on_server(&folder, &connection, address) {
                 Ok(None) => {}
-                Ok(Some(_)) if options.refresh => drop(read_again.insert(address.clone())),
+                Ok(Some(_)) if options.refresh => {
+                    read_again.insert(address.clone());
+                }
                 Ok(Some(change)) => warnings.push(change.remedy(KEPT).into_warning()),
                 Err(error) => {
                     warnings.push(error.remedy("the stored data are kept").into_warning())
@@ -114,11 +116,9 @@ pub fn fetch(spec: impl AsRef<Path>, options: &FetchOptions) -> Result<Fetched> 
 const KEPT: &str = "the stored data are kept; to replace them, run `coloc-report fetch --refresh`";
 
 fn refuse_change(folder: &DataFolder, connection: &Connection, address: &str) -> Result<()> {
-    change_on_server(folder, connection, address)?.map_or(Ok(()), |change| {
-        Err(change.remedy(format!(
-            "the spec needs more of this file, and two versions are never mixed; {KEPT}"
-        )))
-    })
+    let Some(change) = change_on_server(folder, connection, address)? else { return Ok(()) };
+    let reason = "the spec needs more of this file, and two versions are never mixed";
+    Err(change.remedy(format!("{reason}; {KEPT}")))
 }
 
 fn change_on_server(

@@ -56,10 +56,13 @@ impl Round {
             }
             // Which comparisons get a figure coloured by LD depends on the priors, so all ask for it.
             let ask_for_colours = |pair: &PairAtLocus, batch: ComparisonBatch| {
+                if batch.first_row > 0 {
+                    return Ok(());
+                }
                 let variants = pair.sources.each_ref().map(|it| it.data.variants.as_slice());
                 let (sources, locus) = (analysis.pairs[pair.pair].sources, &plan.loci[pair.locus]);
                 for panel in
-                    remote_panels(&analysis, sources, locus).iter().filter(|_| batch.first_row == 0)
+                    remote_panels(&analysis, sources, locus)
                 {
                     Genotypes::ask_panel(&panel.full, &variants)?;
                 }
@@ -68,7 +71,9 @@ impl Round {
             // Every locus is tried, so that one round learns as much as it can.
             let mut first_error = Ok(());
             run_past_errors(&plan, &RunOptions::default(), &ask_for_colours, &mut |outcome| {
-                first_error = first_error.clone().and(outcome);
+                if first_error.is_ok() {
+ first_error = outcome;
+}
                 Ok(())
             })?;
             first_error
@@ -84,11 +89,11 @@ impl Round {
         let mut lacking =
             self.analysis.folder().recording().map(|it| it.take_lacking()).unwrap_or_default();
         // A pinned checksum is of the whole file, so a file that was read in parts is read in full.
-        let is_unhashed =
-            |path: &&InputPath| path.full.original().is_some_and(|it| it.sha256.is_none());
-        lacking.extend(
-            self.pinned().map(|(path, _)| path).filter(is_unhashed).map(|path| path.shown.clone()),
-        );
+        for (path, _) in self.pinned() {
+            if path.full.original().is_some_and(|it| it.sha256.is_none()) {
+                lacking.insert(path.shown.clone());
+            }
+        }
         lacking
     }
 

@@ -153,7 +153,8 @@ fn describe(file: &Resource, round: &Round) -> Result<Original> {
     if pinned.is_some() || remote.is_complete() {
         sha256 = Some(file.sha256()?.0);
     }
-    if let Some((found, _)) = sha256.as_ref().zip(pinned).filter(|(found, pinned)| found != pinned)
+    if let Some(found) = &sha256
+        && pinned.is_some_and(|pinned| pinned != found)
     {
         let cause = format!(
             "{} does not have the pinned `sha256`; its checksum is {found}",

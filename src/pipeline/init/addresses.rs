@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::output::temporary_folder;
 use crate::remote::{Client, Connection, Secrets, Transferred, check_address, is_address, redact};
 use crate::resource::Resource;
 
@@ -31,8 +32,7 @@ impl GivenFiles {
             check_address(typed)?;
             secrets.keep(typed);
         }
-        let heads = tempfile::tempdir()
-            .map_err(|error| Diagnostic::io("write to", &std::env::temp_dir(), &error))?;
+        let heads = temporary_folder()?;
         let mut client = Client::new(None, None);
         client.reads_only_heads = true;
         let connection = Arc::new(Connection::new(client, secrets, heads.path().to_owned()));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::pair_of_builds::PairOfBuilds;
@@ -29,19 +30,17 @@ impl<'a> DraftedSource<'a> {
         files: &'a [Result<TableFile>],
     ) -> Result<Vec<Self>> {
         let typed = paths.iter().map(|path| yaml::path(path)).collect::<Result<Vec<_>>>()?;
-        let mut alike: Vec<Vec<usize>> = Vec::new();
+        let (mut alike, mut folded) = (IndexMap::<_, Vec<usize>>::new(), Vec::new());
         for (index, file) in files.iter().enumerate() {
-            let is_like = |group: &&mut Vec<usize>| match (&files[group[0]], file) {
-                (Ok(first), Ok(own)) => SourceKeys::suit_both(&first.layout, &own.layout),
-                _ => false,
-            };
-            // Two files are two traits, however alike they are.
-            match alike.iter_mut().find(is_like).filter(|_| files.len() > 2) {
-                Some(group) => group.push(index),
-                None => alike.push(vec![index]),
+            match file {
+                // Two files are two traits, however alike they are.
+                Ok(file) if files.len() > 2 => {
+                    alike.entry(SourceKeys::likeness(&file.layout)).or_default().push(index);
+                }
+                _ => folded.push((typed[index].clone(), vec![index])),
             }
         }
-        let mut folded: Vec<_> = alike.iter().flat_map(|group| fold(group, &typed)).collect();
+        folded.extend(alike.values().flat_map(|group| fold(group, &typed)));
         folded.sort_by_key(|(_, members)| members[0]);
         // A source's name is printed in the report, so it takes nothing from a password or query.
         let public = |(path, members): &(String, Vec<usize>)| {

@@ -65,8 +65,8 @@ impl DraftedLocus {
         for mut locus in loci {
             let is_new =
                 kept.iter().all(|own| own.region().is_some_and(|it| Some(it) != locus.region()));
-            if let (true, Self::Covered { name, region, .. } | Self::Peak { name, region, .. }) =
-                (is_new, &mut locus)
+            if is_new
+                && let Self::Covered { name, region, .. } | Self::Peak { name, region, .. } = &mut locus
             {
                 // Two regions may lie on one chromosome.
                 name.clone_from(region);

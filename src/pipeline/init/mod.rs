@@ -76,7 +76,7 @@ fn study(paths: &[&Path], resources: &[Resource]) -> Result<(String, Option<Diag
     let files: Vec<Result<TableFile>> =
         resources.par_iter().map(|file| TableFile::open(file, hints)).collect();
     let errors = || files.iter().filter_map(|file| file.as_ref().err());
-    let problems = Diagnostic::gather(errors().cloned().map(Err::<(), _>)).err();
+    let problems = Diagnostic::refuse_any(errors().cloned()).err();
     // A `columns` map can mend a header, but nothing in a spec would mend any other problem.
     if let Some(problems) = &problems
         && errors().any(|error| error.kind() != ErrorKind::Header)

@@ -1,3 +1,5 @@
+//! What the genome builds of two files ask of the spec.
+
 use crate::genome::Build;
 use crate::source::Layout;
 

@@ -1,5 +1,7 @@
 //! What a file's header tells about the keys of its source.
 
+use std::hash::Hash;
+
 use serde::Serialize;
 
 use super::yaml::one_line;
@@ -8,7 +10,7 @@ use crate::spec::{Role, TraitType};
 
 const COLUMNS_A_LINE: usize = 4;
 
-#[derive(PartialEq, Serialize)]
+#[derive(PartialEq, Eq, Hash, Serialize)]
 pub struct SourceKeys {
     format: &'static str,
     /// Lines of `role: column`.
@@ -62,12 +64,9 @@ impl SourceKeys {
         }
     }
 
-    /// Whether one set of keys would suit both files.
-    pub fn suit_both(first: &Layout, second: &Layout) -> bool {
-        let deciding =
-            |layout| Self { reason_for_kind: None, remarks: Vec::new(), ..Self::of(layout) };
-        first.header.names == second.header.names
-            && first.build == second.build
-            && deciding(first) == deciding(second)
+    /// Equal for two files if one set of keys would suit both.
+    pub fn likeness(layout: &Layout) -> impl Eq + Hash {
+        let deciding = Self { reason_for_kind: None, remarks: Vec::new(), ..Self::of(layout) };
+        (deciding, &layout.header.names, layout.build.as_ref().map(ToString::to_string))
     }
 }

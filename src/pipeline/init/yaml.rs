@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use foldhash::HashMap;
+
 use crate::diagnostic::{Diagnostic, Result};
 
 const LONGEST_NAME: usize = 32;
@@ -39,12 +41,21 @@ pub fn one_line(text: &str) -> String {
 /// A different plain name for each path.
 pub fn source_names<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<String> {
     let plain: Vec<String> = paths.map(source_name).collect();
-    let mut names: Vec<String> = Vec::new();
+    let mut uses: HashMap<&str, usize> = HashMap::default();
     for name in &plain {
-        let is_shared = plain.iter().filter(|other| *other == name).count() > 1;
-        let mut numbered = (1..).map(|number| format!("{name}_{number}"));
-        let free = numbered.find(|it| !names.contains(it) && !plain.contains(it));
-        names.push(free.filter(|_| is_shared).unwrap_or_else(|| name.clone()));
+        *uses.entry(name).or_default() += 1;
+    }
+    let (mut names, mut last_numbers) = (Vec::new(), HashMap::default());
+    for name in &plain {
+        let mut own = name.clone();
+        if uses[name.as_str()] > 1 {
+            let number: &mut usize = last_numbers.entry(name).or_default();
+            while uses.contains_key(own.as_str()) {
+                *number += 1;
+                own = format!("{name}_{number}");
+            }
+        }
+        names.push(own);
     }
     names
 }

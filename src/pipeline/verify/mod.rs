@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::folder::{output_folder, spec_identity};
-use crate::audit::{self, Ledger, LedgerPlan, MOST_NAMED, abridged};
+use crate::audit::{self, Ledger, LedgerPlan};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::output::{MANIFEST, Manifest, Origin, path_within};
-use crate::plan::weight_column;
+use crate::report::revision::abridged;
 use crate::resource::Resource;
 use crate::run::Progress;
 use crate::spec::Analysis;
@@ -85,22 +85,23 @@ pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verifi
     };
     let mut remarks = Vec::new();
     let ledger = ledger_as_built(analysis, origin, options, &mut remarks);
-    let mut differences = Vec::from_iter((!is_intact).then(edited));
+    let mut differences = if is_intact { Vec::new() } else { vec![edited()] };
     differences.extend(ledger.as_ref().err().cloned());
     differences.extend(analysis.folder().check_extracts().err());
     differences.extend(changed_spec(analysis, origin, ledger.as_ref().ok()));
-    let data = ledger.iter().filter_map(|ledger| Some(ledger.last_build()?.event.inputs()));
     let input = |name: &str| Some(analysis.folder().join(name));
     let sha256 = |path: &Resource| path.sha256().map(|(checksum, _)| checksum);
-    differences.extend(data.flat_map(|inputs| changed_files("data file", inputs, input, sha256)));
-    differences.extend(changed_files("narrative", &origin.narratives, input, sha256));
+    if let Some(build) = ledger.as_ref().ok().and_then(Ledger::last_build) {
+        differences.extend(changed_files("data file", build.event.inputs(), &input, sha256));
+    }
+    differences.extend(changed_files("narrative", &origin.narratives, &input, sha256));
     differences.extend(changed_files(
         "output",
         &manifest.files,
-        |name| path_within(&out, name).map(Resource::from),
+        &|name| path_within(&out, name).map(Resource::from),
         Resource::output_checksum,
     ));
-    Diagnostic::gather(differences.into_iter().map(as_difference).map(Err::<(), _>))?;
+    Diagnostic::refuse_any(differences.into_iter().map(as_difference))?;
     remarks.extend(recompute(analysis, ledger?, &out, &manifest, origin, options.progress)?);
     remarks.extend(analysis.folder().stand_ins().into_iter().flat_map(originals::remarks));
     Ok(Verified { out, remarks })
@@ -167,20 +168,20 @@ fn changed_spec(
     ledger: Option<&Ledger>,
 ) -> Option<Diagnostic> {
     let (name, checksum) = spec_identity(analysis);
-    let today = LedgerPlan::of(analysis, |source| weight_column(&analysis.sources[source])).ok();
-    let changes = today
-        .zip(ledger.and_then(Ledger::last_build))
-        .map(|(today, built)| abridged(&today.changes_since(&built.plan), MOST_NAMED))
-        .filter(|changes| !changes.is_empty());
-    let cause = match changes {
-        Some(changes) => {
-            format!("the spec has changed since the build:\n- {}", changes.join("\n- "))
-        }
-        None if checksum != origin.spec_sha256 => {
-            "the spec's text has changed since the build".into()
-        }
-        None if name != origin.spec => format!("the spec was called {} at the build", origin.spec),
-        None => return None,
+    let mut changes = Vec::new();
+    if let Some(build) = ledger.and_then(Ledger::last_build)
+        && let Ok(today) = LedgerPlan::before_reading(analysis)
+    {
+        changes = abridged(&today.changes_since(&build.plan));
+    }
+    let cause = if !changes.is_empty() {
+        format!("the spec has changed since the build:\n- {}", changes.join("\n- "))
+    } else if checksum != origin.spec_sha256 {
+        "the spec's text has changed since the build".to_owned()
+    } else if name != origin.spec {
+        format!("the spec was called {} at the build", origin.spec)
+    } else {
+        return None;
     };
     Some(difference(&cause, &analysis.path))
 }
@@ -188,7 +189,7 @@ fn changed_spec(
 fn changed_files(
     kind: &str,
     checksums: &BTreeMap<String, String>,
-    locate: impl Fn(&str) -> Option<Resource> + Sync,
+    locate: &(dyn Fn(&str) -> Option<Resource> + Sync),
     checksum: fn(&Resource) -> Result<String>,
 ) -> Vec<Diagnostic> {
     let check = |(name, recorded): (&String, &String)| {

@@ -3,17 +3,27 @@
 use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::audit::MOST_NAMED;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::pipeline::bundle::{Used, files_in, write_extracts};
+use crate::output::temporary_folder;
+use crate::pipeline::bundle::{files_in, write_extracts};
+use crate::pipeline::used::Used;
+use crate::report::revision::first_few;
 use crate::resource::{Extract, Original, Resource, StandIns};
 use crate::source::text;
 use crate::spec::Analysis;
 
 const NOT_THE_ORIGINAL: &str = "check that this is the version of the file that the authors used";
+
+/// A file of the folder that may be an original.
+struct OfferedFile {
+    path: PathBuf,
+    /// Found once, since many originals may have one size.
+    sha256: OnceLock<Result<String>>,
+}
 
 /// The analysis, reading each original that is under `folder` in place of its extracts.
 pub(super) fn with_originals(analysis: &Analysis, folder: &Path) -> Result<Analysis> {
@@ -23,12 +33,17 @@ pub(super) fn with_originals(analysis: &Analysis, folder: &Path) -> Result<Analy
             .remedy("leave out --originals, which is for the spec in a bundle"));
     };
     let own = stand_ins.folder.canonicalize().ok();
-    let is_an_extract = |path: &PathBuf| path.parent().and_then(|it| it.canonicalize().ok()) == own;
-    let files = files_in(folder)?.into_iter().map(|name| folder.join(name));
-    let sized = files.filter_map(|path| Some((path.metadata().ok()?.len(), path)));
-    let sized = Vec::from_iter(sized.filter(|(_, path)| !is_an_extract(path)));
+    let mut by_size: BTreeMap<u64, Vec<OfferedFile>> = BTreeMap::new();
+    for path in files_in(folder)?.into_iter().map(|name| folder.join(name)) {
+        let is_an_extract = path.parent().and_then(|it| it.canonicalize().ok()) == own;
+        if !is_an_extract && let Ok(metadata) = path.metadata() {
+            let offered = OfferedFile { path, sha256: OnceLock::new() };
+            by_size.entry(metadata.len()).or_default().push(offered);
+        }
+    }
     let find = |(typed, original): (&String, &Original)| {
-        Ok(find(typed, original, folder, &sized)?.map(|path| (typed.clone(), path)))
+        let of_its_size = by_size.get(&original.bytes).map_or(&[][..], Vec::as_slice);
+        Ok(find(typed, original, folder, of_its_size)?.map(|path| (typed.clone(), path)))
     };
     let found =
         Diagnostic::gather(stand_ins.list.originals.par_iter().map(find).collect::<Vec<_>>())?;
@@ -47,35 +62,29 @@ fn find(
     typed: &str,
     original: &Original,
     folder: &Path,
-    sized: &[(u64, PathBuf)],
+    of_its_size: &[OfferedFile],
 ) -> Result<Option<PathBuf>> {
+    let name = Path::new(typed).file_name();
     let Some(sha256) = &original.sha256 else {
         // A remote file that was read in parts has no checksum, but its rows can still be compared.
-        let is_it = |(bytes, path): &&(u64, PathBuf)| {
-            *bytes == original.bytes && path.file_name() == Path::new(typed).file_name()
-        };
-        return Ok(sized
-            .iter()
-            .find(is_it)
-            .filter(|_| original.was_read())
-            .map(|(_, path)| path.clone()));
+        let is_it = |file: &&OfferedFile| original.was_read() && file.path.file_name() == name;
+        return Ok(of_its_size.iter().find(is_it).map(|file| file.path.clone()));
     };
-    let in_place = Some(folder.join(typed)).filter(|path| path.is_file());
-    let of_its_size =
-        sized.iter().filter(|(bytes, _)| *bytes == original.bytes).map(|(_, path)| path);
-    for path in in_place.iter().chain(of_its_size.filter(|&path| Some(path) != in_place.as_ref())) {
-        if Resource::from(&**path).sha256()?.0 == *sha256 {
-            return Ok(Some(path.clone()));
+    let checksum = |path: &Path| Resource::from(path).sha256().map(|(found, _)| found);
+    let in_place = folder.join(typed);
+    if in_place.is_file() && checksum(&in_place)? == *sha256 {
+        return Ok(Some(in_place));
+    }
+    for file in of_its_size {
+        if file.sha256.get_or_init(|| checksum(&file.path)).as_ref().map_err(Clone::clone)? == sha256 {
+            return Ok(Some(file.path.clone()));
         }
     }
-    let namesake = in_place
-        .or_else(|| Some(folder.join(Path::new(typed).file_name()?)).filter(|it| it.is_file()));
-    namesake.map_or(Ok(None), |path| {
-        let cause = format!(
-            "this is not the {typed} that the bundle was made from, whose SHA-256 is {sha256}"
-        );
-        Err(Diagnostic::new(cause).in_file(path).remedy(NOT_THE_ORIGINAL))
-    })
+    let namesakes = [in_place, folder.join(name.unwrap_or_default())];
+    let Some(path) = namesakes.into_iter().find(|it| it.is_file()) else { return Ok(None) };
+    let cause =
+        format!("this is not the {typed} that the bundle was made from, whose SHA-256 is {sha256}");
+    Err(Diagnostic::new(cause).in_file(path).remedy(NOT_THE_ORIGINAL))
 }
 
 /// Cuts the supplied originals again, and refuses an extract that holds anything else.
@@ -84,28 +93,21 @@ pub(super) fn confirm_extracts(analysis: &Analysis, used: &Used) -> Result<()> {
     else {
         return Ok(());
     };
-    let folder = tempfile::tempdir()
-        .map_err(|error| Diagnostic::io("write to", &std::env::temp_dir(), &error))?;
+    let folder = temporary_folder()?;
     let fresh = write_extracts(analysis, used, folder.path())?;
-    let mut outcomes = Vec::new();
-    for (typed, original) in
-        fresh.originals.iter().filter(|(typed, _)| stand_ins.is_supplied(typed))
-    {
+    let mut errors = Vec::new();
+    for (typed, original) in fresh.originals.iter().filter(|it| stand_ins.is_supplied(it.0)) {
+        let listed = &stand_ins.list.originals[typed].extracts;
         for Extract { file, sha256, .. } in &original.extracts {
             let bundled = stand_ins.folder.join(file);
-            let is_listed = stand_ins.list.originals[typed]
-                .extracts
-                .iter()
-                .any(|it| it.file == *file && it.sha256 == *sha256);
+            let is_listed = listed.iter().any(|it| it.file == *file && it.sha256 == *sha256);
             if !is_listed && !have_the_same_text(&bundled, &folder.path().join(file)) {
-                let error = Diagnostic::new(format!("this extract is not what {typed} holds"))
-                    .in_file(bundled);
-                outcomes
-                    .push(Err::<(), _>(error.remedy("ask the authors to make the bundle again")));
+                let error = Diagnostic::new(format!("this extract is not what {typed} holds"));
+                errors.push(error.in_file(bundled).remedy("ask the authors to make the bundle again"));
             }
         }
     }
-    Diagnostic::gather(outcomes).map(drop)
+    Diagnostic::refuse_any(errors)
 }
 
 /// Another computer may compress the same text to other bytes.
@@ -146,10 +148,6 @@ pub(super) fn remarks(stand_ins: &StandIns) -> Vec<String> {
     remarks
 }
 
-fn listed(mut names: Vec<String>) -> String {
-    if names.len() > MOST_NAMED {
-        let others = names.split_off(MOST_NAMED).len();
-        names.push(format!("and {others} more"));
-    }
-    names.join("\n- ")
+fn listed(names: Vec<String>) -> String {
+    first_few(names.into_iter()).join("\n- ")
 }

@@ -25,44 +25,43 @@ pub(super) fn blame_version(difference: &str, version: &str) -> Diagnostic {
 
 /// Refuses a `saved` table that differs from the `fresh` one. The rows may be in another order.
 pub(super) fn compare_results(saved: &Path, fresh: &Path, version: &str) -> Result<()> {
-    let mut tables = [SavedTable::open(saved)?, SavedTable::open(fresh)?];
-    let keys = [tables[0].columns(KEYS)?, tables[1].columns(KEYS)?];
-    let mut columns: Vec<(String, [usize; 2])> = Vec::new();
-    for (old, name) in tables[0].names().iter().enumerate().filter(|(_, name)| *name != "notes") {
-        if let Ok(new) = tables[1].column(name) {
-            columns.push((name.clone(), [old, new]));
+    let (old_table, new_table) = (SavedTable::open(saved)?, SavedTable::open(fresh)?);
+    let (old_keys, new_keys) = (old_table.columns(KEYS)?, new_table.columns(KEYS)?);
+    let mut columns = Vec::new();
+    for (old, name) in old_table.names().iter().enumerate().filter(|(_, name)| *name != "notes") {
+        if let Ok(new) = new_table.column(name) {
+            columns.push((name.clone(), old, new));
         }
     }
     // A row that differs in many columns is described by its verdict, if that is one of them.
-    columns.sort_by_key(|(name, _)| name != "verdict");
+    columns.sort_by_key(|(name, ..)| name != "verdict");
     let refuse = |difference: String| blame_version(&difference, version).in_file(saved);
 
-    let mut unpaired: [BTreeMap<[String; 7], SavedRow>; 2] = Default::default();
-    let mut has_more = true;
-    while std::mem::take(&mut has_more) {
-        for (side, table) in tables.iter_mut().enumerate() {
-            let Some(row) = table.next().transpose()? else { continue };
-            has_more = true;
-            let key = keys[side].map(|column| row.fields[column].clone());
-            let Some(partner) = unpaired[1 - side].remove(&key) else {
-                unpaired[side].insert(key, row);
-                continue;
-            };
-            let (old, new) = if side == 0 { (row, partner) } else { (partner, row) };
-            for (name, [old_column, new_column]) in &columns {
-                let (was, is) = (&old.fields[*old_column], &new.fields[*new_column]);
-                if !agree(was.as_bytes(), is.as_bytes()) {
-                    let difference =
-                        format!("`{name}` is {was} in results.tsv, but {is} when computed again");
-                    return Err(refuse(difference).at_line(old.line));
-                }
+    let key_of = |row: &SavedRow, keys: [usize; 7]| keys.map(|it| row.field(it).to_owned());
+    // New rows are read until the old row's partner is met, so tables in one order need no memory.
+    let (mut new_rows, mut waiting) = (new_table, BTreeMap::new());
+    for old in old_table {
+        let old = old?;
+        let key = key_of(&old, old_keys);
+        while !waiting.contains_key(&key)
+            && let Some(new) = new_rows.next().transpose()?
+        {
+            waiting.insert(key_of(&new, new_keys), new);
+        }
+        let Some(new) = waiting.remove(&key) else {
+            let difference = "this comparison of results.tsv is no longer made";
+            return Err(refuse(difference.to_owned()).at_line(old.line));
+        };
+        for (name, old_column, new_column) in &columns {
+            let (was, is) = (old.field(*old_column), new.field(*new_column));
+            if !agree(was.as_bytes(), is.as_bytes()) {
+                let difference = format!("`{name}` is {was} in results.tsv, but {is} when computed again");
+                return Err(refuse(difference).at_line(old.line));
             }
         }
     }
-    if let Some(line) = unpaired[0].values().map(|row| row.line).min() {
-        return Err(refuse("this comparison of results.tsv is no longer made".into()).at_line(line));
-    }
-    if let Some(key) = unpaired[1].keys().next() {
+    let unread = new_rows.next().transpose()?.map(|new| key_of(&new, new_keys));
+    if let Some(key) = waiting.into_keys().next().or(unread) {
         let names: Vec<&str> = key.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
         return Err(refuse(format!("results.tsv lacks the comparison {}", names.join(", "))));
     }

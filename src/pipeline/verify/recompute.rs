@@ -6,15 +6,17 @@ use std::path::Path;
 use super::difference;
 use super::originals::confirm_extracts;
 use super::other_version::{blame_version, compare_results};
-use crate::audit::{Event, Ledger, Trail, Verdicts};
+use crate::audit::{Event, Ledger, Verdicts};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::output::{MANIFEST, Manifest, Origin, Staging, first_difference};
-use crate::pipeline::build::{BuildOptions, compute, scan};
-use crate::pipeline::bundle::Used;
+use crate::output::{MANIFEST, Manifest, Origin, Staging, first_difference, temporary_folder};
+use crate::pipeline::build::render;
+use crate::pipeline::build_options::BuildOptions;
 use crate::pipeline::folder::build_record;
-use crate::pipeline::writer::{self, Outputs};
+use crate::pipeline::scan::{BuildKind, Scanned, scan};
+use crate::pipeline::trail::checked_trail;
 use crate::plan;
 use crate::report::Format;
+use crate::report::revision::verdicts_in_words;
 use crate::run::Progress;
 use crate::spec::Analysis;
 
@@ -27,21 +29,16 @@ pub(super) fn recompute(
     origin: &Origin,
     progress: Progress<'_>,
 ) -> Result<Vec<String>> {
-    let folder = tempfile::tempdir()
-        .map_err(|error| Diagnostic::io("write to", &std::env::temp_dir(), &error))?;
-    let mut staging = Staging::begin(folder.path())?;
+    let folder = temporary_folder()?;
+    let mut staging = Staging::begin(folder.path(), &[])?;
     if manifest.version != env!("CARGO_PKG_VERSION") {
         return recompute_results(analysis, ledger, out, manifest, progress, &mut staging);
     }
     let (formats, figures) = (named(&origin.formats)?, named(&origin.figures)?);
     let options = BuildOptions { formats, figures, progress, ..BuildOptions::default() };
     let plan = plan::plan(analysis)?;
-    let mut trail = Trail::new(&plan, ledger)?;
-    let mut used = Used::default();
-    let results =
-        compute(&plan, &mut trail, &options, &mut staging, |plan, options, encoder, writer| {
-            used.scan(plan, options, encoder, writer)
-        })?;
+    let mut trail = checked_trail(&plan, ledger)?;
+    let Scanned { results, used } = scan(&plan, &mut trail, &options, BuildKind::Single, &mut staging)?;
     if !trail.ledger.is_saved() {
         let cause =
             "the ledger's verdicts or list of inputs are not what this spec and these data give";
@@ -50,8 +47,9 @@ pub(super) fn recompute(
     if origin.record.is_some() && origin.record != build_record(analysis, &trail.ledger) {
         return Err(difference("the manifest's plan is not the ledger's", out.join(MANIFEST)));
     }
-    let outputs = Outputs { prints_pdf: false, ..options.outputs() };
-    writer::render(analysis, &results, &trail, outputs, &mut staging)?;
+    // Each version of a browser prints other bytes.
+    let prints_pdf = false;
+    render(analysis, &results, &trail, &options, prints_pdf, &mut staging)?;
     confirm_extracts(analysis, &used)?;
     compare(out, manifest, &staging)
 }
@@ -69,9 +67,10 @@ fn recompute_results(
     let version = &manifest.version;
     let options = BuildOptions { formats: vec![Format::Tsv], progress, ..BuildOptions::default() };
     let recorded = ledger.last_build().map(|entry| entry.event.clone());
-    let computed = plan::plan(analysis)
-        .and_then(|plan| compute(&plan, &mut Trail::new(&plan, ledger)?, &options, staging, scan));
-    let results = computed.map_err(|error| {
+    let scanned = plan::plan(analysis).and_then(|plan| {
+        scan(&plan, &mut checked_trail(&plan, ledger)?, &options, BuildKind::Single, staging)
+    });
+    let Scanned { results, .. } = scanned.map_err(|error| {
         let cause = format!("the results cannot be computed again: {}", error.cause());
         blame_version(&cause, version).in_file(&analysis.path)
     })?;
@@ -83,6 +82,7 @@ fn recompute_results(
     if let Some(Event::Build { verdicts, .. }) = recorded
         && verdicts != today
     {
+        let [verdicts, today] = [verdicts, today].map(verdicts_in_words);
         let cause = format!("the ledger has the verdicts “{verdicts}”, but they are now “{today}”");
         return Err(blame_version(&cause, version).in_file(out));
     }
@@ -104,32 +104,29 @@ fn compare(out: &Path, manifest: &Manifest, fresh: &Staging) -> Result<Vec<Strin
     let names: BTreeSet<&String> = manifest.files.keys().chain(fresh.checksums().keys()).collect();
     let total = names.len();
     let differs = |name: &&String| manifest.files.get(*name) != fresh.checksums().get(*name);
-    let (text, binary): (Vec<_>, Vec<_>) = names.into_iter().filter(differs).partition(|name| {
-        ![".pdf", ".png", ".xlsx", ".docx"].iter().any(|end| name.ends_with(end))
-    });
+    let is_text = |name: &str| ![".pdf", ".png", ".xlsx", ".docx"].iter().any(|end| name.ends_with(end));
+    let mut differing: Vec<&String> = names.into_iter().filter(differs).collect();
+    differing.sort_by_key(|name| !is_text(name));
+    // Where numbers are rounded differently, that cannot be told from an edit in a compressed file.
+    let may_be_rounded = differing.iter().any(|name| is_text(name));
     let (mut rounded, mut unchecked, mut differences) = (0, 0, Vec::new());
-    for name in text.iter().chain(&binary) {
+    for name in differing {
         let path = out.join(name);
-        let unlike =
-            || difference(&format!("{name} is not what this spec and these data give"), &path);
-        if *name == "report.pdf" {
-            unchecked += 1;
-        } else if !manifest.files.contains_key(*name) || !fresh.checksums().contains_key(*name) {
-            differences.push(unlike());
-        } else if text.contains(name) {
+        let unlike = difference(&format!("{name} is not what this spec and these data give"), &path);
+        let is_in_both = manifest.files.contains_key(name) && fresh.checksums().contains_key(name);
+        if is_in_both && is_text(name) {
             let line = first_difference(&path, &fresh.scratch().join(name));
             match line.map_err(|error| Diagnostic::io("read", &path, &error))? {
-                Some(line) => differences.push(unlike().at_line(line)),
+                Some(line) => differences.push(unlike.at_line(line)),
                 None => rounded += 1,
             }
-        } else if !text.is_empty() {
-            // Where numbers are rounded differently, that cannot be told from an edit in a compressed file.
+        } else if name == "report.pdf" || (is_in_both && may_be_rounded) {
             unchecked += 1;
         } else {
-            differences.push(unlike());
+            differences.push(unlike);
         }
     }
-    Diagnostic::gather(differences.into_iter().map(Err::<(), _>))?;
+    Diagnostic::refuse_any(differences)?;
     let mut remarks = vec![format!(
         "Files recomputed: {} identical, {rounded} equal but for rounding.",
         total - rounded - unchecked

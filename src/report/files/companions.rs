@@ -9,125 +9,64 @@ use crate::results::{Comparison, SharedVariant};
 
 /// The columns of `results.tsv` that say which comparison a row is.
 const KEYS: usize = 7;
+#[rustfmt::skip]
 const GRID: [&str; 15] = [
-    "p1",
-    "p2",
-    "p12",
-    "in_range",
-    "is_declared",
-    "H0",
-    "H1",
-    "H2",
-    "H3",
-    "H4",
-    "log10_odds",
-    "rule_met",
-    "H4_min",
-    "H4_max",
-    "verdict",
+    "p1", "p2", "p12", "in_range", "is_declared",
+    "H0", "H1", "H2", "H3", "H4", "log10_odds", "rule_met",
+    "H4_min", "H4_max", "verdict",
 ];
+#[rustfmt::skip]
 const VARIANTS: [&str; 11] = [
-    "variant",
-    "chromosome",
-    "position",
-    "effect_allele",
-    "other_allele",
-    "z1",
-    "z2",
-    "ln_bf1",
-    "ln_bf2",
-    "posterior_given_H4",
-    "in_credible_set",
+    "variant", "chromosome", "position", "effect_allele", "other_allele",
+    "z1", "z2", "ln_bf1", "ln_bf2", "posterior_given_H4", "in_credible_set",
 ];
 
 /// Takes a table row by row, the header first.
-pub type Sink<'s> = dyn FnMut(&mut dyn Iterator<Item = Cell<'_>>) + 's;
+pub type RowSink<'s> = dyn FnMut(&[Cell<'_>]) + 's;
 
-pub fn tsv(request: &Request<'_>, table: fn(&Request<'_>, &mut Sink<'_>)) -> Vec<u8> {
+pub fn sensitivity_tsv(request: &Request<'_>) -> Vec<u8> {
     let mut text = Tsv::default();
-    table(request, &mut |cells| text.push(cells));
+    sensitivity(request, &mut |cells| text.push(cells.iter().copied()));
     text.into_bytes()
 }
 
-/// As [`tsv`], a piece at a time, for a table that may be too large to hold.
-pub fn stream_tsv(
-    request: &Request<'_>,
-    table: fn(&Request<'_>, &mut Sink<'_>),
-    mut write: impl FnMut(&[u8]) -> Result<()>,
-) -> Result<()> {
-    const ROWS_A_PIECE: usize = 2_000;
-    let (mut piece, mut rows, mut outcome) = (Tsv::default(), 0, Ok(()));
-    table(request, &mut |cells| {
-        piece.push(cells);
-        rows += 1;
-        if rows % ROWS_A_PIECE == 0 {
-            let bytes = std::mem::take(&mut piece).into_bytes();
-            outcome = outcome.clone().and_then(|()| write(&bytes));
-        }
-    });
-    outcome.and_then(|()| write(&piece.into_bytes()))
-}
-
 /// The posterior at each step of the page's slider.
-pub fn sensitivity(request: &Request<'_>, sink: &mut Sink<'_>) {
+pub fn sensitivity(request: &Request<'_>, sink: &mut RowSink<'_>) {
     let mut detailed: Vec<&Comparison> =
         request.results.details.iter().map(|it| &it.comparison).collect();
     if request.analysis.published.is_some() {
         detailed.extend(request.detailed().iter().map(|subject| subject.comparison));
     }
-    write_table(
-        request,
-        &GRID,
-        sink,
-        detailed.into_iter().map(|it| (it, it)),
-        |comparison, keys, sink| {
-            let Some(sensitivity) = comparison.sensitivity() else { return };
-            let priors = request.analysis.pairs[comparison.pair].choice.priors();
-            for step in grid::steps(sensitivity, priors.p12()) {
-                let [h0, h1, h2, h3, h4] = std::array::from_fn(|k| {
-                    Cell::Number(if_known(
-                        sensitivity.declared()[k],
-                        step.posterior.probabilities()[k],
-                    ))
-                });
-                let [p1, p2, p12] =
-                    [priors.p1().value(), priors.p2().value(), step.p12].map(Cell::Number);
-                let [in_range, is_declared, rule_met] =
-                    [step.is_in_range, step.p12 == priors.p12().value(), step.passes].map(truth);
-                let [odds, min, max] = [
-                    if_known(sensitivity.log10_odds().value, step.posterior.log10_odds()),
-                    sensitivity.h4().min,
-                    sensitivity.h4().max,
-                ]
-                .map(Cell::Number);
-                let verdict = Cell::Text(comparison.verdict_word());
-                let cells: [_; GRID.len()] = [
-                    p1,
-                    p2,
-                    p12,
-                    in_range,
-                    is_declared,
-                    h0,
-                    h1,
-                    h2,
-                    h3,
-                    h4,
-                    odds,
-                    rule_met,
-                    min,
-                    max,
-                    verdict,
-                ];
-                sink(&mut keys.iter().copied().chain(cells));
+    sink(&header(&GRID));
+    let mut row = Row::new(request.analysis, &request.results.loci);
+    for comparison in detailed {
+        let Some(sensitivity) = comparison.sensitivity() else { continue };
+        let priors = request.analysis.pairs[comparison.pair].choice.priors();
+        let mut cells = Vec::from_iter(row.cells(comparison).all().take(KEYS));
+        for step in grid::steps(sensitivity, priors.p12()) {
+            cells.truncate(KEYS);
+            cells.extend([priors.p1().value(), priors.p2().value(), step.p12].map(Cell::Number));
+            cells.extend([step.is_in_range, step.p12 == priors.p12().value()].map(truth));
+            for (declared, here) in sensitivity.declared().iter().zip(step.posterior.probabilities()) {
+                cells.push(if_known(*declared, here));
             }
-        },
-    );
+            cells.push(if_known(sensitivity.log10_odds().value, step.posterior.log10_odds()));
+            cells.push(truth(step.passes));
+            cells.extend([sensitivity.h4().min, sensitivity.h4().max].map(Cell::Number));
+            cells.push(Cell::Text(comparison.verdict_word()));
+            sink(&cells);
+        }
+    }
 }
 
-/// Each matched variant, named as trait 1 has it. Both z count its effect allele where the alleles allow.
-pub fn variants(request: &Request<'_>, sink: &mut Sink<'_>) {
-    let details = request.results.details.iter().map(|it| (&it.comparison, it));
-    write_table(request, &VARIANTS, sink, details, |detail, keys, sink| {
+/// `variants.tsv`, a comparison at a time, since it may have millions of rows. Each matched variant
+/// is named as trait 1 has it. Both z count its effect allele where the alleles allow.
+pub fn write_variants(request: &Request<'_>, write: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    let mut text = Tsv::default();
+    text.push(header(&VARIANTS).into_iter());
+    let mut row = Row::new(request.analysis, &request.results.loci);
+    for detail in &request.results.details {
+        let keys = Vec::from_iter(row.cells(&detail.comparison).all().take(KEYS));
         for SharedVariant { points, orientation, given_h4, is_credible, .. } in &detail.shared {
             let [first, second] = Trait::BOTH.map(|side| &detail.traits[side].points[points[side]]);
             let variant = &first.variant;
@@ -147,23 +86,15 @@ pub fn variants(request: &Request<'_>, sink: &mut Sink<'_>) {
                 Cell::Number(*given_h4),
                 if given_h4.is_nan() { Cell::Number(f64::NAN) } else { truth(*is_credible) },
             ];
-            sink(&mut keys.iter().copied().chain(cells));
+            text.push(keys.iter().copied().chain(cells));
         }
-    });
+        write(&std::mem::take(&mut text).into_bytes())?;
+    }
+    write(&text.into_bytes())
 }
 
-fn write_table<'a, T>(
-    request: &Request<'_>,
-    columns: &[&str],
-    sink: &mut Sink<'_>,
-    items: impl Iterator<Item = (&'a Comparison, T)>,
-    rows: impl Fn(T, &[Cell<'_>], &mut Sink<'_>),
-) {
-    sink(&mut COLUMNS[..KEYS].iter().chain(columns).map(|name| Cell::Text(name)));
-    let mut row = Row::new(request.analysis, &request.results.loci);
-    for (comparison, item) in items {
-        rows(item, &Vec::from_iter(row.cells(comparison).all().take(KEYS)), sink);
-    }
+fn header(columns: &[&'static str]) -> Vec<Cell<'static>> {
+    COLUMNS[..KEYS].iter().chain(columns).map(|name| Cell::Text(name)).collect()
 }
 
 /// As R and pandas both read it.
@@ -172,6 +103,6 @@ fn truth(is_true: bool) -> Cell<'static> {
 }
 
 /// What a published table does not give at the declared priors, it gives at no others.
-fn if_known(at_declared: f64, here: f64) -> f64 {
-    if at_declared.is_nan() { f64::NAN } else { here }
+fn if_known(at_declared: f64, here: f64) -> Cell<'static> {
+    Cell::Number(if at_declared.is_nan() { f64::NAN } else { here })
 }

@@ -34,15 +34,16 @@ pub fn files(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<(String,
         let convert = |(stem, svg): &(String, String)| {
             let failed = || Diagnostic::new(format!("cannot convert {stem}.svg"));
             let parsed = rasteriser.parse(svg.as_bytes()).ok_or_else(failed)?;
-            let png =
-                wants(FigureFormat::Png).then(|| Some((format!("{stem}.png"), parsed.png()?)));
-            let pdf =
-                wants(FigureFormat::Pdf).then(|| Some((format!("{stem}.pdf"), parsed.pdf()?)));
-            png.into_iter().chain(pdf).collect::<Option<Vec<_>>>().ok_or_else(failed)
+            let mut converted = Vec::new();
+            if wants(FigureFormat::Png) {
+                converted.push((format!("{stem}.png"), parsed.png().ok_or_else(failed)?));
+            }
+            if wants(FigureFormat::Pdf) {
+                converted.push((format!("{stem}.pdf"), parsed.pdf().ok_or_else(failed)?));
+            }
+            Ok(converted)
         };
-        files.extend(
-            drawn.par_iter().map(convert).collect::<Result<Vec<_>>>()?.into_iter().flatten(),
-        );
+        files.extend(drawn.par_iter().map(convert).collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
     if request.wants(Format::Md) || wants(FigureFormat::Svg) {
         files

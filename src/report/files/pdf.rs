@@ -26,6 +26,16 @@ const BROWSERS: [&str; 13] = [
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 ];
+const BROWSER_OPTIONS: [&str; 8] = [
+    "--headless",
+    "--disable-gpu",
+    "--no-first-run",
+    "--disable-extensions",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-pdf-header-footer",
+    "--generate-pdf-document-outline",
+];
 const PATIENCE: Duration = Duration::from_secs(600);
 
 pub fn find_browser() -> Result<PathBuf> {
@@ -65,28 +75,13 @@ pub fn print(html: &str, scratch: &Path) -> Result<Vec<u8>> {
         [name.as_ref(), path.as_os_str()].into_iter().collect::<OsString>()
     };
     let mut command = Command::new(&browser);
-    command
-        .args([
-            "--headless",
-            "--disable-gpu",
-            "--no-first-run",
-            "--disable-extensions",
-            "--disable-background-networking",
-        ])
-        .args([
-            "--disable-component-update",
-            "--no-pdf-header-footer",
-            "--generate-pdf-document-outline",
-        ])
-        .args(is_root(&page).then_some("--no-sandbox"))
-        .args([
-            option("--user-data-dir=", &profile),
-            option("--print-to-pdf=", &pdf),
-            String::from(address).into(),
-        ])
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(File::create(&log).map_err(unwritable)?);
+    command.args(BROWSER_OPTIONS);
+    if is_root(&page) {
+        command.arg("--no-sandbox");
+    }
+    command.args([option("--user-data-dir=", &profile), option("--print-to-pdf=", &pdf)]);
+    command.arg(address.as_str()).stdin(Stdio::null()).stdout(Stdio::null());
+    command.stderr(File::create(&log).map_err(unwritable)?);
     run(command).map_err(|error| Diagnostic::io("run", &browser, &error))?;
     let printed =
         std::fs::read(&pdf).ok().filter(|bytes| bytes.trim_ascii_end().ends_with(b"%%EOF"));

@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
-use super::companions::{self, Sink};
+use super::companions::{self, RowSink};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::Text;
 use crate::report::numbers::count;
@@ -10,13 +10,14 @@ use crate::report::tables::{COLUMNS, Cell, FINDING_COLUMNS, Row, with_finding_ce
 use crate::report::{Request, sections};
 use crate::results::Input;
 
-/// The workbook is built in memory, at about 6 kB a comparison.
+/// Its two large sheets then hold 14 million cells, which Excel is slow to open.
 const MOST_COMPARISONS: usize = 250_000;
 /// Excel's own limit, in UTF-16 units, is twice this.
 const LONGEST_CELL: usize = 16_000;
 
 /// What each column of each sheet means.
 const MEANINGS: &str = include_str!("../../../templates/workbook-columns.tsv");
+const MEANINGS_SHEET: &str = "Columns";
 
 /// Called as comparisons arrive, so that a scan which cannot fit stops early.
 pub fn check_room(comparisons: u64) -> Result<()> {
@@ -42,78 +43,62 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
     let properties =
         DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?);
     workbook.set_properties(&properties.set_title(Text::from(&request.analysis.title).plain()));
+    workbook.set_tempdir(request.scratch)?;
+    // The usual level, 6, takes far longer, for a file that is hardly smaller.
+    workbook.set_zip_compression_level(3);
+    let (analysis, results) = (request.analysis, request.results);
     // Scripts read the first sheet when they name none.
-    workbook.push_worksheet(sheet("Results", |sink| {
-        sink(&mut COLUMNS.into_iter().map(Cell::Text));
-        let mut row = Row::new(request.analysis, &request.results.loci);
-        request
-            .every_comparison()
-            .iter()
-            .for_each(|comparison| sink(&mut row.cells(comparison).all()));
-    })?);
-    workbook.push_worksheet(sheet("Findings", |sink| {
-        sink(&mut FINDING_COLUMNS.into_iter().map(Cell::Text));
-        for finding in request.results.all_findings.iter().flatten() {
-            let loci = &request.results.loci;
-            with_finding_cells(request.analysis, loci, finding, |cells| {
-                sink(&mut cells.into_iter())
-            });
-        }
-    })?);
-    workbook.push_worksheet(sheet("Sensitivity", |sink| companions::sensitivity(request, sink))?);
-    workbook.push_worksheet(sheet("Priors", |sink| {
-        sink(&mut ["prior", "value", "min", "max", "justification"].into_iter().map(Cell::Text));
-        for (name, prior) in sections::declared_priors(request) {
-            let [min, max] = prior.bounds().map(Cell::Number);
-            sink(
-                &mut [
-                    Cell::Text(&name),
-                    Cell::Number(prior.value()),
-                    min,
-                    max,
-                    Cell::Text(prior.justification()),
-                ]
-                .into_iter(),
-            );
-        }
-        sink(
-            &mut ["rule", "", "", "", &request.analysis.choice.rule().to_string()]
-                .into_iter()
-                .map(Cell::Text),
-        );
-    })?);
-    workbook.push_worksheet(sheet("Inputs", |sink| {
-        sink(&mut ["file", "bytes", "sha256"].into_iter().map(Cell::Text));
-        for Input { path, sha256, bytes } in inputs {
-            sink(
-                &mut [Cell::Text(path), Cell::Number(*bytes as f64), Cell::Text(sha256)]
-                    .into_iter(),
-            );
-        }
-    })?);
-    let mut meanings = sheet("Columns", |sink| {
-        for line in MEANINGS.lines() {
-            sink(&mut line.split('\t').map(Cell::Text));
+    add_sheet(&mut workbook, "Results", &|sink| {
+        sink(&COLUMNS.map(Cell::Text));
+        let mut row = Row::new(analysis, &results.loci);
+        for comparison in &results.all {
+            sink(&Vec::from_iter(row.cells(comparison).all()));
         }
     })?;
-    meanings.set_column_format(2, &Format::new().set_text_wrap())?;
-    workbook.push_worksheet(meanings);
+    add_sheet(&mut workbook, "Findings", &|sink| {
+        sink(&FINDING_COLUMNS.map(Cell::Text));
+        for finding in &results.all_findings {
+            with_finding_cells(analysis, &results.loci, finding, |cells| sink(&cells));
+        }
+    })?;
+    add_sheet(&mut workbook, "Sensitivity", &|sink| companions::sensitivity(request, sink))?;
+    add_sheet(&mut workbook, "Priors", &|sink| {
+        sink(&["prior", "value", "min", "max", "justification"].map(Cell::Text));
+        for (name, prior) in sections::declared_priors(request) {
+            let (value, [min, max]) = (Cell::Number(prior.value()), prior.bounds().map(Cell::Number));
+            sink(&[Cell::Text(&name), value, min, max, Cell::Text(prior.justification())]);
+        }
+        sink(&["rule", "", "", "", &analysis.choice.rule().to_string()].map(Cell::Text));
+    })?;
+    add_sheet(&mut workbook, "Inputs", &|sink| {
+        sink(&["file", "bytes", "sha256"].map(Cell::Text));
+        for Input { path, sha256, bytes } in inputs {
+            sink(&[Cell::Text(path), Cell::Number(*bytes as f64), Cell::Text(sha256)]);
+        }
+    })?;
+    add_sheet(&mut workbook, MEANINGS_SHEET, &|sink| {
+        for line in MEANINGS.lines() {
+            sink(&Vec::from_iter(line.split('\t').map(Cell::Text)));
+        }
+    })?;
     workbook.save_to_buffer()
 }
 
-fn sheet(name: &str, fill: impl FnOnce(&mut Sink<'_>)) -> Result<Worksheet, XlsxError> {
-    let mut sheet = Worksheet::new();
+fn add_sheet(workbook: &mut Workbook, name: &str, fill: &dyn Fn(&mut RowSink<'_>)) -> Result<(), XlsxError> {
+    // Each row goes to a temporary file as soon as the next begins, so formats must be set first.
+    let sheet = workbook.add_worksheet_with_low_memory()?;
+    sheet.set_name(name)?.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 0)?;
+    if name == MEANINGS_SHEET {
+        sheet.set_column_format(2, &Format::new().set_text_wrap())?;
+    }
     let (mut rows, mut widths, mut outcome) = (0, Vec::new(), Ok(()));
     fill(&mut |cells| {
-        for (column, cell) in cells.enumerate() {
-            widths.resize(widths.len().max(column + 1), 0);
-            widths[column] = widths[column].max(if let Cell::Text(text) = cell {
-                text.len().min(80)
-            } else {
-                9
-            });
+        widths.resize(widths.len().max(cells.len()), 0);
+        for (column, &cell) in cells.iter().enumerate() {
+            let width = if let Cell::Text(text) = cell { text.len().min(80) } else { 9 };
+            widths[column] = widths[column].max(width);
             if outcome.is_ok() {
-                outcome = write(&mut sheet, rows, column as u16, cell);
+                outcome = write(sheet, rows, column as u16, cell);
             }
         }
         rows += 1;
@@ -122,9 +107,8 @@ fn sheet(name: &str, fill: impl FnOnce(&mut Sink<'_>)) -> Result<Worksheet, Xlsx
     for (column, width) in widths.iter().enumerate() {
         sheet.set_column_width(column as u16, *width as f64 + 4.0)?;
     }
-    sheet.set_name(name)?.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 0)?;
     sheet.autofilter(0, 0, rows - 1, widths.len() as u16 - 1)?;
-    Ok(sheet)
+    Ok(())
 }
 
 fn write(sheet: &mut Worksheet, row: u32, column: u16, cell: Cell<'_>) -> Result<(), XlsxError> {

@@ -29,23 +29,18 @@ impl<'a> RowIndex<'a> {
         Self { request, kind, rows_by_name: HashMap::default() }
     }
 
-    fn findings(&self) -> &'a [Finding] {
-        let results = self.request.results;
-        results.all_findings.as_deref().unwrap_or(&results.findings)
-    }
-
     pub fn len(&self) -> usize {
         match self.kind {
-            RowKind::Comparison => self.request.every_comparison().len(),
-            RowKind::Finding => self.findings().len(),
+            RowKind::Comparison => self.request.results.all.len(),
+            RowKind::Finding => self.request.results.all_findings.len(),
         }
     }
 
     pub fn row(&self, row: u32) -> (&'a Comparison, Option<&'a Finding>) {
         match self.kind {
-            RowKind::Comparison => (&self.request.every_comparison()[row as usize], None),
+            RowKind::Comparison => (&self.request.results.all[row as usize], None),
             RowKind::Finding => {
-                let finding = &self.findings()[row as usize];
+                let finding = &self.request.results.all_findings[row as usize];
                 (&finding.comparison, Some(finding))
             }
         }

@@ -143,7 +143,7 @@ impl<'a> Posteriors<'a> {
 
     fn sort(&self, hypothesis: Hypothesis) -> Vec<(f64, &'a Comparison)> {
         let mut values = Vec::new();
-        for comparison in self.request.every_comparison() {
+        for comparison in &self.request.results.all {
             let Some(sensitivity) = comparison.sensitivity() else { continue };
             let Ranged { value, min, max } = sensitivity.posterior(hypothesis);
             let known = [value, min, max].into_iter().filter(|value| !value.is_nan());

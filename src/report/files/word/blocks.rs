@@ -8,7 +8,7 @@ use docx_rs::{
 };
 
 use super::images::Image;
-use super::runs::Runs;
+use super::runs::RunWriter;
 use super::{styles, table};
 use crate::report::document::{Block, Figure, Table, Text, text};
 
@@ -19,9 +19,9 @@ const INDENT: i32 = 360;
 /// A figure leaves this share of a page to its caption.
 const SHARE_FOR_CAPTION: f64 = 0.15;
 
-pub struct Body {
+pub struct WordBody {
     pub docx: Docx,
-    pub runs: Runs,
+    pub runs: RunWriter,
     /// The width and the height of a page's text, in twips.
     room: [u32; 2],
     images: std::vec::IntoIter<Image>,
@@ -32,11 +32,11 @@ pub struct Body {
     pending_bookmark: Option<String>,
 }
 
-impl Body {
+impl WordBody {
     pub fn new(room: [u32; 2], images: Vec<Image>) -> Self {
         Self {
             docx: Docx::new(),
-            runs: Runs::default(),
+            runs: RunWriter::default(),
             room,
             images: images.into_iter(),
             last_list: 1,

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::{Block, Text};
 use crate::report::{Request, integrity, pages};
 use crate::spec::presentation::Paper;
-use blocks::Body;
+use blocks::WordBody;
 
 const NAME: &str = "report.docx";
 /// Word measures in twips, of which an inch has 1,440. This is 18 mm.
@@ -30,7 +30,7 @@ pub fn bytes(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<u8>> {
         Paper::A4 => [11_906, 16_838],
         Paper::Letter => [12_240, 15_840],
     };
-    let mut body = Body::new([width - 2 * MARGIN, height - 2 * MARGIN], images::all(blocks)?);
+    let mut body = WordBody::new([width - 2 * MARGIN, height - 2 * MARGIN], images::all(blocks)?);
     body.add_text(&Text::from(&analysis.title), styles::TITLE);
     body.add_text(&pages::byline(analysis), styles::SUBTITLE);
     body.add_blocks(blocks, 0);
@@ -41,7 +41,7 @@ pub fn bytes(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<u8>> {
         .empty_paragraph(styles::CELL)
         .align(AlignmentType::Center)
         .add_page_num(PageNum::new());
-    let Body { docx, runs, .. } = body;
+    let WordBody { docx, runs, .. } = body;
     let docx: Docx = styles::add_to(docx, &analysis.theme)
         .page_size(width, height)
         .page_margin(

@@ -15,7 +15,7 @@ const LINK_COLOUR: &str = "075C96";
 
 /// It numbers paragraphs and links itself, since docx-rs's counters go on from one file to the next.
 #[derive(Default)]
-pub struct Runs {
+pub struct RunWriter {
     pub patches: Patches,
     /// The ids of the sections, figures and tables so far.
     pub bookmarked: Vec<String>,
@@ -23,7 +23,7 @@ pub struct Runs {
     paragraph_count: usize,
 }
 
-impl Runs {
+impl RunWriter {
     pub fn paragraph(&mut self, text: &Text, style: &str) -> Paragraph {
         let mut paragraph = self.empty_paragraph(style);
         self.add_text(&mut paragraph.children, text, &RunProperty::new());

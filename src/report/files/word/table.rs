@@ -6,7 +6,7 @@ use docx_rs::{
     TableRow, WidthType,
 };
 
-use super::runs::Runs;
+use super::runs::RunWriter;
 use super::styles;
 use crate::report::document::{Align, Span, Style, Table, Text};
 
@@ -17,7 +17,7 @@ const CHARACTER: usize = 102;
 const PADDING: usize = 75;
 
 /// `room` is the width of the page's text, in twips.
-pub fn convert(table: &Table, room: usize, runs: &mut Runs) -> docx_rs::Table {
+pub fn convert(table: &Table, room: usize, runs: &mut RunWriter) -> docx_rs::Table {
     let widths = widths(table, room);
     let mut cell = |text: &Text, column: usize, keeps_next: bool| {
         let align = match table.columns[column].align {

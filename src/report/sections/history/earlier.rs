@@ -1,10 +1,11 @@
 //! What each earlier choice of priors and rule concludes on today's data.
 
 use super::entries::{lines, outcomes};
-use crate::audit::{Entry, Kind, Verdicts};
+use crate::audit::{Entry, ChangeKind, Verdicts};
 use crate::diagnostic::listed;
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text};
+use crate::report::revision::verdicts_in_words;
 use crate::results::{Comparison, Note};
 use crate::sensitivity::Verdict;
 
@@ -42,8 +43,8 @@ impl Retried<'_> {
     pub fn differences(&self, request: &Request<'_>) -> Vec<String> {
         let changes = self.first.plan.changes_since(&request.trail.plan);
         outcomes(changes.into_iter().filter(|change| match change.kind {
-            Kind::Weights => change.to.is_none(),
-            kind => kind == Kind::Choice,
+            ChangeKind::Weights => change.to.is_none(),
+            kind => kind == ChangeKind::Choice,
         }))
     }
 
@@ -56,7 +57,7 @@ impl Retried<'_> {
 pub fn retried(request: &Request<'_>) -> Option<Block> {
     choices(request).next()?;
     let row = |name: String, choice: Vec<String>, verdicts: Verdicts| {
-        [name.into(), lines(choice), Text::from(verdicts.to_string())]
+        [name.into(), lines(choice), Text::from(verdicts_in_words(verdicts))]
     };
     let earlier = choices(request).map(|it| row(it.name(), it.differences(request), it.verdicts));
     let today = outcomes(request.trail.plan.choices());

@@ -1,26 +1,26 @@
 //! The tables of the ledger's entries, and of the findings that they changed.
 
-use crate::audit::{Change, MOST_NAMED, Step, abridged};
+use crate::audit::{Change, HistoryStep};
 use crate::report::Request;
 use crate::report::document::{Block, Span, Style, Table, Text, text};
 use crate::report::revision::{
-    FindingChangeFacts, MOST_FINDINGS_NAMED, StandingFacts, labels, typeset,
+    FindingChangeFacts, MOST_CHANGES_NAMED, MOST_FINDINGS_NAMED, StandingFacts, abridged, choice_in_words, labels, outcome_in_words, reason_in_words, typeset,
 };
 
-pub fn table(steps: &[Step<'_>]) -> Block {
-    let row = |step: &Step<'_>| {
+pub fn table(steps: &[HistoryStep<'_>]) -> Block {
+    let row = |step: &HistoryStep<'_>| {
         let entry = step.entry;
         let mut changes = match entry.number {
             1 => outcomes(entry.plan.choices()),
-            _ => abridged(&typeset(step.changes.clone()), MOST_NAMED),
+            _ => abridged(&typeset(step.changes.clone())),
         };
-        changes.extend(entry.reason().map(|reason| format!("Reason: “{reason}”")));
+        changes.extend(reason_in_words(entry.reason(), !changes.is_empty()));
         [
             entry.number.to_string().into(),
             text![entry.command(), Text::styled(Style::Aside, entry.when())],
-            if changes.is_empty() { "No change".into() } else { lines(changes) },
+            lines(changes),
             if step.results_seen { "yes" } else { "no" }.into(),
-            entry.outcome().unwrap_or_else(|| "–".to_owned()).into(),
+            outcome_in_words(&entry.event).unwrap_or_else(|| "–".to_owned()).into(),
         ]
     };
     Table::new("history", "")
@@ -32,7 +32,7 @@ pub fn table(steps: &[Step<'_>]) -> Block {
         .rows(steps.iter().map(row))
 }
 
-pub fn revised_findings(request: &Request<'_>, steps: &[Step<'_>]) -> Option<Block> {
+pub fn revised_findings(request: &Request<'_>, steps: &[HistoryStep<'_>]) -> Option<Block> {
     let labels = labels(request.analysis);
     let cell = |it: StandingFacts| text![it.verdict, Text::styled(Style::Aside, it.h4)];
     let mut rows: Vec<[Text; 4]> = Vec::new();
@@ -54,7 +54,7 @@ pub fn revised_findings(request: &Request<'_>, steps: &[Step<'_>]) -> Option<Blo
 }
 
 pub fn outcomes(changes: impl IntoIterator<Item = Change>) -> Vec<String> {
-    typeset(changes.into_iter().take(MOST_NAMED)).iter().map(Change::outcome).collect()
+    typeset(changes.into_iter().take(MOST_CHANGES_NAMED)).iter().map(choice_in_words).collect()
 }
 
 pub fn lines(lines: impl IntoIterator<Item = String>) -> Text {

@@ -5,10 +5,10 @@ mod entries;
 
 use serde::Serialize;
 
-use crate::audit::{Kind, Step};
+use crate::audit::{ChangeKind, HistoryStep};
 use crate::report::Request;
 use crate::report::document::Block;
-use crate::report::revision::{MOST_FINDINGS_NAMED, finding_name, labels};
+use crate::report::revision::{MOST_FINDINGS_NAMED, finding_name, labels, verdicts_in_words};
 use crate::report::wording::template;
 
 /// The summary names at most this many earlier choices.
@@ -64,11 +64,11 @@ pub fn section(request: &Request<'_>) -> Vec<Block> {
         .blocks()
 }
 
-fn facts<'a>(request: &Request<'_>, steps: &'a [Step<'_>]) -> HistoryFacts<'a> {
+fn facts<'a>(request: &Request<'_>, steps: &'a [HistoryStep<'_>]) -> HistoryFacts<'a> {
     let stricter = earlier::choices(request).filter(|choice| choice.is_stricter(request));
     let stricter = stricter.take(MOST_SUMMARISED).map(|choice| StricterChoice {
         differences: choice.differences(request),
-        verdicts: choice.verdicts.to_string(),
+        verdicts: verdicts_in_words(choice.verdicts),
     });
     let (mut late, mut revised, labels) = (Vec::new(), Vec::new(), labels(request.analysis));
     // An amendment may stand between a change and the build that shows its effect.
@@ -81,7 +81,7 @@ fn facts<'a>(request: &Request<'_>, steps: &'a [Step<'_>]) -> HistoryFacts<'a> {
             revised.extend(step.findings.iter().map(|it| finding_name(it.finding, &labels)));
         }
     }
-    let registrations: Vec<&Step<'_>> =
+    let registrations: Vec<&HistoryStep<'_>> =
         steps.iter().filter(|it| it.entry.is_registration()).collect();
     HistoryFacts {
         registration: registration(&registrations),
@@ -98,7 +98,7 @@ fn facts<'a>(request: &Request<'_>, steps: &'a [Step<'_>]) -> HistoryFacts<'a> {
 }
 
 /// `steps` are the lock and its amendments.
-fn registration(steps: &[&Step<'_>]) -> String {
+fn registration(steps: &[&HistoryStep<'_>]) -> String {
     let (Some(lock), Some(last)) = (steps.first(), steps.last()) else { return String::new() };
     template!("sections/history.md", "registration").plain(&RegistrationFacts {
         date: lock.entry.date(),
@@ -110,11 +110,11 @@ fn registration(steps: &[&Step<'_>]) -> String {
 }
 
 /// What changed after a look at results, and cannot be tried again on today's data.
-fn late_changes<'a>(step: &'a Step<'_>) -> impl Iterator<Item = &'a str> {
+fn late_changes<'a>(step: &'a HistoryStep<'_>) -> impl Iterator<Item = &'a str> {
     let lasting = step.changes.iter().filter(|change| match change.kind {
-        Kind::Setting | Kind::Path | Kind::Data => true,
-        Kind::Weights => change.from.is_some(),
-        Kind::Choice | Kind::Justification | Kind::Move => false,
+        ChangeKind::Setting | ChangeKind::Path | ChangeKind::Data => true,
+        ChangeKind::Weights => change.from.is_some(),
+        ChangeKind::Choice | ChangeKind::Justification | ChangeKind::Move => false,
     });
     lasting.filter(|_| step.results_seen).map(|change| change.subject.as_str())
 }
