@@ -83,11 +83,19 @@ impl LedgerPlan {
         for (name, source) in &self.sources {
             priors.extend(source.effect_sd.iter().map(|sd| (format!("effect_sd of {name}"), sd)));
             if let Some(column) = &source.weights {
-                put(ChangeKind::Weights, &format!("weights of {name}"), "", &format!("column {column}"));
+                put(
+                    ChangeKind::Weights,
+                    &format!("weights of {name}"),
+                    "",
+                    &format!("column {column}"),
+                );
             }
             for (key, value) in &source.settings {
-                let kind =
-                    if PATH_KEYS.contains(&key.as_str()) { ChangeKind::Path } else { ChangeKind::Setting };
+                let kind = if PATH_KEYS.contains(&key.as_str()) {
+                    ChangeKind::Path
+                } else {
+                    ChangeKind::Setting
+                };
                 put(kind, &format!("{key} of {name}"), "", value);
             }
         }

@@ -33,7 +33,13 @@ impl Ledger {
                 last_findings = own.as_ref();
             }
             results_seen |= entry.event.results_seen() == Some(true);
-            steps.push(HistoryStep { entry, hash: self.hash(entry), changes, findings, results_seen });
+            steps.push(HistoryStep {
+                entry,
+                hash: self.hash(entry),
+                changes,
+                findings,
+                results_seen,
+            });
             results_seen |= !entry.is_registration();
             plan = Some(&entry.plan);
             known.extend(entry.event.inputs().clone());

@@ -131,7 +131,11 @@ impl Ledger {
         let mut body = serde_json::json!(entry).to_string();
         body.pop();
         let hash = sha256(body.as_bytes());
-        self.lines.push(LedgerLine { text: format!("{body}{HASH_KEY}{hash}{LINE_END}"), entry, hash });
+        self.lines.push(LedgerLine {
+            text: format!("{body}{HASH_KEY}{hash}{LINE_END}"),
+            entry,
+            hash,
+        });
         Ok(())
     }
 
@@ -144,8 +148,11 @@ impl Ledger {
         let text: String = self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
         // No command could read the ledger again.
         if text.len() as u64 > LARGEST {
-            let error = Diagnostic::new("one more entry would take the ledger past its limit of 1 GiB");
-            return Err(error.in_file(&self.path).remedy("keep it, and start another with --ledger"));
+            let error =
+                Diagnostic::new("one more entry would take the ledger past its limit of 1 GiB");
+            return Err(error
+                .in_file(&self.path)
+                .remedy("keep it, and start another with --ledger"));
         }
         let draft = hidden(&lock.path, "new");
         let write = || -> io::Result<()> {
@@ -168,7 +175,9 @@ impl Ledger {
 fn parse(text: &str) -> Result<LedgerLine> {
     let Some((body, hash)) = text.strip_suffix(LINE_END).and_then(|it| it.rsplit_once(HASH_KEY))
     else {
-        return Err(damaged("this line is not a whole ledger entry: it has been edited or cut short"));
+        return Err(damaged(
+            "this line is not a whole ledger entry: it has been edited or cut short",
+        ));
     };
     if sha256(body.as_bytes()) != hash {
         return Err(damaged("this ledger entry has been edited: it does not match its hash"));

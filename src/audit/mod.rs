@@ -18,8 +18,8 @@ pub use build_record::{BuildRecord, RecordedAmendment};
 pub use change::{Change, ChangeKind, changes_between, in_usual_order, prior_in_full};
 pub use earlier::digest;
 pub use entry::{
-    Entry, RecordedEstimate, Event, Inputs, LedgerPlan, PlannedPriors, RecordedFinding, RecordedFindings,
-    Verdicts,
+    Entry, Event, Inputs, LedgerPlan, PlannedPriors, RecordedEstimate, RecordedFinding,
+    RecordedFindings, Verdicts,
 };
 pub use finding_change::{FindingChange, Standing};
 pub use history::HistoryStep;

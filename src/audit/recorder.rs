@@ -118,7 +118,9 @@ impl FindingRecorder {
             let first = &next.comparisons[0];
             let key = (first.locus, first.pair, features(first).map(Into::into));
             let count = self.picked.len();
-            if !self.is_cut_short && let Some(known) = self.picked.get_mut(&key) {
+            if !self.is_cut_short
+                && let Some(known) = self.picked.get_mut(&key)
+            {
                 known.comparisons.extend(next.comparisons);
             } else if count == MOST {
                 self.is_cut_short |= next.is_wanted;

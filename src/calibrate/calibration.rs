@@ -58,7 +58,8 @@ impl Calibration {
 
     pub(crate) fn estimates(&self) -> BTreeMap<String, RecordedEstimate> {
         let estimated = self.each().filter(|&(.., is_estimated)| is_estimated);
-        let record = |prior: &Prior| RecordedEstimate { value: prior.value(), range: prior.range() };
+        let record =
+            |prior: &Prior| RecordedEstimate { value: prior.value(), range: prior.range() };
         estimated.map(|(name, prior, _)| (name.to_owned(), record(prior))).collect()
     }
 

@@ -25,7 +25,9 @@ pub struct BundleArguments {
     license: Option<String>,
 }
 
-pub fn run(BundleArguments { trail, out, format, figures, license }: BundleArguments) -> Result<()> {
+pub fn run(
+    BundleArguments { trail, out, format, figures, license }: BundleArguments,
+) -> Result<()> {
     let analysis = Analysis::load(&trail.spec)?;
     let bundled = with_progress(|progress| {
         let options =

@@ -8,7 +8,12 @@ use super::CommandLine;
 
 pub fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut CommandLine::command(), env!("CARGO_PKG_NAME"), &mut script);
+    clap_complete::generate(
+        shell,
+        &mut CommandLine::command(),
+        env!("CARGO_PKG_NAME"),
+        &mut script,
+    );
     String::from_utf8_lossy(&script).into_owned()
 }
 

@@ -36,7 +36,10 @@ impl SavedRow {
             Some(quoted) => quoted.replace("\"\"", "\"").into(),
             None => CompactString::new(field),
         };
-        if text.strip_prefix('\'').is_some_and(|it| it.trim_start().starts_with(['=', '+', '-', '@'])) {
+        if text
+            .strip_prefix('\'')
+            .is_some_and(|it| it.trim_start().starts_with(['=', '+', '-', '@']))
+        {
             text.remove(0);
         }
         text

@@ -10,6 +10,7 @@ use super::trail::checked_trail;
 use crate::audit::{self, Ledger, LedgerLock, Trail};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
+use crate::parallel;
 use crate::plan;
 use crate::report::{self, Request};
 use crate::results::Results;
@@ -87,7 +88,8 @@ impl Finished {
         let (results, trail) = (&self.scanned.results, &self.trail);
         let prints_pdf = true;
         let mut warnings = render(analysis, results, trail, options, prints_pdf, &mut staging)?;
-        let (files, kept) = staging.commit(Some(origin(analysis, options, &trail.ledger)?), decide)?;
+        let (files, kept) =
+            staging.commit(Some(origin(analysis, options, &trail.ledger)?), decide)?;
         warnings.extend(kept);
         Ok(Built {
             files,
@@ -121,7 +123,7 @@ pub(super) fn render(
         report::write_variants(&request, &mut |bytes| file.write(bytes))?;
         Ok(Some(file))
     };
-    let (rendered, variants) = rayon::join(|| report::render(&request), variants);
+    let (rendered, variants) = parallel::join(|| report::render(&request), variants);
     let rendered = rendered?;
     if let Some(file) = variants? {
         staging.finish(file);

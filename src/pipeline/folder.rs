@@ -24,7 +24,11 @@ pub(super) fn spec_identity(analysis: &Analysis) -> (String, String) {
     (name, sha256(analysis.text.as_bytes()))
 }
 
-pub(super) fn origin(analysis: &Analysis, options: &BuildOptions<'_>, ledger: &Ledger) -> Result<Origin> {
+pub(super) fn origin(
+    analysis: &Analysis,
+    options: &BuildOptions<'_>,
+    ledger: &Ledger,
+) -> Result<Origin> {
     let (spec, spec_sha256) = spec_identity(analysis);
     let mut checksums = BTreeMap::new();
     if options.has_report() {

@@ -116,8 +116,13 @@ pub(super) fn scan(
     Ok(Scanned { used: Used::new(plan, &results, features)?, results })
 }
 
-fn kept_rows(analysis: &Analysis, options: &BuildOptions<'_>, kind: &BuildKind<'_>) -> Result<KeptRows> {
-    let may_be_redrafted = matches!(kind, BuildKind::Watched) && narratives(analysis).next().is_some();
+fn kept_rows(
+    analysis: &Analysis,
+    options: &BuildOptions<'_>,
+    kind: &BuildKind<'_>,
+) -> Result<KeptRows> {
+    let may_be_redrafted =
+        matches!(kind, BuildKind::Watched) && narratives(analysis).next().is_some();
     if !options.has_report() {
         Ok(KeptRows::default())
     } else if may_be_redrafted || options.formats.contains(&Format::Xlsx) {
@@ -153,8 +158,11 @@ impl StreamedTables {
             json = json.strip_prefix(b",").unwrap_or_default();
             self.has_rows = !json.is_empty();
         }
-        let parts =
-            [(&mut self.tsv, &batch.tsv[..]), (&mut self.json, json), (&mut self.findings, &batch.findings)];
+        let parts = [
+            (&mut self.tsv, &batch.tsv[..]),
+            (&mut self.json, json),
+            (&mut self.findings, &batch.findings),
+        ];
         for (file, rows) in parts {
             if let Some(file) = file {
                 file.write(rows)?;

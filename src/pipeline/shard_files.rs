@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::audit;
 use crate::checksum::sha256;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
+use crate::parallel;
 use crate::plan::{self, Plan};
 use crate::results::Input;
-use crate::run::{ComparisonBatch, RunOptions, Shard, SourcesRead, in_order, run};
+use crate::run::{ComparisonBatch, RunOptions, Shard, SourcesRead, run};
 use crate::spec::Analysis;
 
 /// Each batch is its length in 8 bytes, and then its bytes as `postcard` writes them.
@@ -76,7 +76,8 @@ impl<'a> FinishedShards<'a> {
         for [(earlier_folder, earlier), (folder, label)] in labels.array_windows() {
             let Shard { index, count: own_count } = label.shard;
             if own_count != count {
-                let cause = format!("this shard is one of {own_count}, and another is one of {count}");
+                let cause =
+                    format!("this shard is one of {own_count}, and another is one of {count}");
                 return Err(refusal(folder, cause));
             }
             if index == earlier.shard.index {
@@ -87,8 +88,11 @@ impl<'a> FinishedShards<'a> {
         }
         for index in 1..=count {
             if labels.get(index as usize - 1).is_none_or(|(_, label)| label.shard.index != index) {
-                let remedy = format!("build it with `--shard {index}/{count}`, and give its folder too");
-                return Err(Diagnostic::new(format!("shard {index}/{count} is missing")).remedy(remedy));
+                let remedy =
+                    format!("build it with `--shard {index}/{count}`, and give its folder too");
+                return Err(
+                    Diagnostic::new(format!("shard {index}/{count} is missing")).remedy(remedy)
+                );
             }
         }
         Ok(Self(labels))
@@ -110,10 +114,11 @@ impl<'a> FinishedShards<'a> {
             let mut file = BufReader::new(path.open().map_err(unreadable)?);
             let batches = std::iter::from_fn(|| next_batch(&mut file).transpose());
             let decode = |bytes: io::Result<Vec<u8>>| {
-                let batch = bytes.and_then(|it| postcard::from_bytes(&it).map_err(io::Error::other));
+                let batch =
+                    bytes.and_then(|it| postcard::from_bytes(&it).map_err(io::Error::other));
                 prepare(batch.map_err(unreadable)?)
             };
-            in_order(batches, decode, &mut consume)?;
+            parallel::in_order(batches, decode, &mut consume)?;
             (options.progress)(label.shard.index.into(), label.shard.count.into());
             sources_read.absorb(label.sources_read);
         }
@@ -140,7 +145,7 @@ impl<'a> FinishedShards<'a> {
             }
             Ok(())
         };
-        Diagnostic::gather(self.0.par_iter().map(check).collect::<Vec<_>>())?;
+        Diagnostic::gather(parallel::map(&self.0, check))?;
         Ok(inputs)
     }
 }

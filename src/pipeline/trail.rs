@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::folder::{lost_trail, output_folder};
-use crate::audit::{self, Change, ChangeKind, Event, Inputs, Ledger, LedgerLock, LedgerPlan, Trail, on_one_line};
+use crate::audit::{
+    self, Change, ChangeKind, Event, Inputs, Ledger, LedgerLock, LedgerPlan, Trail, on_one_line,
+};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::parallel;
 use crate::plan::{self, InputFile, Plan, named_files};
 use crate::prior::is_placeholder;
 use crate::report::revision::{abridged, change_in_words, log_entry};
@@ -59,7 +60,8 @@ pub fn amend(analysis: &Analysis, reason: &str, ledger: Option<&Path>) -> Result
     register(analysis, ledger, |ledger, plan, results_seen| {
         let Some(locked) = ledger.registration() else {
             let cause = "the analysis is not locked, so there is nothing to amend";
-            let remedy = "run `coloc-report lock` first; until then, each build records its own changes";
+            let remedy =
+                "run `coloc-report lock` first; until then, each build records its own changes";
             return Err(Diagnostic::new(cause).in_file(ledger.path()).remedy(remedy));
         };
         let inputs = present_inputs(analysis);
@@ -126,7 +128,7 @@ fn changes_since(ledger: &Ledger, number: usize) -> Vec<Change> {
 fn present_inputs(analysis: &Analysis) -> Inputs {
     let checksum =
         |file: &InputFile| Some((file.path.shown.clone(), file.path.full.sha256().ok()?.0));
-    named_files(analysis).par_iter().filter_map(checksum).collect()
+    parallel::map(&named_files(analysis), checksum).into_iter().flatten().collect()
 }
 
 /// `event` is also told whether results have been seen, and gives the entry to add, if any.

@@ -24,7 +24,11 @@ pub(super) struct Used {
 }
 
 impl Used {
-    pub fn new(plan: &Plan<'_>, results: &Results, features: BTreeSet<CompactString>) -> Result<Self> {
+    pub fn new(
+        plan: &Plan<'_>,
+        results: &Results,
+        features: BTreeSet<CompactString>,
+    ) -> Result<Self> {
         if plan.analysis.folder().recording().is_none() {
             return Ok(Self::default());
         }
@@ -32,7 +36,11 @@ impl Used {
             files: plan.inputs.clone(),
             checksums: results.inputs.clone(),
             genes: plan.genes.clone(),
-            regions: if plan.analysis.genes.is_some() { plan.regions_of_loci()? } else { Vec::new() },
+            regions: if plan.analysis.genes.is_some() {
+                plan.regions_of_loci()?
+            } else {
+                Vec::new()
+            },
             features,
         })
     }

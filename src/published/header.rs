@@ -68,7 +68,8 @@ pub fn assign(table: &WholeTable, published: &Published) -> Result<ColumnPlaces>
     for (&column, headers) in &published.columns {
         for header in headers {
             let exact = table.place_of(header);
-            let Some(place) = exact.or_else(|| names.iter().position(|it| *it == normalised(header)))
+            let Some(place) =
+                exact.or_else(|| names.iter().position(|it| *it == normalised(header)))
             else {
                 let cause = format!("{} has no column `{header}`", published.file.shown);
                 let error = published.place.at("columns").at(column).error(cause);
@@ -106,7 +107,11 @@ pub fn assign(table: &WholeTable, published: &Published) -> Result<ColumnPlaces>
 }
 
 /// `names` are the table's headers without case or punctuation.
-fn assign_posteriors(table: &WholeTable, names: &[String], columns: &mut ColumnPlaces) -> Result<()> {
+fn assign_posteriors(
+    table: &WholeTable,
+    names: &[String],
+    columns: &mut ColumnPlaces,
+) -> Result<()> {
     // With H4 named by hand, `PP.H3.abf` may belong to another analysis than `PP.H4.susie` does.
     let chosen_h4 = columns.get(&H4).map(|places| places[0]);
     let holds = |place: usize, hypothesis: usize| {

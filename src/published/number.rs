@@ -53,7 +53,8 @@ impl PrintedCell {
         }
         let mantissa = digits.split(['e', 'E', 'x', '×']).next().unwrap_or_default();
         let decimals = mantissa.split_once('.').map_or("", |(_, decimals)| decimals);
-        let significant = mantissa.trim_start_matches(['0', '.']).bytes().filter(|&it| it != b'.').count() as i32;
+        let significant =
+            mantissa.trim_start_matches(['0', '.']).bytes().filter(|&it| it != b'.').count() as i32;
         let is_scientific = mantissa.len() < digits.len();
         let last_place = if !is_scientific {
             -(decimals.len() as i32) - shift

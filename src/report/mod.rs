@@ -128,8 +128,7 @@ pub fn render(request: &Request<'_>) -> Result<Rendered> {
 type Files = Vec<(String, Vec<u8>)>;
 
 fn table_files(request: &Request<'_>, inputs: &[Input]) -> Result<Files> {
-    let mut files =
-        vec![("sensitivity.tsv".to_owned(), companions::sensitivity_tsv(request))];
+    let mut files = vec![("sensitivity.tsv".to_owned(), companions::sensitivity_tsv(request))];
     if request.wants(Format::Xlsx) {
         files.push(("results.xlsx".to_owned(), files::workbook::bytes(request, inputs)?));
     }

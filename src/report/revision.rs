@@ -8,7 +8,8 @@ use serde_json::json;
 use super::numbers::{percent, typed, with_range};
 use super::wording::template;
 use crate::audit::{
-    Change, Event, FindingChange, ChangeKind, RecordedFinding, Standing, HistoryStep, Verdicts, in_usual_order, prior_in_full,
+    Change, ChangeKind, Event, FindingChange, HistoryStep, RecordedFinding, Standing, Verdicts,
+    in_usual_order, prior_in_full,
 };
 use crate::sensitivity::Ranged;
 use crate::spec::Analysis;
@@ -113,8 +114,12 @@ pub fn reason_in_words(reason: Option<&str>, has_changes: bool) -> Option<String
 
 /// The verdict of a lone comparison, or else the counts that are not zero.
 pub fn verdicts_in_words(Verdicts { holds, prior_sensitive, fails, withheld }: Verdicts) -> String {
-    let counts =
-        [("holds", holds), ("prior-sensitive", prior_sensitive), ("fails", fails), ("withheld", withheld)];
+    let counts = [
+        ("holds", holds),
+        ("prior-sensitive", prior_sensitive),
+        ("fails", fails),
+        ("withheld", withheld),
+    ];
     let found = counts.iter().filter(|(_, count)| *count > 0);
     let is_lone = found.clone().map(|(_, count)| *count).eq([1]);
     let verdicts = found.map(|(verdict, count)| json!({ "verdict": verdict, "count": count }));
@@ -129,9 +134,9 @@ pub fn outcome_in_words(event: &Event) -> Option<String> {
         Event::Calibrate { estimates, .. } => {
             let mut estimates = Vec::from_iter(estimates);
             estimates.sort_by_key(|(name, _)| in_usual_order(name));
-            let each = estimates
-                .iter()
-                .map(|(name, it)| json!({ "name": name, "value": prior_in_full(it.value, it.range) }));
+            let each = estimates.iter().map(
+                |(name, it)| json!({ "name": name, "value": prior_in_full(it.value, it.range) }),
+            );
             let facts = json!({ "estimates": Vec::from_iter(each) });
             Some(one_line(template!("changes.txt", "estimates").plain(&facts)))
         }
@@ -152,7 +157,9 @@ pub fn typeset(changes: impl IntoIterator<Item = Change>) -> Vec<Change> {
         Err(_) => word.to_owned(),
     };
     let mut changes: Vec<Change> = changes.into_iter().collect();
-    for change in changes.iter_mut().filter(|it| it.kind == ChangeKind::Choice && it.subject != "rule") {
+    for change in
+        changes.iter_mut().filter(|it| it.kind == ChangeKind::Choice && it.subject != "rule")
+    {
         for text in change.from.iter_mut().chain(&mut change.to) {
             *text = text.split(' ').map(word).collect::<Vec<_>>().join(" ");
         }

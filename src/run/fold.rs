@@ -3,7 +3,9 @@
 use super::batch::ComparisonBatch;
 use super::selection::{Candidate, Selected};
 use super::shortlist::{Rank, Shortlist, keep_best};
-use crate::results::{Comparison, Conclusion, Finding, KeptRows, MOST_LISTED, Results, Symbols, Tally};
+use crate::results::{
+    Comparison, Conclusion, Finding, KeptRows, MOST_LISTED, Results, Symbols, Tally,
+};
 
 /// The part of the fold that can be done for many batches at once.
 pub struct Digester {
@@ -109,7 +111,8 @@ impl Fold {
 
     /// Fills in what depends on the comparisons.
     pub fn finish(self, results: Results) -> Results {
-        let Digest { tally, mut listed, mut findings, all, all_findings, symbols, .. } = self.so_far;
+        let Digest { tally, mut listed, mut findings, all, all_findings, symbols, .. } =
+            self.so_far;
         keep_best(&mut listed, MOST_LISTED);
         keep_best(&mut findings, MOST_LISTED);
         Results {

@@ -13,7 +13,7 @@ mod sources_read;
 
 pub use batch::ComparisonBatch;
 pub use driver::{run, run_past_errors};
-pub use fold::{Digest, Digester, Fold};
+pub use fold::{Digest, Fold};
 pub use options::{Progress, RunOptions};
 pub use selection::selects;
 pub use shard::Shard;

@@ -52,3 +52,9 @@ fn other_numbers_pass_and_one_that_may_be_out_of_date_gets_a_warning() {
     ];
     assert!(!messages(&harmless.join("\n\n")).contains("story.md"));
 }
+
+#[test]
+fn a_quotation_ends_with_its_paragraph() {
+    let message = narrated("A 5\" rule.\n\nH4 was 15.8% here.").refuse(BUILD);
+    assert_says(&message, &["story.md:5", "without its range"]);
+}

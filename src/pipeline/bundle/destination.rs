@@ -71,9 +71,12 @@ fn check_replaceable(out: &Path, is_zip: bool) -> Result<()> {
     if out.is_dir() && !is_zip {
         let recorded = ro_crate::checksums(out);
         for name in files_in(out)? {
-            let is_own = name.starts_with(WORK_PREFIX) || (name == METADATA && !recorded.is_empty());
+            let is_own =
+                name.starts_with(WORK_PREFIX) || (name == METADATA && !recorded.is_empty());
             if !is_own && !ro_crate::is_as_recorded(out, &name, &recorded) {
-                return refuse(&format!("holds {name}, which is not an unchanged file of an earlier bundle"));
+                return refuse(&format!(
+                    "holds {name}, which is not an unchanged file of an earlier bundle"
+                ));
             }
         }
     } else if out.exists() {

@@ -7,11 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::{contents, ld_matrices};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Region;
+use crate::parallel;
 use crate::pipeline::used::Used;
 use crate::plan::MARGIN;
 use crate::published;
@@ -27,7 +26,11 @@ use crate::spec::{Analysis, Data, InputPath};
 type FileExtract = (InputPath, Extract);
 
 /// Writes the extracts into `folder`, and returns their list.
-pub(in crate::pipeline) fn write_extracts(analysis: &Analysis, used: &Used, folder: &Path) -> Result<ExtractList> {
+pub(in crate::pipeline) fn write_extracts(
+    analysis: &Analysis,
+    used: &Used,
+    folder: &Path,
+) -> Result<ExtractList> {
     std::fs::create_dir_all(folder).map_err(|error| Diagnostic::io("write to", folder, &error))?;
     let mut list = ExtractList::new(ExtractKind::Bundle);
     list.originals.extend(used.files.iter().map(|it| (it.path.shown.clone(), Original::default())));
@@ -55,8 +58,8 @@ pub(in crate::pipeline) fn write_extracts(analysis: &Analysis, used: &Used, fold
         let path = |typed: &str| InputPath::new(analysis.folder(), typed);
         ld_matrices::cut(path(&file), variants.as_deref().map(path), &traits, folder)
     };
-    for matrix in recording.take_ld_reads().into_par_iter().map(cut_matrix).collect::<Vec<_>>() {
-        cuts.extend(matrix?);
+    for matrix in parallel::try_map(recording.take_ld_reads(), cut_matrix)? {
+        cuts.extend(matrix);
     }
     if let Some(table) = &analysis.published {
         let extract = match published::extract_worksheet(table, folder)? {
@@ -119,12 +122,11 @@ pub fn cut_tables(
             entry.or_insert((extracts, nth, Vec::new())).2.push(spec);
         }
     }
-    let cuts = distinct.into_par_iter().map(|((path, purpose), (extracts, nth, readers))| {
+    parallel::try_map(distinct, |((path, purpose), (extracts, nth, readers))| {
         let covers = recording.asked_of(&path.full, &purpose);
         let extract = extracts.write(nth, &path.full.for_purpose(&purpose)?, covers, folder)?;
         Ok((path.clone(), extracts.trim(nth, extract, &readers, folder)?))
-    });
-    cuts.collect::<Vec<_>>().into_iter().collect()
+    })
 }
 
 /// The genes in and near the loci, and those that the features are named after.

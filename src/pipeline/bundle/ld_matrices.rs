@@ -30,10 +30,11 @@ pub fn cut(
         } else {
             Coverage::of_ids(names, None)
         };
-        let extract = |nth: usize, covers, contents: &mut dyn FnMut(&mut dyn Write) -> Result<()>| {
-            let (path, purpose) = &parts[nth];
-            Extract::write(folder, &path.shown, purpose.clone(), covers, Some("gz"), contents)
-        };
+        let extract =
+            |nth: usize, covers, contents: &mut dyn FnMut(&mut dyn Write) -> Result<()>| {
+                let (path, purpose) = &parts[nth];
+                Extract::write(folder, &path.shown, purpose.clone(), covers, Some("gz"), contents)
+            };
         let mut has_negative = false;
         let mut extracts = vec![extract(0, covers, &mut |out| {
             has_negative = cut.write_matrix(out)?;

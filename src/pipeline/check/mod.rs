@@ -9,6 +9,7 @@ use super::trail::checked_trail;
 use crate::audit::{self, Ledger};
 use crate::compare::PairAtLocus;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::parallel;
 use crate::plan;
 use crate::published::with_rows;
 use crate::report::check_narratives;
@@ -39,7 +40,8 @@ pub fn check(spec: impl AsRef<Path>) -> Checked {
         Err(error) => return Checked { summary: String::new(), problems: Some(error) },
     };
     let mut problems = Vec::new();
-    let read = with_rows(analysis.clone()).and_then(|it| read_data(&it, priors.is_ok(), &mut problems));
+    let read =
+        with_rows(analysis.clone()).and_then(|it| read_data(&it, priors.is_ok(), &mut problems));
     let summary = read.unwrap_or_else(|error| {
         problems.push(error);
         String::new()
@@ -48,13 +50,19 @@ pub fn check(spec: impl AsRef<Path>) -> Checked {
     problems.extend(priors.err());
     Checked {
         // A file's names are no commands to the terminal.
-        summary: summary.trim_end_matches('\n').replace(|it: char| it.is_control() && it != '\n', " "),
+        summary: summary
+            .trim_end_matches('\n')
+            .replace(|it: char| it.is_control() && it != '\n', " "),
         problems: Diagnostic::refuse_any(problems).err(),
     }
 }
 
 /// Returns the summary, or a problem that hides the rest. Any other goes to `problems`.
-fn read_data(analysis: &Analysis, has_priors: bool, problems: &mut Vec<Diagnostic>) -> Result<String> {
+fn read_data(
+    analysis: &Analysis,
+    has_priors: bool,
+    problems: &mut Vec<Diagnostic>,
+) -> Result<String> {
     let plan = plan::plan(analysis)?;
     if has_priors {
         let ledger = Ledger::read(&audit::ledger_path(&analysis.path, None));
@@ -81,7 +89,7 @@ fn read_data(analysis: &Analysis, has_priors: bool, problems: &mut Vec<Diagnosti
     let preview = |pair: &PairAtLocus, batch: ComparisonBatch| {
         Ok(Preview::new(analysis, pair, &batch.comparisons, has_priors))
     };
-    let (sources_read, checksums) = rayon::join(
+    let (sources_read, checksums) = parallel::join(
         || run_past_errors(&plan, &RunOptions::default(), &preview, &mut consume),
         || plan::checksums(&plan),
     );

@@ -8,8 +8,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::audit::{BuildRecord, Change, ChangeKind, Inputs, Ledger, RecordedAmendment, changes_between};
+use crate::audit::{
+    BuildRecord, Change, ChangeKind, Inputs, Ledger, RecordedAmendment, changes_between,
+};
 use crate::diagnostic::Result;
+use crate::parallel;
 use crate::report::revision::{Labels, printable, typeset};
 use crate::report::wording::template;
 use findings::FindingDifferences;
@@ -67,7 +70,7 @@ pub fn diff(
     let records = [&old, &new].map(|report| report.record(&ledgers));
     let labels: Labels = records.iter().flatten().flat_map(|it| it.labels.clone()).collect();
     let narratives = [&old, &new].map(|it| Vec::from_iter(it.origin.narratives.values()));
-    let (before, after) = rayon::join(|| old.findings(&new), || new.findings(&old));
+    let (before, after) = parallel::join(|| old.findings(&new), || new.findings(&old));
     let facts = RevisionFacts {
         findings: FindingDifferences::between(before?, after?, &labels),
         analysis: analysis_differences([&old, &new], records).unwrap_or_default(),

@@ -61,9 +61,7 @@ impl Round {
                 }
                 let variants = pair.sources.each_ref().map(|it| it.data.variants.as_slice());
                 let (sources, locus) = (analysis.pairs[pair.pair].sources, &plan.loci[pair.locus]);
-                for panel in
-                    remote_panels(&analysis, sources, locus)
-                {
+                for panel in remote_panels(&analysis, sources, locus) {
                     Genotypes::ask_panel(&panel.full, &variants)?;
                 }
                 Ok(())
@@ -72,8 +70,8 @@ impl Round {
             let mut first_error = Ok(());
             run_past_errors(&plan, &RunOptions::default(), &ask_for_colours, &mut |outcome| {
                 if first_error.is_ok() {
- first_error = outcome;
-}
+                    first_error = outcome;
+                }
                 Ok(())
             })?;
             first_error

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::output::temporary_folder;
 use crate::remote::{Client, Connection, Secrets, Transferred, check_address, is_address, redact};
 use crate::resource::Resource;

@@ -66,7 +66,8 @@ impl DraftedLocus {
             let is_new =
                 kept.iter().all(|own| own.region().is_some_and(|it| Some(it) != locus.region()));
             if is_new
-                && let Self::Covered { name, region, .. } | Self::Peak { name, region, .. } = &mut locus
+                && let Self::Covered { name, region, .. } | Self::Peak { name, region, .. } =
+                    &mut locus
             {
                 // Two regions may lie on one chromosome.
                 name.clone_from(region);

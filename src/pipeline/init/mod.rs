@@ -13,7 +13,6 @@ mod yaml;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde_json::json;
 
 use self::addresses::GivenFiles;
@@ -21,6 +20,7 @@ use self::drafted_source::DraftedSource;
 use self::geography::Geography;
 use self::locus::DraftedLocus;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::parallel;
 use crate::remote::Transferred;
 use crate::report::wording::template;
 use crate::resource::Resource;
@@ -73,8 +73,7 @@ pub fn init(paths: &[impl AsRef<Path>]) -> Result<Draft> {
 /// The sources, pairs and loci, and any problems with the headers.
 fn study(paths: &[&Path], resources: &[Resource]) -> Result<(String, Option<Diagnostic>)> {
     let hints = Hints { columns: &IndexMap::new(), sheet: None, build: None };
-    let files: Vec<Result<TableFile>> =
-        resources.par_iter().map(|file| TableFile::open(file, hints)).collect();
+    let files = parallel::map(resources, |file| TableFile::open(file, hints));
     let errors = || files.iter().filter_map(|file| file.as_ref().err());
     let problems = Diagnostic::refuse_any(errors().cloned()).err();
     // A `columns` map can mend a header, but nothing in a spec would mend any other problem.
@@ -87,8 +86,8 @@ fn study(paths: &[&Path], resources: &[Resource]) -> Result<(String, Option<Diag
     let (first, others) = (&sources[0], &sources[1..]);
     let partners = if others.is_empty() { &sources[..] } else { others };
     let survey = Survey::of(&first.tables())?;
-    let geographies = partners.par_iter().map(|partner| Geography::of([first, partner], &survey));
-    let geographies = geographies.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+    let geographies =
+        parallel::try_map(partners, |partner| Geography::of([first, partner], &survey))?;
 
     // The first source gets the keys of the pair that asks the most of it.
     let demanding = (0..partners.len()).min_by_key(|&nth| {

@@ -7,12 +7,11 @@ mod recompute;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::folder::{output_folder, spec_identity};
 use crate::audit::{self, Ledger, LedgerPlan};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::output::{MANIFEST, Manifest, Origin, path_within};
+use crate::parallel;
 use crate::report::revision::abridged;
 use crate::resource::Resource;
 use crate::run::Progress;
@@ -204,7 +203,7 @@ fn changed_files(
             Err(error) => Some(error.remedy(REBUILD)),
         }
     };
-    checksums.par_iter().filter_map(check).collect()
+    parallel::map(checksums, check).into_iter().flatten().collect()
 }
 
 fn difference(cause: &str, file: impl AsRef<Path>) -> Diagnostic {

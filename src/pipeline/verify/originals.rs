@@ -5,10 +5,9 @@ use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::temporary_folder;
+use crate::parallel;
 use crate::pipeline::bundle::{files_in, write_extracts};
 use crate::pipeline::used::Used;
 use crate::report::revision::first_few;
@@ -45,8 +44,7 @@ pub(super) fn with_originals(analysis: &Analysis, folder: &Path) -> Result<Analy
         let of_its_size = by_size.get(&original.bytes).map_or(&[][..], Vec::as_slice);
         Ok(find(typed, original, folder, of_its_size)?.map(|path| (typed.clone(), path)))
     };
-    let found =
-        Diagnostic::gather(stand_ins.list.originals.par_iter().map(find).collect::<Vec<_>>())?;
+    let found = Diagnostic::gather(parallel::map(&stand_ins.list.originals, find))?;
     let supplied = BTreeMap::from_iter(found.into_iter().flatten());
     if supplied.is_empty() {
         return Err(Diagnostic::new("none of the original files is in this folder")
@@ -76,7 +74,9 @@ fn find(
         return Ok(Some(in_place));
     }
     for file in of_its_size {
-        if file.sha256.get_or_init(|| checksum(&file.path)).as_ref().map_err(Clone::clone)? == sha256 {
+        if file.sha256.get_or_init(|| checksum(&file.path)).as_ref().map_err(Clone::clone)?
+            == sha256
+        {
             return Ok(Some(file.path.clone()));
         }
     }
@@ -103,7 +103,9 @@ pub(super) fn confirm_extracts(analysis: &Analysis, used: &Used) -> Result<()> {
             let is_listed = listed.iter().any(|it| it.file == *file && it.sha256 == *sha256);
             if !is_listed && !have_the_same_text(&bundled, &folder.path().join(file)) {
                 let error = Diagnostic::new(format!("this extract is not what {typed} holds"));
-                errors.push(error.in_file(bundled).remedy("ask the authors to make the bundle again"));
+                errors.push(
+                    error.in_file(bundled).remedy("ask the authors to make the bundle again"),
+                );
             }
         }
     }

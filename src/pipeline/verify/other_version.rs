@@ -55,7 +55,8 @@ pub(super) fn compare_results(saved: &Path, fresh: &Path, version: &str) -> Resu
         for (name, old_column, new_column) in &columns {
             let (was, is) = (old.field(*old_column), new.field(*new_column));
             if !agree(was.as_bytes(), is.as_bytes()) {
-                let difference = format!("`{name}` is {was} in results.tsv, but {is} when computed again");
+                let difference =
+                    format!("`{name}` is {was} in results.tsv, but {is} when computed again");
                 return Err(refuse(difference).at_line(old.line));
             }
         }

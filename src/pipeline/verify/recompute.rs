@@ -38,7 +38,8 @@ pub(super) fn recompute(
     let options = BuildOptions { formats, figures, progress, ..BuildOptions::default() };
     let plan = plan::plan(analysis)?;
     let mut trail = checked_trail(&plan, ledger)?;
-    let Scanned { results, used } = scan(&plan, &mut trail, &options, BuildKind::Single, &mut staging)?;
+    let Scanned { results, used } =
+        scan(&plan, &mut trail, &options, BuildKind::Single, &mut staging)?;
     if !trail.ledger.is_saved() {
         let cause =
             "the ledger's verdicts or list of inputs are not what this spec and these data give";
@@ -104,7 +105,8 @@ fn compare(out: &Path, manifest: &Manifest, fresh: &Staging) -> Result<Vec<Strin
     let names: BTreeSet<&String> = manifest.files.keys().chain(fresh.checksums().keys()).collect();
     let total = names.len();
     let differs = |name: &&String| manifest.files.get(*name) != fresh.checksums().get(*name);
-    let is_text = |name: &str| ![".pdf", ".png", ".xlsx", ".docx"].iter().any(|end| name.ends_with(end));
+    let is_text =
+        |name: &str| ![".pdf", ".png", ".xlsx", ".docx"].iter().any(|end| name.ends_with(end));
     let mut differing: Vec<&String> = names.into_iter().filter(differs).collect();
     differing.sort_by_key(|name| !is_text(name));
     // Where numbers are rounded differently, that cannot be told from an edit in a compressed file.
@@ -112,7 +114,8 @@ fn compare(out: &Path, manifest: &Manifest, fresh: &Staging) -> Result<Vec<Strin
     let (mut rounded, mut unchecked, mut differences) = (0, 0, Vec::new());
     for name in differing {
         let path = out.join(name);
-        let unlike = difference(&format!("{name} is not what this spec and these data give"), &path);
+        let unlike =
+            difference(&format!("{name} is not what this spec and these data give"), &path);
         let is_in_both = manifest.files.contains_key(name) && fresh.checksums().contains_key(name);
         if is_in_both && is_text(name) {
             let line = first_difference(&path, &fresh.scratch().join(name));

@@ -47,7 +47,9 @@ pub fn sensitivity(request: &Request<'_>, sink: &mut RowSink<'_>) {
             cells.truncate(KEYS);
             cells.extend([priors.p1().value(), priors.p2().value(), step.p12].map(Cell::Number));
             cells.extend([step.is_in_range, step.p12 == priors.p12().value()].map(truth));
-            for (declared, here) in sensitivity.declared().iter().zip(step.posterior.probabilities()) {
+            for (declared, here) in
+                sensitivity.declared().iter().zip(step.posterior.probabilities())
+            {
                 cells.push(if_known(*declared, here));
             }
             cells.push(if_known(sensitivity.log10_odds().value, step.posterior.log10_odds()));
@@ -61,7 +63,10 @@ pub fn sensitivity(request: &Request<'_>, sink: &mut RowSink<'_>) {
 
 /// `variants.tsv`, a comparison at a time, since it may have millions of rows. Each matched variant
 /// is named as trait 1 has it. Both z count its effect allele where the alleles allow.
-pub fn write_variants(request: &Request<'_>, write: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
+pub fn write_variants(
+    request: &Request<'_>,
+    write: &mut dyn FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
     let mut text = Tsv::default();
     text.push(header(&VARIANTS).into_iter());
     let mut row = Row::new(request.analysis, &request.results.loci);

@@ -1,9 +1,8 @@
 //! Figures as files of their own.
 
-use rayon::prelude::*;
-
 use super::rasteriser::Rasteriser;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::parallel;
 use crate::report::document::{self, Block, Picture};
 use crate::report::{FigureFormat, Format, Request};
 
@@ -43,7 +42,7 @@ pub fn files(request: &Request<'_>, blocks: &mut [Block]) -> Result<Vec<(String,
             }
             Ok(converted)
         };
-        files.extend(drawn.par_iter().map(convert).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        files.extend(parallel::try_map(&drawn, convert)?.into_iter().flatten());
     }
     if request.wants(Format::Md) || wants(FigureFormat::Svg) {
         files

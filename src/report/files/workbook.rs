@@ -65,7 +65,8 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
     add_sheet(&mut workbook, "Priors", &|sink| {
         sink(&["prior", "value", "min", "max", "justification"].map(Cell::Text));
         for (name, prior) in sections::declared_priors(request) {
-            let (value, [min, max]) = (Cell::Number(prior.value()), prior.bounds().map(Cell::Number));
+            let (value, [min, max]) =
+                (Cell::Number(prior.value()), prior.bounds().map(Cell::Number));
             sink(&[Cell::Text(&name), value, min, max, Cell::Text(prior.justification())]);
         }
         sink(&["rule", "", "", "", &analysis.choice.rule().to_string()].map(Cell::Text));
@@ -84,7 +85,11 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
     workbook.save_to_buffer()
 }
 
-fn add_sheet(workbook: &mut Workbook, name: &str, fill: &dyn Fn(&mut RowSink<'_>)) -> Result<(), XlsxError> {
+fn add_sheet(
+    workbook: &mut Workbook,
+    name: &str,
+    fill: &dyn Fn(&mut RowSink<'_>),
+) -> Result<(), XlsxError> {
     // Each row goes to a temporary file as soon as the next begins, so formats must be set first.
     let sheet = workbook.add_worksheet_with_low_memory()?;
     sheet.set_name(name)?.set_row_format(0, &Format::new().set_bold())?.set_freeze_panes(1, 0)?;

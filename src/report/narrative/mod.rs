@@ -63,8 +63,8 @@ pub fn check(analysis: &Analysis) -> Result<KeptRows> {
 
 /// The images that the narratives name outright.
 pub fn images(analysis: &Analysis) -> Vec<PathBuf> {
-    let files =
-        declared(analysis).filter_map(|(_, path, place)| NarrativeFile::read(analysis, path, &place).ok());
+    let files = declared(analysis)
+        .filter_map(|(_, path, place)| NarrativeFile::read(analysis, path, &place).ok());
     files.flat_map(|file| image::named_in(&file)).collect()
 }
 

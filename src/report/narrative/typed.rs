@@ -109,17 +109,20 @@ impl<'a> Posteriors<'a> {
                 if neighbours.len() > 1 && equal.any(|it| has_range_among(it, neighbours)) {
                     continue;
                 }
-                let cause =
-                    format!("{text} is a posterior of this analysis, typed by hand without its range");
+                let cause = format!(
+                    "{text} is a posterior of this analysis, typed by hand without its range"
+                );
                 let remedy = format!(
                     "write {}, which prints it with its range; if the number is another study's, \
                      put it in double quotation marks",
                     expression(self.request, comparison, hypothesis)
                 );
-                refusals.push(file.locate(Diagnostic::new(cause).remedy(remedy), number.at.clone()));
+                refusals
+                    .push(file.locate(Diagnostic::new(cause).remedy(remedy), number.at.clone()));
             } else if let [hypothesis] = meant[..] {
-                let cause =
-                    format!("{text} is typed beside {hypothesis}, but no comparison has that value");
+                let cause = format!(
+                    "{text} is typed beside {hypothesis}, but no comparison has that value"
+                );
                 let field = hypothesis.symbol().to_lowercase();
                 let remedy = format!("it may be out of date; {{{{ result(…).{field} }}}} never is");
                 let warning = Diagnostic::new(cause).remedy(remedy).into_warning();
@@ -155,7 +158,10 @@ impl<'a> Posteriors<'a> {
 }
 
 /// Whether both ends of a posterior's range are among these numbers.
-fn has_range_among((comparison, hypothesis): (&Comparison, Hypothesis), typed: &[TypedNumber]) -> bool {
+fn has_range_among(
+    (comparison, hypothesis): (&Comparison, Hypothesis),
+    typed: &[TypedNumber],
+) -> bool {
     let is_typed = |value| typed.iter().any(|it| it.is(value));
     let posterior = comparison.sensitivity().map(|it| it.posterior(hypothesis));
     posterior.is_some_and(|it| is_typed(it.min) && is_typed(it.max))

@@ -1,8 +1,7 @@
 //! Each figure as a picture that Word can show.
 
-use rayon::prelude::*;
-
 use crate::diagnostic::{Diagnostic, Result};
+use crate::parallel;
 use crate::report::document::{self, Block, Picture};
 use crate::report::files::rasteriser::Rasteriser;
 
@@ -33,7 +32,7 @@ pub fn all(blocks: &mut [Block]) -> Result<Vec<Image>> {
             .remedy("save the image again, as PNG")
         })
     };
-    sources.into_par_iter().map(convert).collect::<Vec<_>>().into_iter().collect()
+    parallel::try_map(sources, convert)
 }
 
 fn from_svg(rasteriser: &Rasteriser, svg: &[u8]) -> Option<Image> {

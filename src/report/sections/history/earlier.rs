@@ -1,7 +1,7 @@
 //! What each earlier choice of priors and rule concludes on today's data.
 
 use super::entries::{lines, outcomes};
-use crate::audit::{Entry, ChangeKind, Verdicts};
+use crate::audit::{ChangeKind, Entry, Verdicts};
 use crate::diagnostic::listed;
 use crate::report::Request;
 use crate::report::document::{Block, Table, Text};

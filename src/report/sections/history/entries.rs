@@ -4,7 +4,8 @@ use crate::audit::{Change, HistoryStep};
 use crate::report::Request;
 use crate::report::document::{Block, Span, Style, Table, Text, text};
 use crate::report::revision::{
-    FindingChangeFacts, MOST_CHANGES_NAMED, MOST_FINDINGS_NAMED, StandingFacts, abridged, choice_in_words, labels, outcome_in_words, reason_in_words, typeset,
+    FindingChangeFacts, MOST_CHANGES_NAMED, MOST_FINDINGS_NAMED, StandingFacts, abridged,
+    choice_in_words, labels, outcome_in_words, reason_in_words, typeset,
 };
 
 pub fn table(steps: &[HistoryStep<'_>]) -> Block {
