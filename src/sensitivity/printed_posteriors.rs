@@ -129,7 +129,8 @@ impl PrintedPosteriors {
 
         // The odds may pass the largest double, so they are found in logarithms.
         let ln_prior_odds = |[p1, p2, p12]: LnPriors| p12 - p1 - p2;
-        let [least, most] = whole.priors.least_and_most_sharing().map(ln_prior_odds);
+        let [least, most] =
+            whole.priors.least_and_most_for(Hypothesis::H4 as usize).map(ln_prior_odds);
         let odds = &mut whole.log10_odds;
         for [.., h3, h4] in corners {
             let ln_ratio = h4.ln() - h3.ln() - ln_prior_odds(self.ln_priors);
