@@ -10,7 +10,7 @@ use crate::bayes::EffectModel;
 use crate::bayes::cohort::Association;
 use crate::genome::Variant;
 use crate::results::{CohortResults, Method, SourceRemark, SourceSummary};
-use crate::source::{Chain, Dropped, Extent, Feature, LocusData, Statistics, Unusable};
+use crate::source::{Dropped, Extent, Feature, LocusData, Statistics, Unusable};
 use crate::spec::InputPath;
 
 #[derive(Clone, Copy)]

@@ -8,14 +8,14 @@ const MOST_STEPS: usize = 72;
 /// A tipping point further than this many decades from the range is named but not drawn.
 const FURTHEST_TIPPING: f64 = 3.0;
 
-pub struct Step {
+pub struct GridStep {
     pub p12: f64,
     pub posterior: Posterior,
     pub passes: bool,
     pub is_in_range: bool,
 }
 
-impl Step {
+impl GridStep {
     pub fn new(sensitivity: &Sensitivity, prior: &Prior, p12: f64) -> Self {
         let (posterior, passes) = sensitivity.at_ln_p12(p12.ln());
         let [low, high] = prior.bounds();
@@ -31,9 +31,9 @@ pub fn context(prior: &Prior, nearby: Option<f64>) -> [f64; 2] {
     [(low - 0.69).min(nearby - 0.2).floor(), (high + 0.69).max(nearby + 0.2).ceil().min(0.0)]
 }
 
-pub fn steps(sensitivity: &Sensitivity, prior: &Prior) -> Vec<Step> {
+pub fn steps(sensitivity: &Sensitivity, prior: &Prior) -> Vec<GridStep> {
     let values = values(prior, sensitivity.tipping_point());
-    values.into_iter().map(|p12| Step::new(sensitivity, prior, p12)).collect()
+    values.into_iter().map(|p12| GridStep::new(sensitivity, prior, p12)).collect()
 }
 
 /// Round numbers across the context, with the declared value and both ends of the range.
@@ -65,7 +65,11 @@ pub fn passing(sensitivity: &Sensitivity) -> Option<[f64; 2]> {
     // A rule of several conditions may turn false again further up.
     while !passes(outside) && outside - inside > 1e-9 {
         let middle = f64::midpoint(inside, outside);
-        *(if passes(middle) { &mut inside } else { &mut outside }) = middle;
+        if passes(middle) {
+            inside = middle;
+        } else {
+            outside = middle;
+        }
     }
     Some([tipping, outside.exp()])
 }

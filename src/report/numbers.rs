@@ -19,6 +19,16 @@ pub fn percent(probability: f64) -> String {
     }
 }
 
+/// A share to one decimal place, such as `12.5%`.
+pub fn share(fraction: f64) -> String {
+    format!("{:.1}%", 100.0 * fraction)
+}
+
+/// With a true minus sign.
+pub fn two_decimals(number: f64) -> String {
+    format!("{number:.2}").replace('-', "−")
+}
+
 /// At most `digits` significant digits, with a power of ten when very large or small.
 pub fn significant(number: f64, digits: usize) -> String {
     if number.is_nan() {
@@ -167,8 +177,11 @@ pub fn span(ends: [f64; 2]) -> String {
 /// A prior's value, with its range if it has one.
 pub fn prior(prior: &Prior) -> String {
     let notation = Notation::of(prior.bounds());
-    let range = prior.range().map(|range| format!(" (range {})", span(range)));
-    notation.typed(prior.value()) + &range.unwrap_or_default()
+    let value = notation.typed(prior.value());
+    match prior.range() {
+        Some(range) => format!("{value} (range {})", span(range)),
+        None => value,
+    }
 }
 
 /// The estimate and the ends of its 95% interval, as odds ratios for a case-control trait.

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use super::subject::Subject;
 use super::trait_name::TraitName;
-use crate::per_trait::Trait;
+use crate::per_trait::{PerTrait, Trait};
+use crate::phrases::phrase;
 
 /// One for each finding, or for each comparison that does not speak for a finding.
 pub fn of_findings(subjects: &[Subject<'_>]) -> Vec<String> {
@@ -18,43 +19,61 @@ pub fn of_comparisons(subjects: &[Subject<'_>]) -> Vec<String> {
 
 fn shorten(subjects: &[Subject<'_>], has_signals: fn(&Subject<'_>) -> bool) -> Vec<String> {
     let Some(first) = subjects.first() else { return Vec::new() };
-    let locus_varies = subjects.iter().any(|it| it.comparison.locus != first.comparison.locus);
-    let label_varies = Trait::BOTH
-        .map(|side| subjects.iter().any(|it| it.names[side].label != first.names[side].label));
-    let trait_varies = Trait::BOTH.map(|side| {
-        let own = first.names[side].without_signal();
-        subjects.iter().any(|it| it.names[side].without_signal() != own)
-    });
-    let name = |subject: &Subject<'_>, with_ids: bool| {
-        let mut parts = Vec::new();
+    let varying = VaryingParts {
+        locus: subjects.iter().any(|it| it.comparison.locus != first.comparison.locus),
+        labels: Trait::BOTH
+            .map(|side| subjects.iter().any(|it| it.names[side].label != first.names[side].label)),
+        traits: Trait::BOTH.map(|side| {
+            let own = first.names[side].without_signal();
+            subjects.iter().any(|it| it.names[side].without_signal() != own)
+        }),
+    };
+    let mut names =
+        Vec::from_iter(subjects.iter().map(|it| varying.name(it, has_signals(it), false)));
+    // Several probes or transcripts of one gene have the same symbol.
+    let mut copies: HashMap<String, usize> = HashMap::default();
+    for name in &names {
+        *copies.entry(name.clone()).or_default() += 1;
+    }
+    for (subject, name) in subjects.iter().zip(&mut names) {
+        if copies[name] > 1 {
+            *name = varying.name(subject, has_signals(subject), true);
+        }
+    }
+    names
+}
+
+/// Which parts of a name are not the same throughout the list.
+struct VaryingParts {
+    locus: bool,
+    labels: PerTrait<bool>,
+    traits: PerTrait<bool>,
+}
+
+impl VaryingParts {
+    fn name(&self, subject: &Subject<'_>, with_signals: bool, with_ids: bool) -> String {
+        let mut traits = Vec::new();
         for side in Trait::BOTH {
             let name = subject.names[side];
-            let signal = name.signal.filter(|_| has_signals(subject));
-            let is_alone = trait_varies == [false; 2] && (name.gene.is_some() || !locus_varies);
-            if trait_varies[side] || is_alone || signal.is_some() {
-                parts.push(part(TraitName { signal, ..name }, label_varies[side], with_ids));
+            let name = if with_signals { name } else { name.without_signal() };
+            let is_alone = self.traits == [false; 2] && (name.gene.is_some() || !self.locus);
+            if self.traits[side] || is_alone || name.signal.is_some() {
+                traits.push(part(name, self.labels[side], with_ids));
             }
         }
-        let mut name = parts.join(" × ");
-        let is_single = subject.names.iter().all(|it| it.signal.is_none());
-        if has_signals(subject) && is_single && subject.finding.is_some_and(|it| it.comparisons > 1)
-        {
-            name += ", single-signal model";
+        let mut name = traits.join(" × ");
+        if with_signals && subject.comparison.is_single_signal() && subject.has_siblings() {
+            name += if name.is_empty() { "" } else { ", " };
+            name += phrase!("name.single-signal-model");
         }
-        match (locus_varies, name.trim_start_matches(", ")) {
-            (true, "") => subject.locus.name.clone(),
-            (true, name) => format!("{}: {name}", subject.locus.name),
-            (false, name) => name.to_owned(),
+        if !self.locus {
+            name
+        } else if name.is_empty() {
+            subject.locus.name.clone()
+        } else {
+            format!("{}: {name}", subject.locus.name)
         }
-    };
-    // Several probes or transcripts of one gene have the same symbol.
-    let names: Vec<String> = subjects.iter().map(|it| name(it, false)).collect();
-    let mut copies: HashMap<&str, usize> = HashMap::default();
-    names.iter().for_each(|name| *copies.entry(name).or_default() += 1);
-    let distinct = |(subject, short): (&Subject<'_>, &String)| {
-        if copies[short.as_str()] > 1 { name(subject, true) } else { short.clone() }
-    };
-    subjects.iter().zip(&names).map(distinct).collect()
+    }
 }
 
 fn part(name: TraitName<'_>, with_label: bool, with_id: bool) -> String {
@@ -63,7 +82,7 @@ fn part(name: TraitName<'_>, with_label: bool, with_id: bool) -> String {
         part += &format!(" [{id}]");
     }
     if let Some(signal) = name.signal {
-        part += &format!(" signal {signal}");
+        part += &format!(" {}", phrase!("name.signal", signal));
     }
     part
 }

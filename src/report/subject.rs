@@ -1,19 +1,19 @@
 //! A comparison with the names, the priors, the finding and the detail that a reader needs beside it.
 
-use foldhash::HashSet;
+use std::fmt::Display;
 
-use super::Request;
 use super::document::{Style, Text, slug};
+use super::numbers::{percent, with_range};
 use super::trait_name::TraitName;
 use crate::per_trait::{PerTrait, Trait, name_traits};
+use crate::phrases::phrase;
 use crate::prior::Prior;
 use crate::results::{Comparison, Conclusion, Detail, Finding, Locus, Note, SharedSignal};
-use crate::run::selects;
-use crate::sensitivity::{Choice, Sensitivity, Verdict};
-use crate::spec::{Data, Selector, SourceSpec};
+use crate::sensitivity::{Choice, Ranged, Sensitivity, Verdict};
+use crate::spec::SourceSpec;
 
-/// Anchors are cut short, so two that agree in this many letters and digits may be the same.
-const ANCHOR_LETTERS: usize = 40;
+/// A trait by the names of its source and its feature, whichever of its signals is compared.
+pub type TraitKey<'a> = (&'a str, &'a str);
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -27,126 +27,35 @@ pub struct Subject<'a> {
     /// Its variants, if they were kept.
     pub detail: Option<&'a Detail>,
     /// Its place among the details, which tells apart two whose names differ only in punctuation.
-    namesake: Option<usize>,
-    has_one_pair: bool,
-}
-
-impl<'a> Request<'a> {
-    pub(super) fn subject(&self, comparison: &'a Comparison) -> Subject<'a> {
-        let key = |it: &Comparison| (it.locus, it.pair);
-        let findings = &self.results.findings;
-        let first = findings.partition_point(|it| key(&it.comparison) < key(comparison));
-        let of_the_pair =
-            findings[first..].iter().take_while(|it| key(&it.comparison) == key(comparison));
-        self.subject_in(comparison, of_the_pair.into_iter().find(|it| it.includes(comparison)))
-    }
-
-    /// The comparison that speaks for a finding.
-    pub(super) fn subject_of(&self, finding: &'a Finding) -> Subject<'a> {
-        self.subject_in(&finding.comparison, Some(finding))
-    }
-
-    fn subject_in(&self, comparison: &'a Comparison, finding: Option<&'a Finding>) -> Subject<'a> {
-        let (details, traits) = (&self.results.details, self.analysis.traits(comparison.pair));
-        let place = details.iter().position(|detail| detail.comparison.is_same_row(comparison));
-        let is_namesake = |other: &Detail| {
-            self.anchor_letters(&other.comparison).eq(self.anchor_letters(comparison))
-        };
-        Subject {
-            comparison,
-            locus: &self.results.loci[comparison.locus],
-            traits,
-            names: Trait::BOTH.map(|side| {
-                let of = &comparison.sides[side];
-                TraitName::new(traits[side], of, side, finding, &self.results.genes)
-            }),
-            choice: &self.analysis.pairs[comparison.pair].choice,
-            finding,
-            detail: place.map(|place| &details[place]),
-            namesake: place.filter(|&place| details[..place].iter().any(is_namesake)),
-            has_one_pair: self.analysis.pairs.len() == 1,
-        }
-    }
-
-    /// The letters and digits of an anchor, without building it.
-    fn anchor_letters(&self, comparison: &'a Comparison) -> impl Iterator<Item = u8> {
-        let has_one_pair = self.analysis.pairs.len() == 1;
-        let sides = self.analysis.traits(comparison.pair).into_iter().zip(&comparison.sides);
-        let sides = sides.flat_map(move |(source, side)| {
-            let source = if has_one_pair { "" } else { &source.name };
-            let signal = side.signal.map(|signal| b'0' + (signal % 10) as u8);
-            source.bytes().chain(side.feature.bytes()).chain(signal)
-        });
-        let all = self.results.loci[comparison.locus].name.bytes().chain(sides);
-        all.filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase()).take(ANCHOR_LETTERS)
-    }
-
-    /// The listed findings, in the order in which a report gives them.
-    pub(super) fn findings(&self) -> Vec<Subject<'a>> {
-        let mut all: Vec<_> = self.results.findings.iter().map(|it| self.subject_of(it)).collect();
-        sort(&mut all);
-        all
-    }
-
-    /// The comparisons that have a section, in the order of the page. A narrative may ask for more.
-    pub(super) fn detailed(&self) -> Vec<Subject<'a>> {
-        let mut all: Vec<_> =
-            self.results.details.iter().map(|it| self.subject(&it.comparison)).collect();
-        sort(&mut all);
-        if all.is_empty() {
-            // Published posteriors come without variants.
-            let count = self.analysis.details.count;
-            let ranked = self.findings().into_iter().enumerate();
-            all =
-                ranked.filter(|(at, it)| *at < count || self.is_named(it)).map(|it| it.1).collect();
-        }
-        let best = all.iter().copied().find(Subject::speaks);
-        let mut distinct_genes = HashSet::default();
-        all.retain(|it| {
-            // A cohort's model check matters most where the additive model sees nothing.
-            let has_cohort = it.traits.iter().any(|source| matches!(source.data, Data::Cohort(_)));
-            // Without variants or a claim, a section would only repeat the table's row.
-            let has_more = it.detail.is_some() || it.conclusion().claims_sharing();
-            let has_signal = has_more && it.conclusion() != Conclusion::NoSignal;
-            // One tissue is enough to show that a gene has a causal variant of its own.
-            let traits = Trait::BOTH.map(|side| match it.names[side].id {
-                Some(id) => (&it.traits[side].key, id),
-                None => (&it.traits[side].name, &*it.comparison.sides[side].feature),
-            });
-            let is_repeat = it.speaks()
-                && it.conclusion() == Conclusion::Distinct
-                && !distinct_genes.insert((it.comparison.locus, traits));
-            self.is_named(it) || (it.speaks() && !is_repeat && (has_signal || has_cohort))
-        });
-        if all.is_empty() {
-            all.extend(best);
-        }
-        all.sort_by_key(|it| it.comparison.locus);
-        all
-    }
-
-    /// Whether the spec's `details` names it.
-    pub(super) fn is_named(&self, subject: &Subject<'_>) -> bool {
-        self.analysis.details.named.iter().any(|(selector, _)| self.names(selector, subject))
-    }
-
-    pub(super) fn names(&self, selector: &Selector, subject: &Subject<'_>) -> bool {
-        let Subject { locus, comparison, .. } = subject;
-        subject.finding.is_some_and(|it| selects(selector, self.analysis, locus, it, comparison))
-    }
-
-    /// The label of the source on this side, if it is the same in every pair.
-    pub(super) fn side_label(&self, side: Trait) -> Option<&'a str> {
-        let mut sources =
-            self.analysis.pairs.iter().map(|it| &self.analysis.sources[it.sources[side]]);
-        let first = sources.next()?;
-        sources.all(|it| it.key == first.key).then(|| first.family_label())
-    }
+    pub(super) namesake: Option<usize>,
+    pub(super) has_one_pair: bool,
 }
 
 impl<'a> Subject<'a> {
     pub fn sensitivity(&self) -> Option<&'a Sensitivity> {
         self.comparison.sensitivity()
+    }
+
+    pub fn h4(&self) -> Option<Ranged> {
+        self.sensitivity().map(Sensitivity::h4)
+    }
+
+    /// `98.1% (range 91.2% to 99.0%)`.
+    pub fn h4_with_range(&self) -> Option<String> {
+        self.h4().map(|h4| with_range(h4, percent))
+    }
+
+    pub fn is(&self, other: &Subject<'_>) -> bool {
+        self.comparison.is_same_row(other.comparison)
+    }
+
+    pub fn trait_key(&self, side: Trait) -> TraitKey<'a> {
+        (&self.traits[side].name, &self.comparison.sides[side].feature)
+    }
+
+    /// Whether its finding stands for more comparisons than this one.
+    pub fn has_siblings(&self) -> bool {
+        self.finding.is_some_and(|finding| finding.comparisons > 1)
     }
 
     /// Whether this is the comparison that speaks for its finding.
@@ -204,41 +113,29 @@ impl<'a> Subject<'a> {
         short
     }
 
+    pub fn short_names(&self) -> PerTrait<String> {
+        Trait::BOTH.map(|side| self.short_name(side))
+    }
+
     /// `the 2q24 locus`, unless its name says that it is one.
     pub fn locus_name(&self) -> String {
         let name = &self.locus.name;
-        if says_locus(name) { name.clone() } else { format!("the {name} locus") }
+        if says_locus(name) { name.clone() } else { phrase!("name.locus", name) }
     }
 
     pub fn title(&self) -> String {
-        format!("{} and {}", self.stated_name(Trait::One), self.stated_name(Trait::Two))
+        let [first, second] = Trait::BOTH.map(|side| self.stated_name(side));
+        phrase!("name.comparison", first, second)
     }
 
     /// Whether it passes the rule somewhere although H3 + H4 is small, which noise can do.
     pub fn passes_on_noise(&self) -> bool {
-        self.sensitivity()
-            .is_some_and(|it| it.verdict() != Verdict::Fails && !it.has_joint_signal())
+        self.comparison.verdict() != self.comparison.verdict_as_finding()
     }
 
-    /// The verdict whose colour it takes. Passing on noise never gets the colour of a finding.
-    pub fn tone(&self) -> &'static str {
-        if self.passes_on_noise() { "fails" } else { self.comparison.verdict_word() }
-    }
-
-    /// Its conclusion, in that conclusion's colour.
-    pub fn badge(&self) -> Text {
-        let conclusion = self.conclusion();
-        Text::styled(Style::Badge(conclusion.into()), conclusion.in_words())
-    }
-
-    /// 0 if the rule holds, 1 if that depends on the prior, 2 if it fails, and 3 if it is withheld.
-    pub fn rank(&self) -> usize {
-        match self.sensitivity().map(Sensitivity::verdict_as_finding) {
-            Some(Verdict::Holds) => 0,
-            Some(Verdict::PriorSensitive) => 1,
-            Some(Verdict::Fails) => 2,
-            None => 3,
-        }
+    /// Whether it has a joint signal, and meets the rule under some prior in the ranges.
+    pub fn ever_passes(&self) -> bool {
+        self.comparison.verdict_as_finding() > Some(Verdict::Fails)
     }
 
     /// The priors other than p12 that have a range, by name.
@@ -247,7 +144,10 @@ impl<'a> Subject<'a> {
         let mut all = vec![("p1".to_owned(), priors.p1()), ("p2".to_owned(), priors.p2())];
         for source in self.traits {
             if let Some(prior) = &source.effect_sd {
-                all.push((format!("the effect_sd of {}", source.family_label()), prior));
+                all.push((
+                    phrase!("name.effect-sd-in-a-sentence", source = source.family_label()),
+                    prior,
+                ));
             }
         }
         all.retain(|(_, prior)| prior.range().is_some());
@@ -261,10 +161,15 @@ impl<'a> Subject<'a> {
     }
 
     /// A clause of `results.tsv`, with the traits' names in place of their numbers.
-    pub fn with_names(&self, clause: &impl ToString) -> String {
-        let [first, second] = Trait::BOTH.map(|side| self.short_name(side));
+    pub fn with_names(&self, clause: &dyn Display) -> String {
+        let [first, second] = self.short_names();
         name_traits(&clause.to_string(), [&first, &second])
     }
+}
+
+/// A conclusion in its colour, before the sentence that explains it.
+pub fn badge(conclusion: Conclusion) -> Text {
+    Text::styled(Style::Badge(conclusion.into()), conclusion.in_words())
 }
 
 pub fn says_locus(name: &str) -> bool {
@@ -272,9 +177,10 @@ pub fn says_locus(name: &str) -> bool {
 }
 
 /// Orders by conclusion and then by the evidence for sharing, in which there is no prior.
-pub fn sort(subjects: &mut [Subject<'_>]) {
+pub fn best_first(mut subjects: Vec<Subject<'_>>) -> Vec<Subject<'_>> {
     subjects.sort_by(|a, b| {
         let by_interest = || b.comparison.interest().total_cmp(&a.comparison.interest());
         a.conclusion().cmp(&b.conclusion()).then_with(by_interest)
     });
+    subjects
 }

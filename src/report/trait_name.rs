@@ -1,6 +1,7 @@
 //! What a reader calls one trait of a comparison.
 
 use crate::per_trait::Trait;
+use crate::phrases::phrase;
 use crate::results::{Annotation, Finding, Side};
 use crate::source::Feature;
 use crate::spec::{SourceSpec, TraitType};
@@ -53,7 +54,7 @@ impl<'a> TraitName<'a> {
     /// `SORT1 in Liver`, or the label of a source that is one trait.
     pub fn short(&self) -> String {
         match (self.gene, self.tissue) {
-            (Some(gene), Some(tissue)) => format!("{gene} in {tissue}"),
+            (Some(gene), Some(tissue)) => phrase!("name.gene-in-tissue", gene, tissue),
             (Some(only), None) | (None, Some(only)) => only.to_owned(),
             (None, None) => self.label.to_owned(),
         }
@@ -65,7 +66,7 @@ impl<'a> TraitName<'a> {
             rest.push(self.label.to_owned());
         }
         if let Some(signal) = self.signal {
-            rest.push(format!("signal {signal}"));
+            rest.push(phrase!("name.signal", signal));
         }
         if rest.is_empty() {
             self.short()

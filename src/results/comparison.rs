@@ -54,9 +54,14 @@ impl Comparison {
         }
     }
 
+    /// `None` when it is withheld.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.sensitivity().map(Sensitivity::verdict)
+    }
+
     /// `holds`, `prior-sensitive`, `fails` or `withheld`.
     pub fn verdict_word(&self) -> &'static str {
-        self.sensitivity().map_or("withheld", |sensitivity| sensitivity.verdict().as_str())
+        self.verdict().map_or("withheld", Verdict::as_str)
     }
 
     /// What earns a comparison a place in the report, with no prior in it: the ln Bayes factor
@@ -71,14 +76,19 @@ impl Comparison {
 
     /// Orders by the verdict, where noise counts as failing, and then by [`Self::interest`].
     pub(crate) fn cmp_as_finding(&self, other: &Self) -> std::cmp::Ordering {
-        let verdict = |it: &Self| it.sensitivity().map(Sensitivity::verdict_as_finding);
-        verdict(self).cmp(&verdict(other)).then(self.interest().total_cmp(&other.interest()))
+        let by_verdict = self.verdict_as_finding().cmp(&other.verdict_as_finding());
+        by_verdict.then(self.interest().total_cmp(&other.interest()))
+    }
+
+    /// The verdict, where passing with no joint signal counts as failing.
+    pub(crate) fn verdict_as_finding(&self) -> Option<Verdict> {
+        self.sensitivity().map(Sensitivity::verdict_as_finding)
     }
 
     /// Records the verdict under each earlier choice, with a note if one was worse than today's.
     pub(crate) fn set_earlier(&mut self, earlier: Vec<Option<Verdict>>) {
         if let Some(worst) = earlier.iter().copied().flatten().min()
-            && self.sensitivity().is_some_and(|today| worst < today.verdict())
+            && Some(worst) < self.verdict()
         {
             self.notes.push(Note::ImprovedByChange { earlier: worst });
         }
@@ -87,11 +97,21 @@ impl Comparison {
 
     /// Whether two records are the same row of the results.
     pub fn is_same_row(&self, other: &Self) -> bool {
-        let sides_agree = self
-            .sides
-            .iter()
-            .zip(&other.sides)
-            .all(|(a, b)| a.feature == b.feature && a.signal == b.signal);
-        self.locus == other.locus && self.pair == other.pair && sides_agree
+        self.is_of_same_finding(other) && self.signals() == other.signals()
+    }
+
+    /// Whether the two differ at most in their signals.
+    pub(crate) fn is_of_same_finding(&self, other: &Self) -> bool {
+        (self.locus, self.pair) == (other.locus, other.pair)
+            && self.sides.iter().zip(&other.sides).all(|(a, b)| a.feature == b.feature)
+    }
+
+    /// Whether it allows each trait one causal variant, and compares no fine-mapped signal.
+    pub(crate) fn is_single_signal(&self) -> bool {
+        self.signals() == [None, None]
+    }
+
+    fn signals(&self) -> PerTrait<Option<u16>> {
+        self.sides.each_ref().map(|side| side.signal)
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Comparison;
+use crate::phrases::phrase;
 use crate::sensitivity::{Hypothesis, Verdict};
 
 /// What a finding says. The order is that in which a report lists findings.
@@ -43,9 +44,13 @@ impl Conclusion {
     /// As a report prints it.
     pub(crate) fn in_words(self) -> &'static str {
         match self {
-            Self::SeveralSignals => "several signals",
-            Self::NoSignal => "no signal",
-            one_word => one_word.into(),
+            Self::Shared => phrase!("conclusion.shared"),
+            Self::PriorDependent => phrase!("conclusion.prior-dependent"),
+            Self::SeveralSignals => phrase!("conclusion.several-signals"),
+            Self::Distinct => phrase!("conclusion.distinct"),
+            Self::Inconclusive => phrase!("conclusion.inconclusive"),
+            Self::Withheld => phrase!("conclusion.withheld"),
+            Self::NoSignal => phrase!("conclusion.no-signal"),
         }
     }
 

@@ -52,9 +52,7 @@ impl Detail {
             None => Trait::BOTH.map(|it| (it == side).then_some(lead)),
         }
     }
-}
 
-impl Detail {
     /// The 95% credible set given H4, the likeliest variant first.
     pub fn credible_set(&self) -> Vec<&SharedVariant> {
         let mut set: Vec<_> = self.shared.iter().filter(|it| it.is_credible).collect();
@@ -91,6 +89,13 @@ pub struct TraitDetail {
     pub sets: Vec<CredibleSet>,
     /// Where the feature was fine-mapped here.
     pub fit: Option<Arc<Fit>>,
+}
+
+impl TraitDetail {
+    /// A source of Bayes factors has no association statistics.
+    pub fn has_z(&self) -> bool {
+        self.points.iter().all(|point| point.z.is_some())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::phrases::phrase;
+
 /// Whether the allele that raises one trait raises the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Direction {
@@ -24,6 +26,15 @@ impl Direction {
             Self::Same => "same",
             Self::Opposite => "opposite",
             _ => "unknown",
+        }
+    }
+
+    /// As a report's tables print it.
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Same => phrase!("direction.same"),
+            Self::Opposite => phrase!("direction.opposite"),
+            _ => phrase!("direction.unknown"),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::comparison::Comparison;
 use super::conclusion::Conclusion;
 use super::note::Note;
 use super::shared_signal::SharedSignal;
-use crate::per_trait::{PerTrait, Trait};
+use crate::per_trait::PerTrait;
 
 /// One locus, pair and pair of features, however many signals they have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,24 +65,19 @@ impl Finding {
 
     /// As [`Self::of`], from all of the comparisons of one pair of features.
     pub(crate) fn of_all(comparisons: &[Comparison]) -> Option<Self> {
-        let is_single = |it: &&Comparison| it.sides.iter().all(|side| side.signal.is_none());
-        let signals: Vec<&Comparison> = comparisons.iter().filter(|it| !is_single(it)).collect();
-        Self::of(comparisons.iter().find(is_single), &signals)
+        let signals = Vec::from_iter(comparisons.iter().filter(|it| !it.is_single_signal()));
+        Self::of(comparisons.iter().find(|it| it.is_single_signal()), &signals)
     }
 
     /// Whether one of its comparisons is a pair of signals that is shared under some prior.
     pub(crate) fn is_also_shared_in(&self, comparison: &Comparison) -> bool {
         self.conclusion.claims_sharing()
-            && comparison.sides.iter().any(|side| side.signal.is_some())
+            && !comparison.is_single_signal()
             && Conclusion::of(comparison).claims_sharing()
     }
 
     /// Whether a comparison is one of those that this finding stands for.
     pub fn includes(&self, comparison: &Comparison) -> bool {
-        let own = &self.comparison;
-        (own.locus, own.pair) == (comparison.locus, comparison.pair)
-            && Trait::BOTH
-                .into_iter()
-                .all(|it| own.sides[it].feature == comparison.sides[it].feature)
+        self.comparison.is_of_same_finding(comparison)
     }
 }

@@ -31,12 +31,12 @@ impl Counts {
     }
 
     fn count(&mut self, verdict: Option<Verdict>) {
-        *match verdict {
-            Some(Verdict::Holds) => &mut self.holds,
-            Some(Verdict::PriorSensitive) => &mut self.prior_sensitive,
-            Some(Verdict::Fails) => &mut self.fails,
-            None => &mut self.withheld,
-        } += 1;
+        match verdict {
+            Some(Verdict::Holds) => self.holds += 1,
+            Some(Verdict::PriorSensitive) => self.prior_sensitive += 1,
+            Some(Verdict::Fails) => self.fails += 1,
+            None => self.withheld += 1,
+        }
     }
 
     fn add(&mut self, other: &Self) {
@@ -80,10 +80,9 @@ impl Tally {
         let mut tally =
             Self { earlier: vec![Counts::default(); first.earlier.len()], ..Self::default() };
         for comparison in comparisons {
-            let sensitivity = comparison.sensitivity();
-            let verdict = sensitivity.map(Sensitivity::verdict);
+            let verdict = comparison.verdict();
             tally.verdicts.count(verdict);
-            if sensitivity.is_some_and(|it| !it.has_joint_signal()) {
+            if comparison.sensitivity().is_some_and(|it| !it.has_joint_signal()) {
                 tally.no_joint_signal.count(verdict);
             }
             for (counts, verdict) in tally.earlier.iter_mut().zip(&comparison.earlier) {
@@ -129,7 +128,9 @@ impl Tally {
             self.expected_false[step] += next.expected_false[step];
         }
         self.earlier.resize(next.earlier.len().max(self.earlier.len()), Counts::default());
-        self.earlier.iter_mut().zip(&next.earlier).for_each(|(sum, counts)| sum.add(counts));
+        for (sum, counts) in self.earlier.iter_mut().zip(&next.earlier) {
+            sum.add(counts);
+        }
         for (conclusion, count) in next.conclusions {
             *self.conclusions.entry(conclusion).or_default() += count;
         }
@@ -144,6 +145,11 @@ impl Tally {
                 Err(place) => self.loci.insert(place, locus),
             }
         }
+    }
+
+    /// How many findings a locus has.
+    pub fn findings_at(&self, locus: LocusId) -> u64 {
+        self.loci.binary_search_by_key(&locus, |it| it.locus).map_or(0, |at| self.loci[at].findings)
     }
 
     /// The expected share of false discoveries among those that pass at a step, if any do.

@@ -6,7 +6,7 @@ use super::chain_file::{ChainBlock, ChainFile, ChainTarget, Destination};
 use crate::diagnostic::Result;
 use crate::genome::{Build, Chromosome, Intervals, Reference, Variant};
 use crate::resource::Resource;
-use crate::spec::{InputPath, SourceSpec};
+use crate::spec::SourceSpec;
 
 /// A variant this close to a mapped block is taken to belong to the same locus.
 const NEARBY: u32 = 100_000;

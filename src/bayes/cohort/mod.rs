@@ -19,7 +19,7 @@ mod tests;
 
 pub use association::{Association, NullModel, impute};
 pub use check::{
-    Basis, BasisFit, CrossValidation, Folds, LocusGenotypes, ModelCheck, PenaltyPath, Prediction,
+    Basis, CrossValidation, Folds, LocusGenotypes, ModelCheck, PenaltyPath, Prediction,
     SMALLEST_SHOWN_GROUP, Whitener,
 };
 pub use kinship::{Kinship, KinshipSum, PackedKinship};

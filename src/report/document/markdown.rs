@@ -50,8 +50,10 @@ fn print_span(span: &Span) -> String {
                 ("`", "'"),
                 ("](", "] ("),
             ];
-            let tex =
-                replacements.iter().fold(tex.clone(), |tex, (from, to)| tex.replace(from, to));
+            let mut tex = tex.clone();
+            for (from, to) in replacements {
+                tex = tex.replace(from, to);
+            }
             let fence = if *is_display { "$$" } else { "$" };
             format!("{fence}{}{fence}", tex.trim())
         }

@@ -6,16 +6,18 @@ mod drawing;
 mod html;
 mod markdown;
 mod numbering;
+mod slider;
 mod table;
 mod text;
 
 use serde::Serialize;
-use serde::ser::{SerializeStruct, Serializer};
 
 pub use drawing::{Drawing, Panel};
 pub use markdown::guard_line_start;
 pub use numbering::{Misnumbered, cited_ids, number, walk};
-pub use table::{Align, Cell, Table};
+pub use slider::{FindingsSlider, Slider, SliderTrack};
+pub(crate) use table::row;
+pub use table::{Align, ColumnHeader, DASH, Table, TableCell, TableRow};
 pub(crate) use text::text;
 pub use text::{Span, Style, Text, is_printable};
 
@@ -73,13 +75,8 @@ impl Block {
         Self::Code { language, fence: "`".repeat(longest_run.max(2) + 1), text }
     }
 
-    /// A numbered figure. `alt` says what it shows to somebody who cannot see it.
-    pub fn figure(id: &str, drawing: Drawing, caption: impl Into<Text>, alt: &str) -> Self {
-        Self::Figure(Figure::new(id, Picture::Drawn(drawing), caption.into(), alt))
-    }
-
     /// Visits this block and all inside it, in reading order, with the number of sections around each.
-    fn walk(&mut self, depth: usize, visit: &mut impl FnMut(&mut Block, usize)) {
+    fn walk(&mut self, depth: usize, visit: &mut dyn FnMut(&mut Block, usize)) {
         visit(self, depth);
         let (inside, depth) = match self {
             Self::Section(section) => (std::slice::from_mut(&mut section.blocks), depth + 1),
@@ -89,7 +86,9 @@ impl Block {
             Self::List { items, .. } => (items.as_mut_slice(), depth),
             _ => return,
         };
-        inside.iter_mut().flatten().for_each(|block| block.walk(depth, visit));
+        for block in inside.iter_mut().flatten() {
+            block.walk(depth, visit);
+        }
     }
 }
 
@@ -127,8 +126,14 @@ pub struct Figure {
 
 impl Figure {
     pub fn new(id: &str, picture: Picture, caption: Text, alt: &str) -> Self {
-        let (label, stem) = Default::default();
-        Self { id: format!("fig-{id}"), label, stem, picture, caption, alt: alt.into() }
+        Self {
+            id: format!("fig-{id}"),
+            label: String::new(),
+            stem: String::new(),
+            picture,
+            caption,
+            alt: alt.into(),
+        }
     }
 }
 
@@ -143,46 +148,6 @@ pub enum Picture {
         #[serde(skip)]
         bytes: Vec<u8>,
     },
-}
-
-/// A control that steps through values which the engine computed.
-#[derive(Serialize)]
-pub struct Slider {
-    /// The figure on which it moves a cursor.
-    pub figure: String,
-    /// JSON: for each step, its texts and the cursor's place.
-    pub steps: String,
-    pub last: usize,
-    /// The steps of the range's low end, the declared value and the high end.
-    pub marks: [usize; 3],
-    pub range: Text,
-    /// Each hypothesis and the odds, with their extremes over the declared ranges.
-    pub rows: Vec<[Text; 2]>,
-}
-
-/// A template gets each text ready for its own format.
-impl Serialize for Text {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Text", 3)?;
-        fields.serialize_field("html", &self.html())?;
-        fields.serialize_field("md", self.markdown().trim())?;
-        fields.serialize_field("plain", &self.plain())?;
-        fields.end()
-    }
-}
-
-/// A control that shows each row of the table of findings at another p12.
-#[derive(Serialize)]
-pub struct FindingsSlider {
-    /// JSON: each step's p12, and each row's H4 at every step.
-    pub data: String,
-    pub last: usize,
-    /// The steps of the range's low end, the declared value and the high end.
-    pub marks: [usize; 3],
-    pub range: Text,
-    pub row_count: String,
-    /// Whether some pairs have priors of their own, and so other ranges.
-    pub pairs_differ: bool,
 }
 
 /// Lower-case letters, digits and hyphens: safe as an anchor and in a file name.

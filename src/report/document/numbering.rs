@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Block, Span, Text};
+use crate::phrases::phrase;
 
 /// Each holds the id of a figure or a table.
 pub enum Misnumbered {
@@ -18,7 +19,7 @@ pub fn number(blocks: &mut [Block], prefix: &str) -> Result<(), Misnumbered> {
         Block::Section(section) => section.level = (depth + 2).min(6),
         Block::Figure(figure) => {
             figures += 1;
-            figure.label = format!("Figure {prefix}{figures}");
+            figure.label = phrase!("page.figure", number = format!("{prefix}{figures}"));
             figure.stem = format!(
                 "figures/{prefix}{figures}{}",
                 figure.id["fig".len()..].trim_end_matches('-')
@@ -27,24 +28,23 @@ pub fn number(blocks: &mut [Block], prefix: &str) -> Result<(), Misnumbered> {
         }
         Block::Table(table) if !table.caption.is_empty() => {
             tables += 1;
-            table.label = format!("Table {prefix}{tables}");
+            table.label = phrase!("page.table", number = format!("{prefix}{tables}"));
             labels.insert(table.id.clone(), table.label.clone());
         }
         _ => {}
     });
-    walk(blocks, |block, _| {
-        for text in texts(block) {
-            text.each_reference(&mut |id, label| match labels.get(id) {
-                Some(known) => label.clone_from(known),
-                None if outcome.is_ok() => outcome = Err(Misnumbered::Unknown(id.to_owned())),
-                None => {}
-            });
+    walk_spans(blocks, &mut |span| {
+        let Span::Reference { id, label } = span else { return };
+        match labels.get(id) {
+            Some(known) => label.clone_from(known),
+            None if outcome.is_ok() => outcome = Err(Misnumbered::Unknown(id.clone())),
+            None => {}
         }
     });
     outcome
 }
 
-/// The frame claims its ids first, so that its links never lead into a narrative.
+/// The program's own sections claim their ids first, so that their links never lead into a narrative.
 fn make_ids_unique(blocks: &mut [Block]) -> Result<(), Misnumbered> {
     let mut copies: HashMap<String, usize> = HashMap::default();
     let mut outcome = Ok(());
@@ -80,27 +80,28 @@ fn make_ids_unique(blocks: &mut [Block]) -> Result<(), Misnumbered> {
 }
 
 pub fn walk(blocks: &mut [Block], mut visit: impl FnMut(&mut Block, usize)) {
-    blocks.iter_mut().for_each(|block| block.walk(0, &mut visit));
+    for block in blocks {
+        block.walk(0, &mut visit);
+    }
 }
 
 /// The ids of the figures, tables and sections that these blocks refer or link to.
 pub fn cited_ids(blocks: &mut [Block]) -> Vec<String> {
-    fn gather(text: &Text, ids: &mut Vec<String>) {
-        for span in &text.0 {
-            match span {
-                Span::Reference { id, .. } => ids.push(id.clone()),
-                Span::Styled(_, text) => gather(text, ids),
-                Span::Link { to, text } => {
-                    ids.extend(to.strip_prefix('#').map(str::to_owned));
-                    gather(text, ids);
-                }
-                _ => {}
-            }
-        }
-    }
     let mut ids = Vec::new();
-    walk(blocks, |block, _| texts(block).into_iter().for_each(|text| gather(text, &mut ids)));
+    walk_spans(blocks, &mut |span| match span {
+        Span::Reference { id, .. } => ids.push(id.clone()),
+        Span::Link { to, .. } => ids.extend(to.strip_prefix('#').map(str::to_owned)),
+        _ => {}
+    });
     ids
+}
+
+fn walk_spans(blocks: &mut [Block], visit: &mut dyn FnMut(&mut Span)) {
+    walk(blocks, |block, _| {
+        for text in texts(block) {
+            text.walk(visit);
+        }
+    });
 }
 
 fn texts(block: &mut Block) -> Vec<&mut Text> {

@@ -1,16 +1,27 @@
 use serde::Serialize;
 
-use super::{Block, Text};
+use super::Text;
 
-/// A numbered table: `Table::new(id, caption).column("Name").numbers("Count").rows(…)`.
-#[derive(Serialize)]
+/// The cells of one row, each from a string, a [`Text`] or a [`TableCell`].
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($crate::report::document::TableCell::from($cell)),*] };
+}
+pub(crate) use row;
+
+/// Stands in a cell that has no value.
+pub const DASH: &str = "–";
+
+pub type TableRow = Vec<TableCell>;
+
+/// Rust fills its rows. The template that places it gives its caption and its headers.
+#[derive(Default, Serialize)]
 pub struct Table {
     pub id: String,
     /// `Table S1`, once numbered. A table without a caption gets no number.
     pub label: String,
     pub caption: Text,
-    pub columns: Vec<Column>,
-    pub rows: Vec<Vec<Cell>>,
+    pub columns: Vec<ColumnHeader>,
+    pub rows: Vec<TableRow>,
     pub is_sortable: bool,
     /// For each row, the words by which the page's filter finds it. Without any there is no filter.
     pub search: Vec<String>,
@@ -19,7 +30,7 @@ pub struct Table {
 }
 
 #[derive(Serialize)]
-pub struct Column {
+pub struct ColumnHeader {
     pub title: Text,
     pub align: Align,
 }
@@ -33,64 +44,35 @@ pub enum Align {
 }
 
 #[derive(Serialize)]
-pub struct Cell {
+pub struct TableCell {
     pub text: Text,
     /// What a sortable table orders it by, in place of its text.
     key: Option<String>,
 }
 
 impl Table {
-    pub fn new(id: &str, caption: impl Into<Text>) -> Self {
-        let (label, columns, rows) = Default::default();
-        Self {
-            id: format!("tbl-{id}"),
-            label,
-            caption: caption.into(),
-            columns,
-            rows,
-            is_sortable: false,
-            search: Vec::new(),
-            is_grid: false,
-        }
-    }
-
-    pub fn aligned(mut self, title: impl Into<Text>, align: Align) -> Self {
-        self.columns.push(Column { title: title.into(), align });
-        self
-    }
-
-    /// Adds a column of words.
-    pub fn column(self, title: impl Into<Text>) -> Self {
-        self.aligned(title, Align::Left)
-    }
-
-    /// Adds a column of numbers.
-    pub fn numbers(self, title: impl Into<Text>) -> Self {
-        self.aligned(title, Align::Right)
+    pub fn new(id: &str, rows: Vec<TableRow>) -> Self {
+        Self { id: format!("tbl-{id}"), rows, ..Self::default() }
     }
 
     pub fn sortable(self) -> Self {
         Self { is_sortable: true, ..self }
     }
-
-    /// Fills it. A cell is a `String`, a [`Text`] or a [`Cell`].
-    pub fn rows<Row: IntoIterator<Item: Into<Cell>>>(
-        mut self,
-        rows: impl IntoIterator<Item = Row>,
-    ) -> Block {
-        self.rows.extend(rows.into_iter().map(|row| row.into_iter().map(Into::into).collect()));
-        Block::Table(self)
-    }
 }
 
-impl Cell {
+impl TableCell {
     /// A cell that sorts by a number. NaN sorts last.
     pub fn keyed(text: impl Into<Text>, key: f64) -> Self {
         Self { text: text.into(), key: Some(format!("{key:.9e}")) }
     }
+
+    /// The cell of a sortable column that has no number.
+    pub fn without_number() -> Self {
+        Self::keyed(DASH, f64::NAN)
+    }
 }
 
-impl<T: Into<Text>> From<T> for Cell {
+impl<T: Into<Text>> From<T> for TableCell {
     fn from(text: T) -> Self {
         Self { text: text.into(), key: None }
     }

@@ -1,5 +1,7 @@
 //! A line of text with emphasis, links and references. A string put into it is only ever text.
 
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 /// Joins strings and [`Text`]s: `text!["H4 is ", Text::strong(value), "."]`.
 macro_rules! text {
     ($($part:expr),* $(,)?) => {
@@ -41,9 +43,8 @@ pub enum Style {
     Struck,
     Subscript,
     Superscript,
-    /// A remark under the main text of a cell.
     Aside,
-    /// In the colour of this verdict.
+    /// In the colour of this conclusion.
     Badge(&'static str),
 }
 
@@ -56,20 +57,26 @@ impl Text {
         Self::styled(Style::Strong, text)
     }
 
+    /// A remark under the main text of a cell.
+    pub fn aside(text: impl Into<Text>) -> Self {
+        Self::styled(Style::Aside, text)
+    }
+
     pub fn code(code: &str) -> Self {
         Span::Code(on_one_line(code)).into()
     }
 
     /// A link to `#id` or to an address.
     pub fn link(to: &str, text: impl Into<Text>) -> Self {
-        let encode = |byte: u8| {
+        let mut address = String::with_capacity(to.len());
+        for byte in to.bytes() {
             if byte.is_ascii_alphanumeric() || b"#%&+,-./:;=?@_~".contains(&byte) {
-                char::from(byte).to_string()
+                address.push(char::from(byte));
             } else {
-                format!("%{byte:02X}")
+                address += percent_encoding::percent_encode_byte(byte);
             }
-        };
-        Span::Link { to: to.bytes().map(encode).collect(), text: text.into() }.into()
+        }
+        Span::Link { to: address, text: text.into() }.into()
     }
 
     /// `Figure S1` or `Table S1`, for `fig-ID` or `tbl-ID`.
@@ -102,12 +109,12 @@ impl Text {
         self.0.iter().map(plain).collect()
     }
 
-    pub(super) fn each_reference(&mut self, visit: &mut impl FnMut(&str, &mut String)) {
+    /// Visits each span, and then those inside it.
+    pub(super) fn walk(&mut self, visit: &mut dyn FnMut(&mut Span)) {
         for span in &mut self.0 {
-            match span {
-                Span::Reference { id, label } => visit(id, label),
-                Span::Styled(_, text) | Span::Link { text, .. } => text.each_reference(visit),
-                _ => {}
+            visit(span);
+            if let Span::Styled(_, text) | Span::Link { text, .. } = span {
+                text.walk(visit);
             }
         }
     }
@@ -121,6 +128,17 @@ pub fn is_printable(character: char) -> bool {
 
 fn on_one_line(text: &str) -> String {
     text.chars().map(|c| if is_printable(c) { c } else { ' ' }).collect()
+}
+
+/// A template gets each text ready for its own format.
+impl Serialize for Text {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Text", 3)?;
+        fields.serialize_field("html", &self.html())?;
+        fields.serialize_field("md", self.markdown().trim())?;
+        fields.serialize_field("plain", &self.plain())?;
+        fields.end()
+    }
 }
 
 impl From<Span> for Text {
@@ -150,7 +168,9 @@ impl From<String> for Text {
 impl FromIterator<Text> for Text {
     fn from_iter<I: IntoIterator<Item = Text>>(parts: I) -> Self {
         let mut whole = Self::default();
-        parts.into_iter().for_each(|part| whole.push(part));
+        for part in parts {
+            whole.push(part);
+        }
         whole
     }
 }

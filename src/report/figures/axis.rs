@@ -3,6 +3,7 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use super::Label;
 use crate::report::numbers::{power_of_ten, significant};
 
 #[derive(Clone)]
@@ -33,9 +34,7 @@ impl Axis {
     /// Wide enough for the finite `values` and for zero, with a share of room above.
     pub fn covering(title: &str, values: impl IntoIterator<Item = f64>, headroom: f64) -> Self {
         let finite = values.into_iter().filter(|value| value.is_finite());
-        let [low, high] =
-            finite.fold([0.0_f64, 1.0], |[low, high], it| [low.min(it), high.max(it)]);
-        Self::linear(title, [low - 0.04 * (high - low), high + headroom * (high - low)], 6)
+        Self::linear(title, padded(extent(finite.chain([0.0, 1.0])), 0.04, headroom), 6)
     }
 
     /// For values that are given as log₁₀.
@@ -68,9 +67,36 @@ impl Axis {
         Self { range, ticks: Vec::new(), title: String::new() }
     }
 
+    /// For an axis that counts: only the ticks at whole numbers from `first` to `last`.
+    pub fn counting(mut self, first: f64, last: f64) -> Self {
+        let is_kept =
+            |at: f64| (at - at.round()).abs() < 1e-6 && (first..=last).contains(&at.round());
+        self.ticks.retain(|(at, _)| is_kept(*at));
+        self
+    }
+
+    /// The room that the names of its ticks need, in pixels.
+    pub fn widest_tick(&self) -> f64 {
+        self.ticks.iter().map(|(_, name)| Label::TICK.width(name)).fold(30.0, f64::max)
+    }
+
     /// The same ticks without words, for a plot that shares the axis of the one below it.
     pub fn unlabelled(&self) -> Self {
         let ticks = self.ticks.iter().map(|&(at, _)| (at, String::new())).collect();
         Self { range: self.range, ticks, title: String::new() }
     }
+}
+
+/// The least and the greatest of the values that are not NaN. Without any, both are NaN.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let (mut low, mut high) = (f64::NAN, f64::NAN);
+    for value in values {
+        (low, high) = (low.min(value), high.max(value));
+    }
+    [low, high]
+}
+
+/// A range with room below and above it, each given as a share of its length.
+pub fn padded([low, high]: [f64; 2], below: f64, above: f64) -> [f64; 2] {
+    [low - below * (high - low), high + above * (high - low)]
 }

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::Panel;
-use super::style::{Colour, INK, MUTED, Mark, Shape, Stroke};
+use super::style::{Colour, INK, MUTED, Mark, MarkShape, Stroke};
 use super::svg_backend::SvgBackend;
 use crate::report::document::is_printable;
 
@@ -120,7 +120,10 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn line(&self, through: impl IntoIterator<Item = Pixel>, stroke: Stroke) {
-        let points: Vec<_> = through.into_iter().map(in_units).collect();
+        self.path(through.into_iter().map(in_units).collect(), stroke);
+    }
+
+    fn path(&self, points: Vec<(i32, i32)>, stroke: Stroke) {
         let style = stroke.colour.stroke_width(length(stroke.width));
         match stroke.dashes {
             None => self.put(&PathElement::new(points, style)),
@@ -144,18 +147,18 @@ impl<'a> Canvas<'a> {
     pub fn marks(&self, places: &[Pixel], Mark { shape, colour, radius }: Mark) {
         const EDGE: f64 = 0.9;
         let layers = match shape {
-            Shape::Dot | Shape::Square => vec![(colour, radius)],
-            Shape::Ringed => vec![(INK, radius), (colour, radius - EDGE)],
-            Shape::Diamond => vec![(INK, radius), (colour, radius - EDGE * 1.4)],
+            MarkShape::Dot | MarkShape::Square => vec![(colour, radius)],
+            MarkShape::Ringed => vec![(INK, radius), (colour, radius - EDGE)],
+            MarkShape::Diamond => vec![(INK, radius), (colour, radius - EDGE * 1.4)],
         };
         for (colour, r) in layers {
             for &(x, y) in places {
                 match shape {
-                    Shape::Dot | Shape::Ringed => {
+                    MarkShape::Dot | MarkShape::Ringed => {
                         self.put(&Circle::new(in_units((x, y)), length(r), colour.filled()))
                     }
-                    Shape::Square => self.fill([(x - r, y - r), (x + r, y + r)], colour),
-                    Shape::Diamond => {
+                    MarkShape::Square => self.fill([(x - r, y - r), (x + r, y + r)], colour),
+                    MarkShape::Diamond => {
                         self.polygon([(x, y - r), (x + r, y), (x, y + r), (x - r, y)], colour)
                     }
                 }

@@ -4,7 +4,7 @@ use super::{Canvas, Label};
 
 /// The sample that stands before a name in a legend.
 #[derive(Clone, Copy)]
-pub enum Key {
+pub enum LegendKey {
     Line(Stroke),
     Mark(Mark),
     Shade(Colour),
@@ -12,14 +12,14 @@ pub enum Key {
 
 const LINE_HEIGHT: f64 = 15.0;
 
-impl Key {
+impl LegendKey {
     fn width(self) -> f64 {
         if let Self::Line(_) = self { 21.0 } else { 11.0 }
     }
 }
 
 /// How far each entry is from the first. Entries go on to the next line when a line is full.
-fn offsets(room: f64, entries: &[(Key, &str)]) -> Vec<Pixel> {
+fn offsets(room: f64, entries: &[(LegendKey, &str)]) -> Vec<Pixel> {
     let (mut x, mut y, mut offsets) = (0.0, 0.0, Vec::new());
     for &(key, name) in entries {
         let width = key.width() + 4.0 + Label::SMALL.width(name);
@@ -33,18 +33,20 @@ fn offsets(room: f64, entries: &[(Key, &str)]) -> Vec<Pixel> {
 }
 
 /// The height of a legend that has `room` from its left edge to the edge of the canvas.
-pub fn height(room: f64, entries: &[(Key, &str)]) -> f64 {
+pub fn height(room: f64, entries: &[(LegendKey, &str)]) -> f64 {
     offsets(room, entries).last().map_or(0.0, |(_, y)| y + LINE_HEIGHT)
 }
 
 impl Canvas<'_> {
-    pub fn legend(&self, (left, top): Pixel, entries: &[(Key, &str)]) {
+    pub fn legend(&self, (left, top): Pixel, entries: &[(LegendKey, &str)]) {
         for (&(key, name), (x, y)) in entries.iter().zip(offsets(self.width - left, entries)) {
             let (x, y, sample) = (left + x, top + y, key.width());
             match key {
-                Key::Line(stroke) => self.line([(x, y), (x + sample, y)], stroke),
-                Key::Mark(mark) => self.marks(&[(x + sample / 2.0, y)], mark),
-                Key::Shade(colour) => self.fill([(x, y - 5.5), (x + sample, y + 5.5)], colour),
+                LegendKey::Line(stroke) => self.line([(x, y), (x + sample, y)], stroke),
+                LegendKey::Mark(mark) => self.marks(&[(x + sample / 2.0, y)], mark),
+                LegendKey::Shade(colour) => {
+                    self.fill([(x, y - 5.5), (x + sample, y + 5.5)], colour)
+                }
             }
             self.text((x + sample + 4.0, y), name, Label::SMALL);
         }

@@ -21,15 +21,19 @@ mod tracks;
 pub mod verdict_map;
 
 pub use super::document::{Drawing, Panel};
-pub use axis::Axis;
+pub use axis::{Axis, extent, padded};
 pub use canvas::{Canvas, Label};
-pub use legend::Key;
+pub use legend::LegendKey;
 pub use plot::{Area, Plot};
 
 /// The width of a whole figure in pixels. It is exported as two columns of a journal's page.
 pub const FULL_WIDTH: f64 = Drawing::TWO_COLUMNS as f64;
+/// The width of each of two panels that stand side by side.
+pub const HALF_WIDTH: f64 = FULL_WIDTH / 2.0;
 /// The width of a figure's second layout, which is for one column and for a phone.
 pub const NARROW_WIDTH: f64 = Drawing::ONE_COLUMN as f64;
+
+const P12_TITLE: &str = "Prior weight of a shared variant, p12";
 
 impl Drawing {
     /// One panel, which `draw` lays out for whatever width it is given.

@@ -3,14 +3,14 @@
 use foldhash::HashSet;
 
 use super::style::{GRID, Mark, PAPER, Stroke, THRESHOLD};
-use super::{Area, Axis, Drawing, FULL_WIDTH, Key, Label, Panel, legend};
+use super::{Area, Axis, Drawing, FULL_WIDTH, Label, LegendKey, Panel, legend};
 use crate::report::subject::Subject;
-use crate::sensitivity::Ranged;
+use crate::sensitivity::{Ranged, Verdict};
 
-const VERDICTS: [(&str, &str); 3] = [
-    ("holds", "Shared"),
-    ("prior-sensitive", "Prior-dependent"),
-    ("fails", "Any other conclusion"),
+const VERDICTS: [(Verdict, &str); 3] = [
+    (Verdict::Holds, "Shared"),
+    (Verdict::PriorSensitive, "Prior-dependent"),
+    (Verdict::Fails, "Any other conclusion"),
 ];
 const ROW: f64 = 19.0;
 const WIDEST_NAME: f64 = 300.0;
@@ -45,12 +45,12 @@ pub fn named(subjects: &[Subject<'_>], names: &[String], threshold: Option<f64>)
                 } else {
                     canvas.text((left - 7.0, level), name, Label::SMALL.before());
                 }
-                let Some(h4) = subject.sensitivity().map(|sensitivity| sensitivity.h4()) else {
+                let Some(sensitivity) = subject.sensitivity() else {
                     canvas.fill([(zero - 4.0, level - 2.0), (zero + 48.0, level + 2.0)], PAPER);
                     canvas.text((zero, level), "withheld", Label::TICK);
                     continue;
                 };
-                let mark = Mark::of(subject.tone());
+                let (h4, mark) = (sensitivity.h4(), Mark::of(sensitivity.verdict_as_finding()));
                 plot.line([(h4.min, y), (h4.max, y)], Stroke::solid(mark.colour, 3.0));
                 plot.marks([(h4.value, y)], mark);
             }
@@ -61,22 +61,30 @@ pub fn named(subjects: &[Subject<'_>], names: &[String], threshold: Option<f64>)
 
 /// For more comparisons than can be named: a column for each, from the highest H4 down.
 pub fn ranked(subjects: &[Subject<'_>], threshold: Option<f64>) -> Drawing {
-    let mut answered: Vec<_> =
-        subjects.iter().filter_map(|it| Some((it.sensitivity()?.h4(), it.tone()))).collect();
-    answered.sort_by(|a, b| b.0.value.total_cmp(&a.0.value));
-    let mut x =
-        Axis::linear("Findings, from the highest H4", [0.0, answered.len() as f64 + 1.0], 10);
-    x.ticks.retain(|(at, _)| *at >= 1.0 && at.fract() == 0.0);
-    let bars = answered.iter().zip(1..).map(|(&(h4, tone), place)| (f64::from(place), h4, tone));
-    columns(x, "H4", &[], &bars.collect::<Vec<_>>(), threshold)
+    let mut answered = Vec::from_iter(subjects.iter().filter_map(Subject::sensitivity));
+    answered.sort_by(|a, b| b.h4().value.total_cmp(&a.h4().value));
+    let end = answered.len() as f64 + 1.0;
+    let x = Axis::linear("Findings, from the highest H4", [0.0, end], 10).counting(1.0, end);
+    let bars = answered.iter().zip(1..).map(|(it, place)| H4Bar {
+        x: f64::from(place),
+        h4: it.h4(),
+        verdict: it.verdict_as_finding(),
+    });
+    columns(x, "H4", &[], &Vec::from_iter(bars), threshold)
 }
 
-/// Upright bars: a place on `x`, H4, and the verdict that colours it. `shaded` are spans of `x`.
+pub(super) struct H4Bar {
+    pub x: f64,
+    pub h4: Ranged,
+    pub verdict: Verdict,
+}
+
+/// Upright bars, coloured by their verdicts. `shaded` are spans of `x`.
 pub(super) fn columns(
     x: Axis,
     y: &str,
     shaded: &[[f64; 2]],
-    bars: &[(f64, Ranged, &str)],
+    bars: &[H4Bar],
     threshold: Option<f64>,
 ) -> Drawing {
     let scale = if bars.len() > 150 { 0.6 } else { 0.85 };
@@ -85,22 +93,26 @@ pub(super) fn columns(
             let top = 15.0 + legend::height(width - 60.0, &keys(threshold));
             let area = Area { left: 60.0, top, right: width - 16.0, bottom: 230.0 };
             let plot = canvas.plot(area, x.clone(), Axis::probability(y));
-            shaded.iter().for_each(|&span| plot.band(span, GRID));
+            for &span in shaded {
+                plot.band(span, GRID);
+            }
             plot.axes();
-            threshold.into_iter().for_each(|threshold| plot.horizontal(threshold, THRESHOLD));
+            plot.threshold(threshold);
             for (verdict, _) in VERDICTS.into_iter().rev() {
-                let (mark, bars) = (Mark::of(verdict), bars.iter().filter(|bar| bar.2 == verdict));
+                let (mark, bars) =
+                    (Mark::of(verdict), bars.iter().filter(|bar| bar.verdict == verdict));
                 let mut drawn = HashSet::default();
-                for &(x, h4, _) in bars.clone() {
+                for &H4Bar { x, h4, .. } in bars.clone() {
                     let ends = [(x, h4.min), (x, h4.max)];
-                    if drawn.insert(
-                        ends.map(|end| plot.pixel(end)).map(|(x, y)| (x as i32, y as i32 / 12)),
-                    ) {
+                    // A bar is left out where one of about the same length stands already.
+                    let rough =
+                        ends.map(|end| plot.pixel(end)).map(|(x, y)| (x as i32, y as i32 / 12));
+                    if drawn.insert(rough) {
                         plot.line(ends, Stroke::solid(mark.colour, 1.25 * scale));
                     }
                 }
                 plot.marks(
-                    bars.map(|&(x, h4, _)| (x, h4.value)),
+                    bars.map(|bar| (bar.x, bar.h4.value)),
                     Mark { radius: mark.radius * scale, ..mark },
                 );
             }
@@ -109,10 +121,10 @@ pub(super) fn columns(
     })
 }
 
-fn keys(threshold: Option<f64>) -> Vec<(Key, &'static str)> {
-    let verdicts = VERDICTS.map(|(verdict, name)| (Key::Mark(Mark::of(verdict)), name));
-    verdicts
-        .into_iter()
-        .chain(threshold.map(|_| (Key::Line(THRESHOLD), "Rule's threshold")))
-        .collect()
+fn keys(threshold: Option<f64>) -> Vec<(LegendKey, &'static str)> {
+    let mut keys = Vec::from(VERDICTS.map(|(it, name)| (LegendKey::Mark(Mark::of(it)), name)));
+    if threshold.is_some() {
+        keys.push((LegendKey::Line(THRESHOLD), "Rule's threshold"));
+    }
+    keys
 }

@@ -1,12 +1,12 @@
 //! Each chromosome's share of a trait's variance.
 
 use super::style::{INK, RED, SKY, Stroke};
-use super::{Area, Axis, Drawing, Key, Panel};
+use super::{Area, Axis, Drawing, LegendKey, Panel};
 use crate::bayes::cohort::Share;
 
 const ERROR: Stroke = Stroke::solid(INK, 1.25);
 const EVEN: Stroke = Stroke::dashed(RED, 1.5, 4.0, 2.0);
-const HALF_WIDTH: f64 = 0.33;
+const HALF_A_BAR: f64 = 0.33;
 
 /// `components` are names with numbers of markers, and `shares` begins with theirs.
 pub fn draw(components: &[(String, usize)], shares: &[Share]) -> Drawing {
@@ -28,13 +28,15 @@ pub fn draw(components: &[(String, usize)], shares: &[Share]) -> Drawing {
             let plot = canvas.plot(area, x.clone(), y.clone());
             plot.axes();
             for ((at, share), (_, markers)) in (0..).map(f64::from).zip(shares).zip(components) {
-                let across = [at - HALF_WIDTH, at + HALF_WIDTH];
+                let across = [at - HALF_A_BAR, at + HALF_A_BAR];
                 plot.fill(across, [0.0, 100.0 * share.value], SKY);
                 plot.line([-1.0, 1.0].map(|side| (at, reach(share, side))), ERROR);
                 plot.line(across.map(|x| (x, per_marker * *markers as f64)), EVEN);
             }
-            let entries =
-                [(Key::Shade(SKY), "Estimate"), (Key::Line(EVEN), "If every marker gave the same")];
+            let entries = [
+                (LegendKey::Shade(SKY), "Estimate"),
+                (LegendKey::Line(EVEN), "If every marker gave the same"),
+            ];
             canvas.legend((area.left, 14.0), &entries);
         })
     })

@@ -6,7 +6,7 @@ use plotters::coord::cartesian::Cartesian2d;
 use plotters::coord::types::RangedCoordf64;
 
 use super::canvas::{Pixel, UNITS};
-use super::style::{Colour, GRID, MUTED, Mark, Stroke};
+use super::style::{Colour, GRID, MUTED, Mark, Stroke, THRESHOLD};
 use super::{Axis, Canvas, Label};
 
 const TICK_LENGTH: f64 = 4.0;
@@ -57,14 +57,17 @@ impl Plot<'_, '_> {
             x.ticks.iter().map(|(at, name)| (self.pixel((*at, 0.0)).0, name)).collect();
         let up: Vec<_> =
             y.ticks.iter().map(|(at, name)| (self.pixel((0.0, *at)).1, name)).collect();
-        up.iter()
-            .for_each(|&(y, _)| canvas.line([(left, y), (right, y)], Stroke::solid(GRID, 0.75)));
+        for &(y, _) in &up {
+            canvas.line([(left, y), (right, y)], Stroke::solid(GRID, 0.75));
+        }
         let edge = Stroke::solid(MUTED, 0.75);
         canvas.line([(left, top), (left, bottom), (right, bottom)], edge);
-        across
-            .iter()
-            .for_each(|&(x, _)| canvas.line([(x, bottom), (x, bottom + TICK_LENGTH)], edge));
-        up.iter().for_each(|&(y, _)| canvas.line([(left - TICK_LENGTH, y), (left, y)], edge));
+        for &(x, _) in &across {
+            canvas.line([(x, bottom), (x, bottom + TICK_LENGTH)], edge);
+        }
+        for &(y, _) in &up {
+            canvas.line([(left - TICK_LENGTH, y), (left, y)], edge);
+        }
         let mut taken: Vec<(f64, f64)> = Vec::new();
         for (x, name) in across {
             let half = Label::TICK.width(name) / 2.0;
@@ -74,8 +77,15 @@ impl Plot<'_, '_> {
                 taken.push((x, half));
             }
         }
-        up.iter().for_each(|&(y, name)| canvas.text((left - 7.0, y), name, Label::TICK.before()));
-        let widest = up.iter().map(|(_, name)| Label::TICK.width(name)).fold(30.0, f64::max);
+        for &(y, name) in &up {
+            canvas.text((left - 7.0, y), name, Label::TICK.before());
+        }
+        self.titles();
+    }
+
+    fn titles(&self) {
+        let (canvas, Area { left, top, right, bottom }, [x, y]) =
+            (self.canvas, self.area, &self.axes);
         let title = Label::PLAIN.centred();
         for (nth, line) in x.title.lines().enumerate() {
             let line = title.fit(line, canvas.width - 8.0);
@@ -83,8 +93,8 @@ impl Plot<'_, '_> {
                 f64::midpoint(left, right).min(canvas.width - 2.0 - title.width(&line) / 2.0);
             canvas.text((middle, bottom + 32.0 + TITLE_LINE * nth as f64), &line, title);
         }
-        let inner =
-            (left - widest - 18.0).max(8.0 + TITLE_LINE * y.title.matches('\n').count() as f64);
+        let inner = (left - y.widest_tick() - 18.0)
+            .max(8.0 + TITLE_LINE * y.title.matches('\n').count() as f64);
         for (nth, line) in y.title.lines().rev().enumerate() {
             let beside = (inner - TITLE_LINE * nth as f64, f64::midpoint(top, bottom));
             canvas.text(
@@ -122,6 +132,13 @@ impl Plot<'_, '_> {
         }
     }
 
+    /// The line at which a rule changes, if the rule has one on this axis.
+    pub fn threshold(&self, y: Option<f64>) {
+        if let Some(y) = y {
+            self.horizontal(y, THRESHOLD);
+        }
+    }
+
     /// A rectangle. An infinite side reaches the edge.
     pub fn fill(&self, [left, right]: [f64; 2], [bottom, top]: [f64; 2], colour: Colour) {
         self.canvas.fill([self.pixel((left, top)), self.pixel((right, bottom))], colour);
@@ -138,9 +155,13 @@ impl Plot<'_, '_> {
 
     /// Skips each mark that an earlier one would all but cover.
     pub fn marks(&self, places: impl IntoIterator<Item = (f64, f64)>, mark: Mark) {
+        self.thinned_marks(self.pixels(places), mark);
+    }
+
+    fn thinned_marks(&self, mut shown: Vec<Pixel>, mark: Mark) {
         let mut taken = HashSet::default();
         let cell = |at: f64| (at / mark.radius) as i32;
-        let mut shown = self.pixels(places);
+
         shown.retain(|&(x, y)| taken.insert((cell(x), cell(y))));
         self.canvas.marks(&shown, mark);
     }

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::style::{BLUE, HYPOTHESES, Mark, Shape, Stroke};
-use super::{Area, Axis, Drawing, FULL_WIDTH, Panel, overview};
+use super::overview::{self, H4Bar};
+use super::style::{BLUE, HYPOTHESES, Mark, MarkShape, Stroke};
+use super::{Area, Axis, Drawing, HALF_WIDTH, P12_TITLE, Panel, padded};
 use crate::genome::{Chromosome, Region};
 use crate::results::{Results, SWEEP_STEPS, Tally};
 
 /// The highest H4 at each locus, with its range.
 pub fn genome(results: &Results, threshold: Option<f64>) -> Drawing {
-    let Layout { axis, places, chromosomes } = Layout::new(results);
+    let LocusPlaces { axis, places, chromosomes } = LocusPlaces::new(results);
     let bars = results.tally.loci.iter().zip(places).filter_map(|(locus, x)| {
         let (h4, verdict) = locus.best?;
-        Some((x, h4, verdict.as_str()))
+        Some(H4Bar { x, h4, verdict })
     });
     let shaded: Vec<_> = chromosomes.into_iter().skip(1).step_by(2).collect();
     overview::columns(
@@ -25,22 +26,21 @@ pub fn genome(results: &Results, threshold: Option<f64>) -> Drawing {
 }
 
 /// Where each tallied locus stands: along the genome or, without regions, in spec order.
-struct Layout {
+struct LocusPlaces {
     axis: Axis,
     places: Vec<f64>,
     chromosomes: Vec<[f64; 2]>,
 }
 
-impl Layout {
+impl LocusPlaces {
     fn new(results: &Results) -> Self {
         let loci = &results.tally.loci;
         let regions: Option<Vec<&Region>> =
             loci.iter().map(|it| results.loci[it.locus].region.as_ref()).collect();
         let Some(regions) = regions else {
-            let mut axis =
-                Axis::linear("Locus, in the order of the spec", [0.0, loci.len() as f64 + 1.0], 10);
-            axis.ticks
-                .retain(|(at, _)| at.fract() == 0.0 && (1.0..=loci.len() as f64).contains(at));
+            let last = loci.len() as f64;
+            let axis = Axis::linear("Locus, in the order of the spec", [0.0, last + 1.0], 10)
+                .counting(1.0, last);
             return Self {
                 axis,
                 places: (1..=loci.len()).map(|at| at as f64).collect(),
@@ -76,11 +76,11 @@ impl Layout {
 
 /// How many findings pass, and how many of those are expected to be false. `p12` is the range, if all pairs share one.
 pub fn sweep(tally: &Tally, p12: Option<[f64; 2]>) -> Drawing {
-    let area = Area { top: 30.0, right: FULL_WIDTH / 2.0 - 20.0, bottom: 190.0, left: 68.0 };
+    let area = Area { top: 30.0, right: HALF_WIDTH - 20.0, bottom: 190.0, left: 68.0 };
     let [low, high] = p12.map_or([0.0, 100.0], |range| range.map(f64::log10));
-    let span = [low - 0.04 * (high - low), high + 0.04 * (high - low)];
+    let span = padded([low, high], 0.04, 0.04);
     let x = match p12 {
-        Some(_) => Axis::logarithmic("Prior weight of a shared variant, p12", span),
+        Some(_) => Axis::logarithmic(P12_TITLE, span),
         None => Axis::linear("Place in each pair's p12 range (%)", span, 6),
     };
     let panel = |letter: &str, heading: &str, y: &str, value: &dyn Fn(usize) -> Option<f64>| {
@@ -89,14 +89,14 @@ pub fn sweep(tally: &Tally, p12: Option<[f64; 2]>) -> Drawing {
             (0..SWEEP_STEPS).filter_map(|step| Some((place(step), value(step)?))).collect();
         let mut y = Axis::covering(y, points.iter().map(|point| point.1), 0.1);
         if letter == "a" {
-            y.ticks.retain(|(at, _)| (at - at.round()).abs() < 1e-6);
+            y = y.counting(0.0, f64::INFINITY);
         }
-        Panel::draw(FULL_WIDTH / 2.0, area.bottom + 42.0, |canvas| {
+        Panel::draw(HALF_WIDTH, area.bottom + 42.0, |canvas| {
             let plot = canvas.plot(area, x.clone(), y);
             plot.axes();
             plot.heading(letter, heading, 18.0);
             plot.line(points.iter().copied(), Stroke { width: 1.75, ..HYPOTHESES[4] });
-            plot.marks(points, Mark::new(Shape::Dot, BLUE, 3.0));
+            plot.marks(points, Mark::new(MarkShape::Dot, BLUE, 3.0));
         })
     };
     Drawing::new([

@@ -2,16 +2,15 @@
 
 use std::f64::consts::LN_10;
 
-use super::style::{BAND, BLUE, DECLARED, HYPOTHESES, Mark, Shape, THRESHOLD, TIPPING};
-use super::{Area, Axis, Canvas, Drawing, FULL_WIDTH, Key, Panel, Plot};
+use super::style::{BAND, BLUE, DECLARED, HYPOTHESES, Mark, MarkShape, THRESHOLD, TIPPING};
+use super::{Area, Axis, Canvas, Drawing, HALF_WIDTH, LegendKey, P12_TITLE, Panel, Plot};
 use crate::report::grid;
 use crate::sensitivity::{Choice, Hypothesis, Posterior, Sensitivity};
 
-const WIDTH: f64 = FULL_WIDTH / 2.0;
 const HEIGHT: f64 = 300.0;
-const AREA: Area = Area { left: 60.0, top: 62.0, right: WIDTH - 16.0, bottom: HEIGHT - 42.0 };
+const AREA: Area = Area { left: 60.0, top: 62.0, right: HALF_WIDTH - 16.0, bottom: HEIGHT - 42.0 };
 const SEGMENTS: u32 = 60;
-const AT_DECLARED: Mark = Mark::new(Shape::Ringed, BLUE, 4.0);
+const AT_DECLARED: Mark = Mark::new(MarkShape::Ringed, BLUE, 4.0);
 
 struct Curves<'a> {
     sensitivity: &'a Sensitivity,
@@ -29,18 +28,18 @@ pub fn draw(sensitivity: &Sensitivity, choice: &Choice) -> Drawing {
     let points = along.map(|at| (at, sensitivity.at_ln_p12(at * LN_10).0)).collect();
     let curves = Curves { sensitivity, choice, decades, points };
     let has_odds = sensitivity.log10_odds().value.is_finite();
-    let odds = has_odds.then(|| Panel::draw(WIDTH, HEIGHT, |canvas| curves.odds(canvas)));
-    Drawing::new(
-        [Panel::draw(WIDTH, HEIGHT, |canvas| curves.posteriors(canvas, has_odds))]
-            .into_iter()
-            .chain(odds),
-    )
+    let mut panels =
+        vec![Panel::draw(HALF_WIDTH, HEIGHT, |canvas| curves.posteriors(canvas, has_odds))];
+    if has_odds {
+        panels.push(Panel::draw(HALF_WIDTH, HEIGHT, |canvas| curves.odds(canvas)));
+    }
+    Drawing::new(panels)
 }
 
 /// Where a p12 lies across either panel, as a share of its width.
 pub fn across(decades: [f64; 2], p12: f64) -> f64 {
     (AREA.left + (AREA.right - AREA.left) * (p12.log10() - decades[0]) / (decades[1] - decades[0]))
-        / WIDTH
+        / HALF_WIDTH
 }
 
 impl Curves<'_> {
@@ -60,8 +59,10 @@ impl Curves<'_> {
             );
         }
         plot.marks([(self.declared(), self.sensitivity.h4().value)], AT_DECLARED);
-        let hypotheses: Vec<_> =
-            known.iter().map(|&it| (Key::Line(HYPOTHESES[it as usize]), it.symbol())).collect();
+        let hypotheses: Vec<_> = known
+            .iter()
+            .map(|&it| (LegendKey::Line(HYPOTHESES[it as usize]), it.symbol()))
+            .collect();
         if has_odds {
             let heading = if known.len() == 5 { "The five hypotheses" } else { "The hypotheses" };
             plot.heading("a", heading, 50.0);
@@ -90,29 +91,29 @@ impl Curves<'_> {
         y: Axis,
         threshold: Option<f64>,
     ) -> Plot<'c, 'a> {
-        let plot = canvas.plot(
-            AREA,
-            Axis::logarithmic("Prior weight of a shared variant, p12", self.decades),
-            y,
-        );
+        let plot = canvas.plot(AREA, Axis::logarithmic(P12_TITLE, self.decades), y);
         plot.band(self.choice.priors().p12().bounds().map(f64::log10), BAND);
         plot.axes();
-        threshold.into_iter().for_each(|threshold| plot.horizontal(threshold, THRESHOLD));
+        plot.threshold(threshold);
         plot.vertical(self.declared(), DECLARED);
-        self.tipping_points().for_each(|at| plot.vertical(at, TIPPING));
+        for at in self.tipping_points() {
+            plot.vertical(at, TIPPING);
+        }
         plot
     }
 
     fn legend(&self, canvas: &Canvas<'_>) {
         let rule = self.choice.rule();
-        let mut entries =
-            vec![(Key::Shade(BAND), "Declared range"), (Key::Line(DECLARED), "Declared value")];
-        entries.extend(self.tipping_points().next().map(|_| (Key::Line(TIPPING), "Tipping point")));
-        entries.extend(
-            rule.h4_threshold()
-                .or(rule.odds_threshold())
-                .map(|_| (Key::Line(THRESHOLD), "Rule's threshold")),
-        );
+        let mut entries = vec![
+            (LegendKey::Shade(BAND), "Declared range"),
+            (LegendKey::Line(DECLARED), "Declared value"),
+        ];
+        if self.tipping_points().next().is_some() {
+            entries.push((LegendKey::Line(TIPPING), "Tipping point"));
+        }
+        if rule.h4_threshold().or(rule.odds_threshold()).is_some() {
+            entries.push((LegendKey::Line(THRESHOLD), "Rule's threshold"));
+        }
         canvas.legend((AREA.left, 32.0), &entries);
     }
 

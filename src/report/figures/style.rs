@@ -4,6 +4,8 @@
 
 pub use plotters::style::RGBColor as Colour;
 
+use crate::sensitivity::Verdict;
+
 pub const INK: Colour = Colour(0x1F, 0x23, 0x28);
 pub const MUTED: Colour = Colour(0x59, 0x63, 0x6E);
 pub const PALE: Colour = Colour(0xC6, 0xCB, 0xD1);
@@ -37,7 +39,7 @@ impl Stroke {
 }
 
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum MarkShape {
     Dot,
     /// A dot with a dark edge.
     Ringed,
@@ -47,22 +49,22 @@ pub enum Shape {
 
 #[derive(Clone, Copy)]
 pub struct Mark {
-    pub shape: Shape,
+    pub shape: MarkShape,
     pub colour: Colour,
     pub radius: f64,
 }
 
 impl Mark {
-    pub const fn new(shape: Shape, colour: Colour, radius: f64) -> Self {
+    pub const fn new(shape: MarkShape, colour: Colour, radius: f64) -> Self {
         Self { shape, colour, radius }
     }
 
     /// The mark of a verdict.
-    pub fn of(verdict: &str) -> Self {
+    pub fn of(verdict: Verdict) -> Self {
         match verdict {
-            "holds" => Self::new(Shape::Ringed, BLUE, 4.5),
-            "prior-sensitive" => Self::new(Shape::Diamond, ORANGE, 5.5),
-            _ => Self::new(Shape::Square, MUTED, 3.0),
+            Verdict::Holds => Self::new(MarkShape::Ringed, BLUE, 4.5),
+            Verdict::PriorSensitive => Self::new(MarkShape::Diamond, ORANGE, 5.5),
+            Verdict::Fails => Self::new(MarkShape::Square, MUTED, 3.0),
         }
     }
 }

@@ -16,7 +16,7 @@ const END_OF_PATH: &str = "\"/>\n";
 const RAISED: [&str; 2] = ["<tspan baseline-shift=\"40%\" font-size=\"75%\">", "</tspan>"];
 const LOWERED_TEN: &str = "<tspan baseline-shift=\"-25%\" font-size=\"75%\">10</tspan>";
 
-type Drawn = Result<(), DrawingErrorKind<Infallible>>;
+type DrawResult = Result<(), DrawingErrorKind<Infallible>>;
 
 /// Writes what stands inside an `svg` element. Rectangles and circles are always filled.
 pub struct SvgBackend<'a> {
@@ -54,7 +54,7 @@ impl<'a> SvgBackend<'a> {
     }
 
     /// Adds a shape to the last path if that has the same paint, and otherwise starts a path.
-    fn add(&mut self, paint: Paint, outline: fmt::Arguments<'_>) -> Drawn {
+    fn add(&mut self, paint: Paint, outline: fmt::Arguments<'_>) -> DrawResult {
         match paint {
             _ if self.last_paint == Some(paint) => {
                 self.svg.truncate(self.svg.len() - END_OF_PATH.len());
@@ -89,15 +89,15 @@ impl DrawingBackend for SvgBackend<'_> {
         self.size
     }
 
-    fn ensure_prepared(&mut self) -> Drawn {
+    fn ensure_prepared(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn present(&mut self) -> Drawn {
+    fn present(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
+    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> DrawResult {
         self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
     }
 
@@ -106,7 +106,7 @@ impl DrawingBackend for SvgBackend<'_> {
         from: BackendCoord,
         to: BackendCoord,
         style: &S,
-    ) -> Drawn {
+    ) -> DrawResult {
         self.draw_path([from, to], style)
     }
 
@@ -114,7 +114,7 @@ impl DrawingBackend for SvgBackend<'_> {
         &mut self,
         path: I,
         style: &S,
-    ) -> Drawn {
+    ) -> DrawResult {
         let points = joined(path);
         if points.is_empty() {
             return Ok(());
@@ -128,7 +128,7 @@ impl DrawingBackend for SvgBackend<'_> {
         (right, bottom): BackendCoord,
         style: &S,
         _is_filled: bool,
-    ) -> Drawn {
+    ) -> DrawResult {
         let (width, height) = (right - left, bottom - top);
         let outline = format_args!("{left} {top}h{width}v{height}h-{width}z");
         self.add(Paint::Fill(colour(style)), outline)
@@ -140,7 +140,7 @@ impl DrawingBackend for SvgBackend<'_> {
         radius: u32,
         style: &S,
         _is_filled: bool,
-    ) -> Drawn {
+    ) -> DrawResult {
         // Some renderers skip a line of no length.
         self.add(Paint::Dot(colour(style), 2 * radius), format_args!("{x} {y}h.1"))
     }
@@ -149,7 +149,7 @@ impl DrawingBackend for SvgBackend<'_> {
         &mut self,
         corners: I,
         style: &S,
-    ) -> Drawn {
+    ) -> DrawResult {
         let points = joined(corners);
         if points.is_empty() {
             return Ok(());
@@ -163,7 +163,7 @@ impl DrawingBackend for SvgBackend<'_> {
         text: &str,
         style: &S,
         (x, y): BackendCoord,
-    ) -> Drawn {
+    ) -> DrawResult {
         let (size, colour) = (style.size(), HexColour(style.color().rgb));
         let anchor = match style.anchor().h_pos {
             HPos::Left => "",

@@ -2,11 +2,11 @@
 
 use std::f64::consts::LN_10;
 
-use super::Axis;
+use super::{Axis, extent};
 use crate::genome::Chromosome;
 use crate::numeric::{ln_two_sided_p, median};
 use crate::per_trait::{PerTrait, Trait};
-use crate::results::{Detail, MatchedBy, Point};
+use crate::results::{Detail, MatchedBy, Point, TraitDetail};
 
 pub struct Tracks {
     pub axis: Axis,
@@ -20,14 +20,10 @@ pub struct Tracks {
 }
 
 impl Tracks {
-    pub fn new(detail: &Detail) -> Self {
-        Self::guided_by(detail, Trait::One)
-    }
-
     /// In the coordinates of `guide`, unless only the other trait has any.
     pub fn guided_by(detail: &Detail, guide: Trait) -> Self {
         let points = detail.traits.each_ref().map(|it| it.points.as_slice());
-        let has_z = points.map(|points| points.iter().all(|point| point.z.is_some()));
+        let has_z = detail.traits.each_ref().map(TraitDetail::has_z);
         let height = |point: &Point, has_z: bool| match point.z.filter(|_| has_z) {
             Some(z) => -ln_two_sided_p(z) / LN_10,
             None => point.ln_bf / LN_10,
@@ -58,7 +54,7 @@ impl Tracks {
 
 /// An axis in megabases that covers some places.
 pub fn axis<'a>(chromosome: Option<&Chromosome>, places: impl Iterator<Item = &'a f64>) -> Axis {
-    let [low, high] = places.fold([f64::NAN; 2], |[low, high], &at| [low.min(at), high.max(at)]);
+    let [low, high] = extent(places.copied());
     let margin = (0.02 * (high - low)).max(2e-6);
     let title = chromosome
         .map_or("Position (Mb)".to_owned(), |name| format!("Position on chromosome {name} (Mb)"));
@@ -83,7 +79,9 @@ fn by_position(detail: &Detail, guide: Trait) -> PerTrait<Vec<f64>> {
     if detail.matched_by == MatchedBy::IdAcrossBuilds {
         let shifts = partners().map(|(ours, theirs)| places[guide][ours] - places[other][theirs]);
         let shift = median(shifts.filter(|shift| !shift.is_nan())).unwrap_or(0.0);
-        places[other].iter_mut().for_each(|at| *at += shift);
+        for at in &mut places[other] {
+            *at += shift;
+        }
     }
     for (ours, theirs) in partners() {
         places[other][theirs] = places[guide][ours];
@@ -97,18 +95,15 @@ fn in_order(detail: &Detail) -> (Axis, [Vec<f64>; 2]) {
     let mut last = 0.0;
     for shared in &detail.shared {
         last += 1.0;
-        Trait::BOTH.into_iter().for_each(|side| places[side][shared.points[side]] = last);
+        for side in Trait::BOTH {
+            places[side][shared.points[side]] = last;
+        }
     }
     for unplaced in places.iter_mut().flatten().filter(|at| at.is_nan()) {
         last += 1.0;
         *unplaced = last;
     }
     let margin = (0.02 * last).max(0.5);
-    let mut axis = Axis::linear(
-        "Variant, in order (no positions were given)",
-        [1.0 - margin, last + margin],
-        7,
-    );
-    axis.ticks.retain(|(at, _)| *at > 0.5 && (at - at.round()).abs() < 1e-6);
-    (axis, places)
+    let title = "Variant, in order (no positions were given)";
+    (Axis::linear(title, [1.0 - margin, last + margin], 7).counting(1.0, f64::INFINITY), places)
 }

@@ -2,16 +2,15 @@
 
 use std::f64::consts::LN_10;
 
-use super::style::{DECLARED, INK, Mark, SKY, Shape, Stroke};
-use super::{Area, Axis, Drawing, FULL_WIDTH, Key, Panel};
+use super::style::{DECLARED, INK, Mark, MarkShape, SKY, Stroke};
+use super::{Area, Axis, Drawing, HALF_WIDTH, LegendKey, P12_TITLE, Panel};
 use crate::per_trait::Trait;
 use crate::report::grid;
 use crate::report::subject::Subject;
 
-const WIDTH: f64 = FULL_WIDTH / 2.0;
-const AREA: Area = Area { left: 72.0, top: 34.0, right: WIDTH - 16.0, bottom: 250.0 };
+const AREA: Area = Area { left: 72.0, top: 34.0, right: HALF_WIDTH - 16.0, bottom: 250.0 };
 const CELLS: [usize; 2] = [200, 144];
-const DECLARED_POINT: Mark = Mark::new(Shape::Dot, INK, 3.5);
+const DECLARED_POINT: Mark = Mark::new(MarkShape::Dot, INK, 3.5);
 
 pub fn draw(subject: &Subject<'_>) -> Option<Drawing> {
     let (sensitivity, choice) = (subject.sensitivity()?, subject.choice);
@@ -29,8 +28,8 @@ pub fn draw(subject: &Subject<'_>) -> Option<Drawing> {
             ln_priors[k] = edge(1, row as f64 + 0.5) * LN_10;
             choice.rule().is_true_at(sensitivity.evidence(), ln_priors)
         };
-        Panel::draw(WIDTH, AREA.bottom + 42.0, |canvas| {
-            let x = Axis::logarithmic("Prior weight of a shared variant, p12", spans[0]);
+        Panel::draw(HALF_WIDTH, AREA.bottom + 42.0, |canvas| {
+            let x = Axis::logarithmic(P12_TITLE, spans[0]);
             let title =
                 format!("Prior weight p{}, for\n{}", k + 1, subject.trait_name(Trait::BOTH[k]));
             let y = Axis::logarithmic(&title, spans[1]);
@@ -50,9 +49,9 @@ pub fn draw(subject: &Subject<'_>) -> Option<Drawing> {
             plot.line(outline, Stroke { width: 1.5, ..DECLARED });
             plot.marks([(priors[2].value().log10(), priors[k].value().log10())], DECLARED_POINT);
             let entries = [
-                (Key::Shade(SKY), "Rule met"),
-                (Key::Line(DECLARED), "Declared ranges"),
-                (Key::Mark(DECLARED_POINT), "Values"),
+                (LegendKey::Shade(SKY), "Rule met"),
+                (LegendKey::Line(DECLARED), "Declared ranges"),
+                (LegendKey::Mark(DECLARED_POINT), "Values"),
             ];
             canvas.legend((AREA.left, 16.0), &entries);
         })

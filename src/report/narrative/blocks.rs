@@ -10,7 +10,7 @@ use super::file::NarrativeFile;
 use super::inline::{InlineReader, take_name, without_comments};
 use super::sealed::{SealedTexts, is_sealed};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::report::document::{Align, Block, Section, Span, Table, Text, slug};
+use crate::report::document::{Align, Block, ColumnHeader, Section, Span, Table, Text, slug};
 use crate::report::numbers::count;
 
 /// Runs of text and the starts and ends of cells, paragraphs and so on, over all narratives.
@@ -158,15 +158,17 @@ impl BlockReader<'_> {
             }
         }
         let mut rows = rows.into_iter();
-        let mut table = Table::new("", "");
-        for (title, alignment) in rows.next().into_iter().flatten().zip(alignments) {
-            table = match alignment {
-                Alignment::Right => table.numbers(title),
-                Alignment::Center => table.aligned(title, Align::Centre),
-                Alignment::Left | Alignment::None => table.column(title),
+        let titles = rows.next().into_iter().flatten().zip(alignments);
+        let columns = titles.map(|(title, alignment)| {
+            let align = match alignment {
+                Alignment::Right => Align::Right,
+                Alignment::Center => Align::Centre,
+                Alignment::Left | Alignment::None => Align::Left,
             };
-        }
-        Ok(table.rows(rows))
+            ColumnHeader { title, align }
+        });
+        let rows = rows.map(|row| row.into_iter().map(Into::into).collect()).collect();
+        Ok(Block::Table(Table { columns: columns.collect(), ..Table::new("", rows) }))
     }
 }
 

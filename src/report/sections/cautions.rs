@@ -1,49 +1,29 @@
 //! What could make a reader take a result wrongly, raised only where it applies.
 
-use std::mem::discriminant;
-
-use serde::Serialize;
+use serde_json::json;
 
 use super::outline::Outline;
 use crate::report::document::Block;
+use crate::report::subject::Subject;
 use crate::report::wording::template;
-use crate::results::{Note, Outcome};
+use crate::results::Outcome;
 
-#[derive(Serialize)]
-struct CautionFacts {
-    /// What would make an answer possible, where it is withheld.
-    remedy: Option<String>,
-    is_on_noise: bool,
-    notes: Vec<NoteFacts>,
-}
-
-#[derive(Serialize)]
-struct NoteFacts {
-    clause: String,
-    /// The name of the kind of note, unless an earlier section has explained that kind.
-    kind: Option<&'static str>,
-}
-
-/// Those of the section at this place in the outline.
-pub fn of(outline: &Outline<'_>, place: usize) -> Vec<Block> {
-    let (subject, _) = &outline.sections[place];
-    let mut notes: Vec<NoteFacts> = Vec::new();
-    for note in subject.notes() {
-        if *note == Note::NoJointSignal || outline.common_notes.contains(&note) {
-            continue;
-        }
-        let mut earlier = outline.sections[..place].iter().flat_map(|(it, _)| it.notes());
-        let is_explained = earlier.any(|it| discriminant(it) == discriminant(note))
-            || notes.iter().any(|it| it.kind == Some(note.into()));
-        notes.push(NoteFacts {
-            clause: subject.with_names(note),
-            kind: (!is_explained).then(|| note.into()),
-        });
+/// `earlier` are the sections before this one. Each kind of note is explained only once.
+pub fn of(outline: &Outline<'_>, subject: &Subject<'_>, earlier: &[Subject<'_>]) -> Vec<Block> {
+    let (mut notes, mut kinds) = (Vec::new(), Vec::<&str>::new());
+    for note in outline.own_notes(subject) {
+        let kind: &str = note.into();
+        let is_explained = kinds.contains(&kind)
+            || earlier.iter().flat_map(Subject::notes).any(|it| <&str>::from(it) == kind);
+        kinds.push(kind);
+        let kind = (!is_explained).then_some(kind);
+        notes.push(json!({ "clause": subject.with_names(note), "kind": kind }));
     }
     let remedy = match &subject.comparison.outcome {
         Outcome::Withheld(cause) => Some(subject.with_names(&cause.remedy())),
         Outcome::Answered(_) => None,
     };
-    let facts = CautionFacts { remedy, is_on_noise: subject.passes_on_noise(), notes };
+    let facts =
+        json!({ "remedy": remedy, "is_on_noise": subject.passes_on_noise(), "notes": notes });
     template!("sections/cautions.md").fill(&facts).blocks()
 }

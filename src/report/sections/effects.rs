@@ -1,9 +1,10 @@
 //! Each trait's effect at the shared variant, and their ratio.
 
-use serde::Serialize;
+use serde_json::json;
 
-use crate::per_trait::{PerTrait, Trait};
-use crate::report::document::{Block, Table};
+use crate::per_trait::Trait;
+use crate::phrases::phrase;
+use crate::report::document::{Block, Table, row};
 use crate::report::numbers::{Notation, effect_digits, on_its_scale};
 use crate::report::subject::Subject;
 use crate::report::wording::template;
@@ -11,20 +12,6 @@ use crate::results::SharedSignal;
 
 /// Below this F statistic, z², an effect is too weak to divide by.
 const LEAST_F: f64 = 10.0;
-
-#[derive(Serialize)]
-struct EffectFacts<'a> {
-    variant: String,
-    allele: &'a str,
-    traits: PerTrait<String>,
-    is_fine_mapped: bool,
-    has_odds_ratio: bool,
-    has_ratio: bool,
-    explains_ratio: bool,
-    /// The traits whose effects are too weak to divide by.
-    weak: Vec<String>,
-    least_f: f64,
-}
 
 pub fn has_ratio(subject: &Subject<'_>) -> bool {
     subject.shared().and_then(SharedSignal::ratio).is_some()
@@ -34,12 +21,12 @@ pub fn has_ratio(subject: &Subject<'_>) -> bool {
 pub fn blocks(subject: &Subject<'_>, explains_ratio: bool) -> Vec<Block> {
     let Some(shared) = subject.shared() else { return Vec::new() };
     let Some(allele) = shared.effect_allele.as_deref() else { return Vec::new() };
-    let traits = Trait::BOTH.map(|side| subject.short_name(side));
+    let traits = subject.short_names();
     let is_odds = subject.names.map(|name| name.is_case_control);
     let (mut rows, mut weak) = (Vec::new(), Vec::new());
     for side in Trait::BOTH {
         if let Some(effect) = shared.effects[side] {
-            rows.push((side, format!("each {allele} allele"), effect));
+            rows.push((side, phrase!("effects.per-allele", allele), effect));
         }
     }
     if rows.is_empty() {
@@ -49,11 +36,15 @@ pub fn blocks(subject: &Subject<'_>, explains_ratio: bool) -> Vec<Block> {
         let effects = [first, second];
         for outcome in outcomes(subject) {
             let exposure = outcome.other();
-            let unit = if is_odds[exposure] { "log odds of " } else { "" };
-            let per = format!("each unit of {unit}{}", traits[exposure]);
+            let name = &traits[exposure];
+            let per = if is_odds[exposure] {
+                phrase!("effects.per-log-odds", name)
+            } else {
+                phrase!("effects.per-unit", name)
+            };
             rows.push((outcome, per, effects[outcome].over(effects[exposure])));
             if effects[exposure].z().powi(2) < LEAST_F {
-                weak.push(traits[exposure].clone());
+                weak.push(name);
             }
         }
     }
@@ -62,23 +53,27 @@ pub fn blocks(subject: &Subject<'_>, explains_ratio: bool) -> Vec<Block> {
     let rows = rows.into_iter().map(|(side, per, effect)| {
         let [value, low, high] = on_its_scale(effect, is_odds[side])
             .map(|it| notation.print(it, effect_digits(effect, is_odds[side])));
-        let measure = if is_odds[side] { "Odds ratio of" } else { "Change in" };
-        [format!("{measure} {}", traits[side]), per, value, format!("{low} to {high}")]
+        let name = &traits[side];
+        let measure = if is_odds[side] {
+            phrase!("effects.odds-ratio", name)
+        } else {
+            phrase!("effects.change", name)
+        };
+        row![measure, per, value, format!("{low} to {high}")]
     });
-    let table = Table::new(&subject.id("effects"), "").column("Measure").column("For");
-    let table = table.numbers("Estimate").numbers("95% confidence interval").rows(rows);
-    let facts = EffectFacts {
-        variant: shared.variant.name(),
-        allele,
-        is_fine_mapped: subject.names.iter().any(|it| it.signal.is_some()),
-        has_odds_ratio: is_odds.contains(&true),
-        has_ratio: has_ratio(subject),
-        explains_ratio,
-        traits,
-        weak,
-        least_f: LEAST_F,
-    };
-    template!("sections/effects.md").fill(&facts).place("table", [table]).blocks()
+    let facts = json!({
+        "variant": shared.variant.name(),
+        "allele": allele,
+        "traits": traits,
+        "is_fine_mapped": !subject.comparison.is_single_signal(),
+        "has_odds_ratio": is_odds.contains(&true),
+        "has_ratio": has_ratio(subject),
+        "explains_ratio": explains_ratio,
+        "weak": weak,
+        "least_f": LEAST_F,
+    });
+    let table = Table::new(&subject.id("effects"), rows.collect());
+    template!("sections/effects.md").fill(&facts).table("table", table).blocks()
 }
 
 /// `findings.tsv` divides the first trait's effect by the second's. Where the second trait could

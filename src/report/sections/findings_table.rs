@@ -1,176 +1,145 @@
 //! The tables of findings and of comparisons, in which every H4 stands beside its range.
 
-use serde::Serialize;
+use serde_json::json;
 
 use super::outline::Outline;
 use crate::per_trait::Trait;
-use crate::report::document::{Block, Cell, Style, Table, Text, text};
+use crate::phrases::phrase;
+use crate::report::document::{Block, DASH, Table, TableCell, Text, row, text};
 use crate::report::numbers::{Notation, extremes, percent};
-use crate::report::subject::Subject;
+use crate::report::subject::{Subject, badge};
 use crate::report::wording::template;
 use crate::report::{Request, sentences, short_names};
-use crate::results::{Conclusion, Direction, Note, Outcome};
-
-#[derive(Serialize)]
-struct CaptionFacts {
-    rule: String,
-    /// What every row has in common, and so does not repeat.
-    locus: Option<String>,
-    traits: Vec<String>,
-    listed: usize,
-    total: u64,
-    has_signals: bool,
-}
+use crate::results::{Conclusion, Note, Outcome};
+use crate::sensitivity::Verdict;
 
 /// The one table that has every listed finding.
 pub fn findings(outline: &Outline<'_>) -> Vec<Block> {
     let subjects = &outline.findings;
     let Some(first) = subjects.first() else { return Vec::new() };
-    let is_common =
-        |side: &Trait| subjects.iter().all(|it| it.names[*side].label == first.names[*side].label);
-    let facts = CaptionFacts {
-        rule: first.choice.rule().to_string(),
-        locus: subjects
-            .iter()
-            .all(|it| it.comparison.locus == first.comparison.locus)
-            .then(|| first.locus_name()),
-        traits: Trait::BOTH
-            .into_iter()
-            .filter(is_common)
-            .map(|it| first.names[it].label.to_owned())
-            .collect(),
-        listed: subjects.len(),
-        total: outline.total,
-        has_signals: subjects.iter().any(|it| it.finding.is_some_and(|it| it.comparisons > 1)),
-    };
     let has_variants = subjects.iter().any(|it| it.shared().is_some());
-    let mut table = Table::new("results", "").column("Finding").column("Conclusion");
-    table = table.numbers("H4").numbers("Range of H4");
-    if has_variants {
-        table = table.column("Shared variant");
-    }
-    table.search = subjects.iter().map(search_words).collect();
     let notation = tipping_notation(subjects);
-    let rows = subjects.iter().zip(short_names::of_findings(subjects)).map(|(subject, name)| {
-        let mut row = vec![outline.link(subject, name).into(), conclusion(outline, subject)];
-        row.extend(h4_cells(subject));
+    let mut table = Table::new("results", Vec::new()).sortable();
+    for (subject, name) in subjects.iter().zip(short_names::of_findings(subjects)) {
+        let [h4, range] = h4_cells(subject);
+        let mut row = row![outline.link(subject, name), conclusion(outline, subject), h4, range];
         if has_variants {
-            row.push(variant(subject));
+            row.push(variant(subject).into());
         }
         row.push(tipping(subject, notation));
-        row
+        table.rows.push(row);
+        table.search.push(search_words(subject));
+    }
+    // The caption gives what every row has in common, and so does not repeat.
+    let has_one_locus = subjects.iter().all(|it| it.comparison.locus == first.comparison.locus);
+    let mut common_labels = Vec::new();
+    for side in Trait::BOTH {
+        if subjects.iter().all(|it| it.names[side].label == first.names[side].label) {
+            common_labels.push(first.names[side].label);
+        }
+    }
+    let facts = json!({
+        "rule": first.choice.rule().to_string(),
+        "locus": has_one_locus.then(|| first.locus_name()),
+        "traits": common_labels,
+        "listed": subjects.len(),
+        "total": outline.total,
+        "has_signals": subjects.iter().any(Subject::has_siblings),
+        "has_variants": has_variants,
     });
-    let table = table.numbers("Tipping p12").sortable().rows(rows);
-    template!("sections/summary.md", "findings").fill(&facts).place("table", [table]).blocks()
+    template!("sections/summary.md", "findings").fill(&facts).table("table", table).blocks()
 }
 
 /// Every comparison of the detailed findings that stand for several.
 pub fn comparisons(request: &Request<'_>, outline: &Outline<'_>) -> Vec<Block> {
-    let findings =
-        outline.sections.iter().filter(|(it, _)| it.speaks()).filter_map(|(it, _)| it.finding);
+    let speakers = outline.sections.iter().filter(|it| it.speaks() && it.has_siblings());
     let (mut subjects, mut total) = (Vec::new(), 0);
-    for finding in findings.filter(|it| it.comparisons > 1) {
-        let members = request.results.listed.iter().filter(|it| finding.includes(it));
-        subjects.extend(members.map(|it| request.subject(it)));
+    for finding in speakers.filter_map(|it| it.finding) {
+        subjects.extend(request.listed_with(&finding.comparison));
         total += finding.comparisons;
     }
     if subjects.is_empty() {
         return Vec::new();
     }
     let notation = tipping_notation(&subjects);
-    let rows =
-        subjects.iter().zip(short_names::of_comparisons(&subjects)).map(|(subject, name)| {
-            let [h4, range] = h4_cells(subject);
-            let mut verdict = Text::from(verdict(subject));
-            if let Some(cause) = sentences::cause(subject) {
-                verdict.push(Text::styled(Style::Aside, cause));
-            }
-            let verdict = Cell::keyed(verdict, subject.rank() as f64);
-            [outline.link(subject, name).into(), verdict, h4, range, tipping(subject, notation)]
-        });
-    let table = Table::new("comparisons", "").column("Comparison").column("Verdict");
-    let table =
-        table.numbers("H4").numbers("Range of H4").numbers("Tipping p12").sortable().rows(rows);
-    let facts = serde_json::json!({ "listed": subjects.len(), "total": total });
-    template!("sections/summary.md", "comparisons").fill(&facts).place("table", [table]).blocks()
+    let mut rows = Vec::new();
+    for (subject, name) in subjects.iter().zip(short_names::of_comparisons(&subjects)) {
+        let ([h4, range], name) = (h4_cells(subject), outline.link(subject, name));
+        rows.push(row![name, verdict(subject), h4, range, tipping(subject, notation)]);
+    }
+    template!("sections/summary.md", "comparisons")
+        .fill(&json!({ "listed": subjects.len(), "total": total }))
+        .table("table", Table::new("comparisons", rows).sortable())
+        .blocks()
 }
 
 /// The verdict, with what the posteriors say where the rule is not met.
-fn verdict(subject: &Subject<'_>) -> String {
-    let word = subject.comparison.verdict_word();
-    match Conclusion::of(subject.comparison) {
-        Conclusion::NoSignal if subject.passes_on_noise() => "no joint signal".to_owned(),
-        Conclusion::NoSignal => format!("{word}: no joint signal"),
-        Conclusion::Distinct => format!("{word}: distinct variants"),
-        Conclusion::Inconclusive => format!("{word}: inconclusive"),
-        _ => word.to_owned(),
+fn verdict(subject: &Subject<'_>) -> TableCell {
+    let verdict = subject.comparison.verdict_word();
+    let mut text = Text::from(match Conclusion::of(subject.comparison) {
+        Conclusion::NoSignal if subject.passes_on_noise() => Note::NoJointSignal.to_string(),
+        Conclusion::NoSignal => phrase!("comparisons.no-signal", verdict),
+        Conclusion::Distinct => phrase!("comparisons.distinct", verdict),
+        Conclusion::Inconclusive => phrase!("comparisons.inconclusive", verdict),
+        _ => verdict.to_owned(),
+    });
+    if let Some(cause) = sentences::cause(subject) {
+        text.push(Text::aside(cause));
     }
+    let order = match subject.comparison.verdict_as_finding() {
+        Some(Verdict::Holds) => 0.0,
+        Some(Verdict::PriorSensitive) => 1.0,
+        Some(Verdict::Fails) => 2.0,
+        None => 3.0,
+    };
+    TableCell::keyed(text, order)
 }
 
-fn conclusion(outline: &Outline<'_>, subject: &Subject<'_>) -> Cell {
-    let meaning = match (subject.conclusion(), &subject.comparison.outcome) {
-        (_, Outcome::Withheld(cause)) if outline.has_section(subject) => subject.with_names(cause),
-        (_, Outcome::Withheld(cause)) => {
-            subject.with_names(&format!("{cause} (remedy: {})", cause.remedy()))
-        }
+/// A finding that has a section gets its remedy and its lesser notes there.
+fn conclusion(outline: &Outline<'_>, subject: &Subject<'_>) -> TableCell {
+    let (conclusion, has_section) = (subject.conclusion(), outline.has_section(subject));
+    let mut clauses = vec![match (conclusion, &subject.comparison.outcome) {
+        (_, Outcome::Withheld(cause)) if has_section => subject.with_names(cause),
+        (_, Outcome::Withheld(cause)) => subject.with_names(&cause.with_remedy()),
         (Conclusion::NoSignal, _) => {
-            sentences::lack(subject).unwrap_or_else(|| "no joint signal".to_owned())
+            sentences::lack(subject).unwrap_or_else(|| Note::NoJointSignal.to_string())
         }
-        (Conclusion::PriorDependent, _) => "the rule is prior-sensitive".to_owned(),
-        _ => format!("the rule {}", subject.comparison.verdict_word()),
-    };
-    // A section gives its own notes in full.
-    let mut notes = sentences::caveats(subject);
-    if !outline.has_section(subject) {
-        let is_told =
-            |note: &Note| *note == Note::NoJointSignal || outline.common_notes.contains(&note);
-        notes = subject
-            .notes()
-            .into_iter()
-            .filter(|it| !is_told(it))
-            .map(|it| subject.with_names(it))
-            .collect();
-    }
-    notes.insert(0, meaning);
+        (Conclusion::PriorDependent, _) => phrase!("findings.prior-sensitive").to_owned(),
+        _ => phrase!("findings.rule", verdict = subject.comparison.verdict_word()),
+    }];
     if subject.passes_on_noise() {
-        notes.insert(1, "noise alone can meet the rule here".to_owned());
+        clauses.push(phrase!("findings.on-noise").to_owned());
     }
-    let text = text![subject.badge(), Text::styled(Style::Aside, notes.join("; "))];
-    Cell::keyed(text, f64::from(subject.conclusion() as u8))
+    if has_section {
+        clauses.extend(sentences::caveats(subject));
+    } else {
+        clauses.extend(outline.own_notes(subject).into_iter().map(|it| subject.with_names(it)));
+    }
+    let text = text![badge(conclusion), Text::aside(clauses.join("; "))];
+    TableCell::keyed(text, f64::from(conclusion as u8))
 }
 
 /// H4 at the declared priors, and its range.
-fn h4_cells(subject: &Subject<'_>) -> [Cell; 2] {
-    match subject.sensitivity().map(|it| it.h4()) {
-        Some(h4) => {
-            [Cell::keyed(percent(h4.value), h4.value), Cell::keyed(extremes(h4, percent), h4.min)]
-        }
-        None => ["–"; 2].map(|dash| Cell::keyed(dash, f64::NAN)),
-    }
+fn h4_cells(subject: &Subject<'_>) -> [TableCell; 2] {
+    let Some(h4) = subject.h4() else {
+        return [TableCell::without_number(), TableCell::without_number()];
+    };
+    [TableCell::keyed(percent(h4.value), h4.value), TableCell::keyed(extremes(h4, percent), h4.min)]
 }
 
-fn variant(subject: &Subject<'_>) -> Cell {
-    let Some(shared) = subject.shared() else { return "–".into() };
-    text![shared.variant.name(), Text::styled(Style::Aside, direction_words(shared.direction))]
-        .into()
-}
-
-pub fn direction_words(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Same => "same direction",
-        Direction::Opposite => "opposite directions",
-        _ => "direction unknown",
-    }
+fn variant(subject: &Subject<'_>) -> Text {
+    let Some(shared) = subject.shared() else { return DASH.into() };
+    text![shared.variant.name(), Text::aside(shared.direction.in_words())]
 }
 
 fn tipping_notation(subjects: &[Subject<'_>]) -> Notation {
     Notation::of(subjects.iter().filter_map(|it| it.sensitivity()?.tipping_point()))
 }
 
-fn tipping(subject: &Subject<'_>, notation: Notation) -> Cell {
-    let Some(sensitivity) = subject.sensitivity() else { return Cell::keyed("–", f64::NAN) };
+fn tipping(subject: &Subject<'_>, notation: Notation) -> TableCell {
+    let Some(sensitivity) = subject.sensitivity() else { return TableCell::without_number() };
     let key = sensitivity.tipping_point().unwrap_or(f64::NAN);
-    Cell::keyed(sentences::tipping_point_in(notation, sensitivity, 3), key)
+    TableCell::keyed(sentences::tipping_point_in(notation, sensitivity, 3), key)
 }
 
 /// What the page's filter finds a row by. Notes are left out, since they may name other verdicts.
@@ -182,9 +151,8 @@ fn search_words(subject: &Subject<'_>) -> String {
     for name in &subject.names {
         words.extend([Some(name.label), name.gene, name.id, name.tissue].into_iter().flatten());
     }
-    let variant = subject
-        .shared()
-        .map(|it| format!("{} {}", it.variant.name(), direction_words(it.direction)));
+    let variant =
+        subject.shared().map(|it| format!("{} {}", it.variant.name(), it.direction.in_words()));
     words.extend(variant.as_deref());
     words.dedup();
     words.join(" ")

@@ -1,4 +1,4 @@
-//! The frame: every section of a report, in order. Nothing in a spec removes one.
+//! Every section of a report, in order. Nothing in a spec removes one.
 
 mod arithmetic;
 mod cautions;
@@ -6,7 +6,6 @@ mod cohort;
 mod comparison;
 mod data;
 mod effects;
-mod findings_slider;
 mod findings_table;
 mod fine_mapping;
 mod history;
@@ -18,7 +17,7 @@ mod priors;
 mod provenance;
 mod published;
 mod scan;
-mod slider;
+mod sliders;
 mod summary;
 mod tissues;
 mod variants;
@@ -32,6 +31,8 @@ pub use published::PublishedFacts;
 use super::Request;
 use super::document::{Block, Section};
 use super::narrative::Narratives;
+use crate::parallel;
+use crate::phrases::phrase;
 use crate::results::Input;
 use outline::Outline;
 
@@ -39,7 +40,7 @@ use outline::Outline;
 pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input]) -> Vec<Block> {
     let outline = Outline::new(request, narratives);
     let by_locus = take(&mut narratives.by_locus);
-    let (mut blocks, loci) = rayon::join(
+    let (mut blocks, loci) = parallel::join(
         || summary::section(request, &outline),
         || loci::sections(request, &outline, by_locus),
     );
@@ -59,8 +60,11 @@ pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input
     }
     blocks.extend(provenance::section(request, inputs));
     if !narratives.footnotes.is_empty() {
-        let section =
-            Section::new("footnotes", "Footnotes".into(), take(&mut narratives.footnotes));
+        let section = Section::new(
+            "footnotes",
+            phrase!("page.footnotes").into(),
+            take(&mut narratives.footnotes),
+        );
         blocks.push(Block::Section(Section { is_narrative: true, ..section }));
     }
     blocks

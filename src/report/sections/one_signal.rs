@@ -2,15 +2,14 @@
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde_json::json;
 
 use super::outline::Outline;
 use super::variants;
 use crate::ids::LocusId;
 use crate::per_trait::Trait;
-use crate::report::document::{Block, Style, Text, text};
-use crate::report::numbers::{percent, with_range};
-use crate::report::subject::Subject;
+use crate::report::document::{Block, Text, text};
+use crate::report::subject::{Subject, TraitKey, badge};
 use crate::report::wording::template;
 use crate::report::{Request, sentences};
 use crate::results::{Conclusion, Direction};
@@ -22,15 +21,6 @@ const MOST_STACKED: usize = 5;
 pub struct SignalGroup<'a> {
     /// The best first.
     pub links: Vec<Subject<'a>>,
-    /// Pairs of its traits that were found to have distinct variants all the same.
-    conflicts: Vec<String>,
-}
-
-/// A trait, by its source and its feature.
-type TraitKey<'a> = (&'a str, &'a str);
-
-fn trait_key<'a>(subject: &Subject<'a>, side: Trait) -> TraitKey<'a> {
-    (&subject.traits[side].name, &subject.comparison.sides[side].feature)
 }
 
 /// The names of the variants that may be the shared one. Published posteriors have none.
@@ -44,7 +34,7 @@ fn credible_set(subject: &Subject<'_>) -> Vec<String> {
 
 /// One signal of one trait. A trait that was not fine-mapped is taken to have one.
 fn signals<'a>(subject: &Subject<'a>) -> [(TraitKey<'a>, Option<u16>); 2] {
-    Trait::BOTH.map(|side| (trait_key(subject, side), subject.names[side].signal))
+    Trait::BOTH.map(|side| (subject.trait_key(side), subject.names[side].signal))
 }
 
 /// Moves out of `rest` the links that run through the same signal as `best`. Each must be reached
@@ -72,144 +62,104 @@ fn gather<'a>(best: Subject<'a>, rest: &mut Vec<Subject<'a>>) -> Vec<Subject<'a>
     }
 }
 
-pub fn groups<'a>(outline: &Outline<'a>) -> Vec<SignalGroup<'a>> {
-    groups_among(outline, |_| true)
-}
-
-fn groups_among<'a>(
-    outline: &Outline<'a>,
-    is_wanted: impl Fn(LocusId) -> bool,
-) -> Vec<SignalGroup<'a>> {
+/// The groups of three or more traits, at one locus or at all.
+pub fn groups<'a>(outline: &Outline<'a>, locus: Option<LocusId>) -> Vec<SignalGroup<'a>> {
     let claims = outline.findings.iter().filter(|it| it.conclusion().claims_sharing());
-    let mut rest: Vec<Subject<'a>> = claims.chain(&outline.further_signals).copied().collect();
-    rest.retain(|it| is_wanted(it.comparison.locus));
+    let is_wanted = |it: &&Subject<'_>| locus.is_none_or(|locus| it.comparison.locus == locus);
+    let mut rest =
+        Vec::from_iter(claims.chain(&outline.further_signals).filter(is_wanted).copied());
     let mut groups = Vec::new();
     while !rest.is_empty() {
-        let links = gather(rest.remove(0), &mut rest);
-        if links.len() > 1 {
-            groups.push(SignalGroup::new(links, outline));
+        let group = SignalGroup { links: gather(rest.remove(0), &mut rest) };
+        if group.traits().len() > 2 {
+            groups.push(group);
         }
     }
-    groups.retain(|group| group.traits().len() > 2);
     groups
 }
 
-#[derive(Serialize)]
-struct GroupFacts {
-    traits: Vec<String>,
-    locus: String,
-    is_certain: bool,
-    variant: Option<String>,
-    /// The trait with the most links, and those that move with it and against it.
-    hub: String,
-    same: Vec<String>,
-    opposite: Vec<String>,
-    weakest: [String; 2],
-    h4: Option<String>,
-    conflicts: Vec<String>,
-}
-
 impl<'a> SignalGroup<'a> {
-    fn new(links: Vec<Subject<'a>>, outline: &Outline<'a>) -> Self {
-        let mut group = Self { links, conflicts: Vec::new() };
-        let traits = group.traits();
-        let is_conflict = |it: &&Subject<'_>| {
-            it.comparison.locus == group.links[0].comparison.locus
-                && it.conclusion() == Conclusion::Distinct
-                && Trait::BOTH.into_iter().all(|side| traits.contains_key(&trait_key(it, side)))
-        };
-        group.conflicts = outline.findings.iter().filter(is_conflict).map(Subject::title).collect();
-        group
-    }
-
     /// Each trait, with its links and its side in them.
-    fn traits(&self) -> IndexMap<TraitKey<'a>, Vec<(Subject<'a>, Trait)>> {
+    fn traits(&self) -> IndexMap<TraitKey<'a>, Vec<(&Subject<'a>, Trait)>> {
         let mut traits: IndexMap<_, Vec<_>> = IndexMap::new();
         for link in &self.links {
             for side in Trait::BOTH {
-                traits.entry(trait_key(link, side)).or_default().push((*link, side));
+                traits.entry(link.trait_key(side)).or_default().push((link, side));
             }
         }
         traits
     }
 
-    fn facts(&self) -> GroupFacts {
+    fn variant(&self) -> Option<String> {
+        sentences::likeliest_variant(&self.links[0]).map(|(name, _)| name)
+    }
+
+    /// Its conclusion and its H4 are those of its weakest link.
+    pub fn statement(&self, outline: &Outline<'_>) -> Text {
         let traits = self.traits();
         let hub =
             traits.values().rev().max_by_key(|links| links.len()).expect("a group has traits");
-        let moving = |direction: Direction| {
-            let has_it = |link: &Subject<'_>| {
-                sentences::likeliest_variant(link).is_some_and(|it| it.1 == direction)
-            };
-            let mut links: Vec<_> = hub.iter().filter(|(link, _)| has_it(link)).collect();
-            // "The risk of A and B" would read as the risk of both.
-            links.sort_by_key(|(link, side)| link.names[side.other()].needs_risk());
-            links.iter().map(|(link, side)| sentences::affected(link, side.other())).collect()
-        };
-        let h4 = |link: &Subject<'_>| link.sensitivity().map(|it| it.h4());
-        let least = |link: &Subject<'_>| h4(link).map_or(0.0, |it| it.min);
-        let weakest = self
-            .links
-            .iter()
-            .min_by(|a, b| least(a).total_cmp(&least(b)))
-            .expect("a group has links");
-        GroupFacts {
-            traits: traits.values().map(|links| links[0].0.short_name(links[0].1)).collect(),
-            locus: weakest.locus_name(),
-            is_certain: self.conclusion() == Conclusion::Shared,
-            variant: sentences::likeliest_variant(&self.links[0]).map(|(name, _)| name),
-            hub: sentences::affected(&hub[0].0, hub[0].1),
-            same: moving(Direction::Same),
-            opposite: moving(Direction::Opposite),
-            weakest: Trait::BOTH.map(|side| weakest.short_name(side)),
-            h4: h4(weakest).map(|it| with_range(it, percent)),
-            conflicts: self.conflicts.clone(),
-        }
+        let least = |link: &Subject<'_>| link.h4().map_or(0.0, |it| it.min);
+        let weakest = self.links.iter().min_by(|a, b| least(a).total_cmp(&least(b)));
+        let weakest = weakest.expect("a group has links");
+        let conclusion =
+            self.links.iter().map(Subject::conclusion).fold(Conclusion::Shared, Ord::max);
+        let conflict = outline.findings.iter().find(|it| {
+            it.comparison.locus == weakest.comparison.locus
+                && it.conclusion() == Conclusion::Distinct
+                && Trait::BOTH.into_iter().all(|side| traits.contains_key(&it.trait_key(side)))
+        });
+        let facts = json!({
+            "traits": Vec::from_iter(traits.values().map(|links| links[0].0.short_name(links[0].1))),
+            "locus": weakest.locus_name(),
+            "is_certain": conclusion == Conclusion::Shared,
+            "variant": self.variant(),
+            // The trait with the most links, and those that move with it and against it.
+            "hub": sentences::affected(hub[0].0, hub[0].1),
+            "same": partners(hub, Direction::Same),
+            "opposite": partners(hub, Direction::Opposite),
+            "weakest": weakest.short_names(),
+            "h4": weakest.h4_with_range(),
+            // Two of its traits that were found to have distinct variants all the same.
+            "conflict": conflict.map(Subject::title),
+        });
+        let sentence = template!("sections/one-signal.md", "statement").fill(&facts).text();
+        text![badge(conclusion), " ", sentence]
     }
+}
 
-    /// That of its weakest link.
-    fn conclusion(&self) -> Conclusion {
-        self.links.iter().map(Subject::conclusion).max().unwrap_or(Conclusion::Inconclusive)
-    }
-
-    pub fn statement(&self) -> Text {
-        let conclusion = self.conclusion();
-        let badge = Text::styled(Style::Badge(conclusion.into()), conclusion.in_words());
-        text![
-            badge,
-            " ",
-            template!("sections/one-signal.md", "statement").fill(&self.facts()).text()
-        ]
-    }
+/// The traits that move in one direction with the trait whose links and sides these are.
+fn partners(links: &[(&Subject<'_>, Trait)], direction: Direction) -> Vec<String> {
+    let mut links = links.to_vec();
+    links
+        .retain(|(link, _)| sentences::likeliest_variant(link).is_some_and(|it| it.1 == direction));
+    // "The risk of A and B" would read as the risk of both.
+    links.sort_by_key(|(link, side)| link.names[side.other()].needs_risk());
+    links.iter().map(|(link, side)| sentences::affected(link, side.other())).collect()
 }
 
 /// A section for each group at a locus whose traits can be stacked in one figure.
 pub fn sections(request: &Request<'_>, outline: &Outline<'_>, locus: LocusId) -> Vec<Block> {
-    let section = |(group, number): (SignalGroup<'_>, usize)| {
-        let id = format!("one-signal-{}-{number}", locus.0 + 1);
-        let drawn: Vec<_> = group
-            .links
-            .iter()
-            .copied()
-            .filter(|it| it.detail.is_some())
-            .take(MOST_STACKED)
-            .collect();
+    let mut blocks = Vec::new();
+    for (group, number) in groups(outline, Some(locus)).into_iter().zip(1..) {
+        let detailed = group.links.iter().filter(|it| it.detail.is_some());
+        let drawn = Vec::from_iter(detailed.take(MOST_STACKED).copied());
         if drawn.len() < 2 {
-            return Vec::new();
+            continue;
         }
-        let facts = serde_json::json!({
+        let id = format!("one-signal-{}-{number}", locus.0 + 1);
+        let facts = json!({
             "id": id,
             "traits": group.traits().len(),
-            "variant": sentences::likeliest_variant(&group.links[0]).map(|(name, _)| name),
+            "variant": group.variant(),
             "links": group.links.len(),
             "drawn": drawn.len(),
         });
-        let figure = variants::figure(request, &drawn, &id, true);
-        let draft = template!("sections/one-signal.md").fill(&facts);
-        draft
-            .place("statement", [Block::paragraph(group.statement())])
-            .place("figure", figure)
-            .blocks()
-    };
-    groups_among(outline, |it| it == locus).into_iter().zip(1..).flat_map(section).collect()
+        let section = template!("sections/one-signal.md")
+            .fill(&facts)
+            .place("statement", [Block::paragraph(group.statement(outline))])
+            .place("figure", variants::figure(request, &drawn, &id, true));
+        blocks.extend(section.blocks());
+    }
+    blocks
 }

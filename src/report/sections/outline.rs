@@ -16,7 +16,9 @@ pub struct Outline<'a> {
     /// The listed findings, the best first.
     pub findings: Vec<Subject<'a>>,
     /// The comparisons that have a section, in the order of the page.
-    pub sections: Vec<(Subject<'a>, Depth)>,
+    pub sections: Vec<Subject<'a>>,
+    /// One for each of `sections`.
+    pub depths: Vec<Depth>,
     /// Pairs of signals that are shared too, besides those that speak for their findings.
     pub further_signals: Vec<Subject<'a>>,
     /// The notes that every finding has, which are given once.
@@ -41,11 +43,11 @@ pub enum Depth {
 impl<'a> Outline<'a> {
     pub fn new(request: &Request<'a>, narratives: &mut Narratives) -> Self {
         let findings = request.findings();
-        let detailed: Vec<_> =
-            request.results.details.iter().map(|it| request.subject(&it.comparison)).collect();
-        let sections = sections(request, &detailed, &citations(narratives));
+        let detailed = request.with_variants();
+        let (sections, depths): (Vec<_>, _) =
+            sections(request, &detailed, &citations(narratives)).into_iter().unzip();
         for (selector, place) in &request.analysis.details.named {
-            if !sections.iter().any(|(it, _)| request.names(selector, it)) {
+            if !sections.iter().any(|it| request.names(selector, it)) {
                 let warning = Diagnostic::new("this entry of `details` names no listed finding")
                     .remedy("copy a locus, a source, a feature or a gene from findings.tsv");
                 narratives.warnings.push(place.locate(warning.into_warning()));
@@ -60,6 +62,7 @@ impl<'a> Outline<'a> {
             common_notes: common_notes(&findings),
             findings,
             sections,
+            depths,
             further_signals: detailed.into_iter().filter(is_further).collect(),
             total: counts.values().sum(),
             claims: counts.iter().filter(|it| it.0.claims_sharing()).map(|it| it.1).sum(),
@@ -72,7 +75,14 @@ impl<'a> Outline<'a> {
     }
 
     pub fn has_section(&self, subject: &Subject<'_>) -> bool {
-        self.sections.iter().any(|(it, _)| it.comparison.is_same_row(subject.comparison))
+        self.sections.iter().any(|it| it.is(subject))
+    }
+
+    /// Its notes, less those that its conclusion or the summary gives.
+    pub fn own_notes<'s>(&self, subject: &Subject<'s>) -> Vec<&'s Note> {
+        let mut notes = subject.notes();
+        notes.retain(|note| **note != Note::NoJointSignal && !self.common_notes.contains(note));
+        notes
     }
 
     /// `name`, as a link to the subject's section if it has one.
@@ -103,11 +113,11 @@ fn sections<'a>(
         let is_cited = cited.contains(&subject.anchor())
             || cites(subject, "locus")
             || cites(subject, "sensitivity");
-        if is_cited && !subjects.iter().any(|it| it.comparison.is_same_row(subject.comparison)) {
+        if is_cited && !subjects.iter().any(|it| it.is(subject)) {
             subjects.push(*subject);
         }
     }
-    subject::sort(&mut subjects);
+    let subjects = subject::best_first(subjects);
     let claims = subjects.iter().filter(|it| it.conclusion().claims_sharing()).count();
     let mut sections = Vec::new();
     for (place, subject) in subjects.into_iter().enumerate() {

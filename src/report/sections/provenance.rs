@@ -4,27 +4,26 @@ use std::collections::BTreeSet;
 
 use strum::VariantArray;
 
-use crate::report::document::{Block, Table, Text};
+use crate::phrases::phrase;
+use crate::report::document::{Block, Table, Text, row};
 use crate::report::numbers::count;
 use crate::report::wording::template;
 use crate::report::{Format, Request, fingerprint};
 use crate::results::Input;
 
 pub fn section(request: &Request<'_>, inputs: &[Input]) -> Vec<Block> {
-    let rows =
-        inputs.iter().map(|it| [(&it.path).into(), count(it.bytes).into(), Text::code(&it.sha256)]);
-    let table = Table::new("inputs", "").column("File").numbers("Bytes").column("SHA-256");
+    let rows = inputs.iter().map(|it| row![&it.path, count(it.bytes), Text::code(&it.sha256)]);
     template!("sections/provenance.md")
         .fill(&serde_json::json!({ "version": env!("CARGO_PKG_VERSION") }))
         .place("command", [Block::code("sh", &command(request))])
-        .place("inputs", [table.rows(rows)])
-        .place("fetched", fetched(request, inputs))
+        .table("inputs", Table::new("inputs", rows.collect()))
+        .table("fetched", fetched(request, inputs))
         .place("spec", [Block::code("yaml", &request.analysis.text)])
         .blocks()
 }
 
 /// The files that came from servers, with a row for each of their extracts.
-fn fetched(request: &Request<'_>, inputs: &[Input]) -> Option<Block> {
+fn fetched(request: &Request<'_>, inputs: &[Input]) -> Table {
     let mut rows = Vec::new();
     for input in inputs {
         let file = request.analysis.folder().join(&input.path);
@@ -32,15 +31,14 @@ fn fetched(request: &Request<'_>, inputs: &[Input]) -> Option<Block> {
         let mut checksums =
             Vec::from_iter(original.extracts.iter().map(|it| Text::code(&it.sha256)));
         if checksums.is_empty() {
-            checksums.push("not included".into());
+            checksums.push(phrase!("fetched.no-extract").into());
         }
         for checksum in checksums {
-            let version = Text::code(original.validator.as_deref().unwrap_or("none"));
-            rows.push([(&input.path).into(), count(original.bytes).into(), version, checksum]);
+            let version = Text::code(original.validator.as_deref().unwrap_or(phrase!("cell.none")));
+            rows.push(row![&input.path, count(original.bytes), version, checksum]);
         }
     }
-    let table = Table::new("fetched", "").column("Address").numbers("Bytes").column("Version");
-    (!rows.is_empty()).then(|| table.column("SHA-256 of the extract").rows(rows))
+    Table::new("fetched", rows)
 }
 
 /// The spec, the data and the narrative.

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use crate::phrases::phrase;
 use crate::report::Request;
-use crate::report::document::{Block, Table};
+use crate::report::document::{Block, Table, row};
 use crate::report::numbers::{significant, span, typed};
 use crate::report::wording::template;
 use crate::sensitivity::NOTICEABLE_ROUNDING;
@@ -32,7 +33,7 @@ impl PublishedFacts {
             if low == high {
                 format!("{name} = {}", typed(low))
             } else {
-                format!("{name} from {}", span([low, high]))
+                phrase!("name.prior-range", name, span = span([low, high]))
             }
         };
         Self {
@@ -61,7 +62,7 @@ pub fn in_summary(request: &Request<'_>) -> Vec<Block> {
 
 pub fn data_and_methods(published: &Published) -> Vec<Block> {
     let facts = PublishedFacts::of(published);
-    let table = Table::new("sources", "").column("Read as").column("Column of the table");
-    let table = table.rows(facts.columns.iter().cloned());
-    template!("sections/published.md", "data").fill(&facts).place("columns", [table]).blocks()
+    let rows = facts.columns.iter().map(|[meaning, headers]| row![meaning, headers]);
+    let table = Table::new("sources", rows.collect());
+    template!("sections/published.md", "data").fill(&facts).table("columns", table).blocks()
 }

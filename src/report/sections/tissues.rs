@@ -1,15 +1,15 @@
 //! One trait against the same genes in several tissues: a sentence and a row for each gene, and a grid.
 
 use indexmap::{IndexMap, IndexSet};
-use serde::Serialize;
+use serde_json::json;
 
-use super::findings_table::direction_words;
 use super::outline::Outline;
 use crate::per_trait::Trait;
-use crate::report::document::{Block, Cell, Style, Table, Text, text};
-use crate::report::numbers::{count, extremes, percent, with_range};
+use crate::phrases::phrase;
+use crate::report::document::{Block, DASH, Table, TableCell, TableRow, Text, row, text};
+use crate::report::numbers::{count, extremes, percent};
 use crate::report::sentences;
-use crate::report::subject::Subject;
+use crate::report::subject::{Subject, badge};
 use crate::report::wording::template;
 use crate::results::{Conclusion, Direction};
 
@@ -51,35 +51,8 @@ pub fn genes<'o, 'a>(outline: &'o Outline<'a>) -> Vec<GeneAcrossTissues<'o, 'a>>
 
 /// What the genes of one grid have in common: the locus, their source and the other trait.
 fn grid_key<'a>(finding: &Subject<'a>, side: Trait) -> impl Eq + std::hash::Hash + use<'a> {
-    let other = side.other();
-    let (comparison, traits) = (finding.comparison, finding.traits);
-    (
-        comparison.locus,
-        side,
-        finding.names[side].tissue.map(|_| &traits[side].key),
-        &traits[other].name,
-        &comparison.sides[other].feature,
-    )
-}
-
-#[derive(Serialize)]
-struct GeneFacts<'a> {
-    other: String,
-    gene: &'a str,
-    label: Option<&'a str>,
-    unit: &'static str,
-    locus: String,
-    shared: Vec<&'a str>,
-    prior_dependent: Vec<&'a str>,
-    /// How many tissues were tested, if every finding is listed.
-    tissues: Option<usize>,
-    are_all_claims_listed: bool,
-    best: &'a str,
-    h4: Option<String>,
-    variant: Option<String>,
-    /// The tissues in which the direction is the reverse of that in the best.
-    reversed: Vec<&'a str>,
-    caveats: Vec<String>,
+    let source = finding.names[side].tissue.map(|_| &finding.traits[side].key);
+    (finding.comparison.locus, side, source, finding.trait_key(side.other()))
 }
 
 impl<'o, 'a> GeneAcrossTissues<'o, 'a> {
@@ -128,79 +101,86 @@ impl<'o, 'a> GeneAcrossTissues<'o, 'a> {
         };
         let mut without_tissue = *best;
         without_tissue.names[self.side].tissue = None;
-        let facts = GeneFacts {
-            other: best.stated_name(self.side.other()),
-            gene: self.name(),
-            label: self.label(),
-            unit: self.unit(),
-            locus: best.locus_name(),
-            shared: self.tissues_with(Conclusion::Shared),
-            prior_dependent: self.tissues_with(Conclusion::PriorDependent),
-            tissues: outline.is_complete().then_some(self.findings.len()),
-            are_all_claims_listed: outline.claims <= outline.findings.len() as u64,
-            best: self.tissue(best),
-            h4: best.sensitivity().map(|it| with_range(it.h4(), percent)),
-            variant: sentences::variant_clause(&without_tissue),
-            reversed: reversed.into_iter().map(|it| self.tissue(it)).collect(),
-            caveats: sentences::caveats(best),
+        let facts = json!({
+            "other": best.stated_name(self.side.other()),
+            "gene": self.name(),
+            "label": self.label(),
+            "unit": self.unit(),
+            "locus": best.locus_name(),
+            "shared": self.tissues_with(Conclusion::Shared),
+            "prior_dependent": self.tissues_with(Conclusion::PriorDependent),
+            // How many were tested, which is known only if every finding is listed.
+            "tissues": outline.is_complete().then_some(self.findings.len()),
+            "are_all_claims_listed": outline.claims <= outline.findings.len() as u64,
+            "best": self.tissue(best),
+            "h4": best.h4_with_range(),
+            "variant": sentences::variant_clause(&without_tissue),
+            "reversed": Vec::from_iter(reversed.into_iter().map(|it| self.tissue(it))),
+            "caveats": sentences::caveats(best),
+        });
+        let sentence = template!("sections/tissues.md", "statement").fill(&facts).text();
+        text![badge(best.conclusion()), " ", sentence]
+    }
+
+    /// In how many tissues it has each conclusion, and its best tissue.
+    fn row(&self, outline: &Outline<'_>, names_the_other_trait: bool) -> TableRow {
+        let best = self.best();
+        let mut name = Text::from(self.name());
+        if names_the_other_trait {
+            let label = self.label().map(|label| format!("{label}, ")).unwrap_or_default();
+            let other = best.names[self.side.other()].short();
+            name.push(Text::aside(label + &phrase!("genes.with", other, locus = best.locus.name)));
+        }
+        match [Direction::Same, Direction::Opposite].map(|it| self.claims_with(it).count()) {
+            [0, 0] => {}
+            [_, 0] => name.push(Text::aside(Direction::Same.in_words())),
+            [0, _] => name.push(Text::aside(Direction::Opposite.in_words())),
+            [same, opposite] => name.push(Text::aside(phrase!("direction.mixed", same, opposite))),
+        }
+        let counted = [Conclusion::Shared, Conclusion::PriorDependent, Conclusion::Distinct]
+            .map(|it| self.tissues_with(it).len());
+        let rest = self.findings.len() - counted.iter().sum::<usize>();
+        let mut row = row![name];
+        for tissues in counted.into_iter().chain([rest]) {
+            row.push(TableCell::keyed(count(tissues), tissues as f64));
+        }
+        row.push(outline.link(best, self.tissue(best)).into());
+        row.push(match best.h4() {
+            Some(h4) => {
+                let range = Text::aside(extremes(h4, percent));
+                TableCell::keyed(text![percent(h4.value), range], h4.value)
+            }
+            None => TableCell::without_number(),
+        });
+        row
+    }
+
+    fn grid_cell(&self, outline: &Outline<'_>, tissue: &str) -> Text {
+        let Some(finding) = self.findings.iter().find(|it| self.tissue(it) == tissue) else {
+            return DASH.into();
         };
-        text![best.badge(), " ", template!("sections/tissues.md", "statement").fill(&facts).text()]
+        let badge = badge(finding.conclusion());
+        let Some(h4) = finding.h4() else { return badge };
+        let value = outline.link(finding, percent(h4.value));
+        text![badge, " ", value, Text::aside(extremes(h4, percent))]
     }
 }
 
-/// A row for each gene: in how many tissues it has each conclusion, and its best tissue.
+/// The summary's table with a row for each gene.
 pub fn roll_up(outline: &Outline<'_>) -> Vec<Block> {
     let genes = genes(outline);
     let Some(first) = genes.first() else { return Vec::new() };
     let grids_differ =
         genes.iter().any(|it| grid_key(it.best(), it.side) != grid_key(first.best(), first.side));
-    let rows = genes.iter().take(MOST_ROLLED_UP).map(|gene| {
-        let best = gene.best();
-        let mut name = Text::from(gene.name());
-        if grids_differ {
-            let other = best.names[gene.side.other()].short();
-            let label = gene.label().map(|label| format!("{label}, ")).unwrap_or_default();
-            name.push(Text::styled(
-                Style::Aside,
-                format!("{label}with {other} at {}", best.locus.name),
-            ));
-        }
-        let counted = [Conclusion::Shared, Conclusion::PriorDependent, Conclusion::Distinct]
-            .map(|it| gene.tissues_with(it).len());
-        let rest = gene.findings.len() - counted.iter().sum::<usize>();
-        let [same, opposite] =
-            [Direction::Same, Direction::Opposite].map(|it| gene.claims_with(it).count());
-        if same + opposite > 0 {
-            let directions = match (same, opposite) {
-                (_, 0) => direction_words(Direction::Same).to_owned(),
-                (0, _) => direction_words(Direction::Opposite).to_owned(),
-                _ => format!("same direction in {same}, opposite in {opposite}"),
-            };
-            name.push(Text::styled(Style::Aside, directions));
-        }
-        let mut row: Vec<Cell> = vec![name.into()];
-        row.extend(counted.into_iter().chain([rest]).map(|it| Cell::keyed(count(it), it as f64)));
-        row.push(outline.link(best, gene.tissue(best)).into());
-        row.push(match best.sensitivity().map(|it| it.h4()) {
-            Some(h4) => {
-                let range = Text::styled(Style::Aside, extremes(h4, percent));
-                Cell::keyed(text![percent(h4.value), range], h4.value)
-            }
-            None => Cell::keyed("–", f64::NAN),
-        });
-        row
-    });
-    let table =
-        Table::new("by-gene", "").column("Gene").numbers("Shared").numbers("Prior-dependent");
-    let table = table.numbers("Distinct").numbers("Other").column(format!("Best {}", first.unit()));
-    let table = table.numbers("H4 and its range").sortable().rows(rows);
-    let facts = serde_json::json!({
+    let rows = genes.iter().take(MOST_ROLLED_UP).map(|gene| gene.row(outline, grids_differ));
+    let facts = json!({
         "unit": first.unit(),
         "genes": genes.len(),
-        "shown": genes.len().min(MOST_ROLLED_UP),
+        "shown": rows.len(),
         "is_complete": outline.is_complete(),
     });
-    template!("sections/tissues.md", "roll-up").fill(&facts).place("table", [table]).blocks()
+    let table = Table::new("by-gene", rows.collect()).sortable();
+    template!("sections/tissues.md", "roll-up").fill(&facts).table("table", table).blocks()
 }
 
 /// The grids of genes by tissues, those with the best findings first.
@@ -219,7 +199,7 @@ pub fn section(outline: &Outline<'_>) -> Vec<Block> {
     let with_signal =
         grids.iter().filter(|it| it[0].best().conclusion() != Conclusion::NoSignal).count();
     grids.truncate(with_signal.clamp(1, MOST_GRIDS));
-    let facts = serde_json::json!({
+    let facts = json!({
         "unit": genes[0].unit(),
         "left_out": genes.len() - grids.iter().map(|it| it.len()).sum::<usize>(),
         "is_complete": outline.is_complete(),
@@ -234,32 +214,20 @@ fn grid(outline: &Outline<'_>, genes: &[&GeneAcrossTissues<'_, '_>], number: usi
     let sharing: IndexSet<&str> =
         genes.iter().flat_map(|gene| gene.claims().map(|it| gene.tissue(it))).collect();
     tissues.sort_by_key(|tissue| (!sharing.contains(tissue), tissue.to_lowercase()));
-    let cell = |gene: &GeneAcrossTissues<'_, '_>, tissue: &str| {
-        let Some(finding) = gene.findings.iter().find(|it| gene.tissue(it) == tissue) else {
-            return Text::from("–");
-        };
-        let Some(h4) = finding.sensitivity().map(|it| it.h4()) else { return finding.badge() };
-        let value = outline.link(finding, percent(h4.value));
-        text![finding.badge(), " ", value, Text::styled(Style::Aside, extremes(h4, percent))]
-    };
-    let rows = tissues.iter().map(|&tissue| {
-        [Text::from(tissue)].into_iter().chain(genes.iter().map(move |gene| cell(gene, tissue)))
-    });
-    let mut table = Table::new(&format!("by-tissue-{number}"), "")
-        .column(if genes[0].label().is_some() { "Tissue" } else { "Source" });
-    table.is_grid = true;
-    for gene in genes {
-        table = table.column(gene.name());
+    let mut table =
+        Table { is_grid: true, ..Table::new(&format!("by-tissue-{number}"), Vec::new()) };
+    for tissue in tissues {
+        let mut row = row![tissue];
+        row.extend(genes.iter().map(|gene| gene.grid_cell(outline, tissue).into()));
+        table.rows.push(row);
     }
     let (best, side) = (genes[0].best(), genes[0].side);
-    let facts = serde_json::json!({
+    let facts = json!({
         "other": best.stated_name(side.other()),
         "label": genes[0].label(),
         "unit": genes[0].unit(),
         "locus": best.locus_name(),
+        "genes": Vec::from_iter(genes.iter().map(|gene| gene.name())),
     });
-    template!("sections/tissues.md", "grid")
-        .fill(&facts)
-        .place("table", [table.rows(rows)])
-        .blocks()
+    template!("sections/tissues.md", "grid").fill(&facts).table("table", table).blocks()
 }

@@ -1,6 +1,6 @@
 //! The report's words, which live in `templates/`. `templates/README.md` describes their syntax.
 //!
-//! Rust gathers facts into a serde struct, a Tera template words them as Markdown, and the Markdown
+//! Rust gathers facts as JSON, a Tera template words them as Markdown, and the Markdown
 //! is parsed into the typed document. Whatever a template prints from its facts stays plain text.
 
 mod filters;

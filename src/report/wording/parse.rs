@@ -2,16 +2,16 @@
 
 use std::iter::Peekable;
 
-use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TextMergeStream};
+use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd, TextMergeStream};
 
 use super::quoting::unquote;
-use crate::report::document::{Block, Section, Span, Style, Text, slug};
+use crate::report::document::{Align, Block, ColumnHeader, Section, Span, Style, Text, slug};
 
 struct Markdown<'m> {
     events: Peekable<TextMergeStream<'m, Parser<'m>>>,
     placed: Vec<(&'static str, Vec<Block>)>,
-    /// Whether the last `@place` put a figure there, for the `@alt` that may follow.
-    has_open_figure: bool,
+    /// Whether the last `@place` put anything there, for the `@alt` or `@columns` that may follow.
+    has_placed: bool,
 }
 
 pub fn blocks(markdown: &str, placed: Vec<(&'static str, Vec<Block>)>) -> Vec<Block> {
@@ -27,7 +27,7 @@ pub fn text(markdown: &str) -> Text {
 impl<'m> Markdown<'m> {
     fn new(markdown: &'m str, placed: Vec<(&'static str, Vec<Block>)>) -> Self {
         let parser = Parser::new_ext(markdown, Options::ENABLE_HEADING_ATTRIBUTES);
-        Self { events: TextMergeStream::new(parser).peekable(), placed, has_open_figure: false }
+        Self { events: TextMergeStream::new(parser).peekable(), placed, has_placed: false }
     }
 
     /// Up to the end of the enclosing tag, or the next heading of this level or above.
@@ -69,35 +69,63 @@ impl<'m> Markdown<'m> {
         }
     }
 
-    /// Running text, which may open with `@place(name)`, `@alt` or `@lead`.
+    /// Running text, which may open with `@place(name)`, `@columns`, `@alt` or `@lead`.
     fn paragraph(&mut self, blocks: &mut Vec<Block>) {
-        let directive = self.directive();
-        let text = self.inline();
-        match directive.as_deref() {
-            None if text.is_empty() => {}
-            None => blocks.push(Block::Paragraph { text }),
-            Some("@lead") => blocks.push(Block::Lead { text }),
+        let placed = blocks.last_mut().filter(|_| self.has_placed);
+        match self.directive().as_deref() {
+            None => {
+                let text = self.inline();
+                if !text.is_empty() {
+                    blocks.push(Block::Paragraph { text });
+                }
+            }
+            Some("@lead") => blocks.push(Block::Lead { text: self.inline() }),
             Some("@alt") => {
-                if let (Some(Block::Figure(figure)), true) =
-                    (blocks.last_mut(), self.has_open_figure)
-                {
-                    figure.alt = text;
+                let alt = self.inline();
+                if let Some(Block::Figure(figure)) = placed {
+                    figure.alt = alt;
                 }
             }
-            Some(place) => {
-                let name = place.trim_start_matches("@place(").trim_end_matches(')');
-                let supplied = self.placed.iter_mut().find(|(known, _)| *known == name);
-                let (_, supplied) = supplied.unwrap_or_else(|| panic!("nothing fills {place}"));
-                self.has_open_figure = matches!(supplied.last(), Some(Block::Figure(_)));
-                match supplied.first_mut() {
-                    _ if text.is_empty() => {}
-                    Some(Block::Figure(figure)) => figure.caption = text,
-                    Some(Block::Table(table)) => table.caption = text,
-                    _ => {}
+            Some("@columns") => {
+                let columns = self.columns();
+                if let Some(Block::Table(table)) = placed {
+                    assert_eq!(columns.len(), table.rows[0].len(), "the headers of {}", table.id);
+                    table.columns = columns;
                 }
-                blocks.append(supplied);
             }
+            Some(place) => blocks.append(&mut self.place(place)),
         }
+    }
+
+    /// The blocks that were supplied for `@place(name)`, with the caption that follows it.
+    fn place(&mut self, directive: &str) -> Vec<Block> {
+        let name = directive.trim_start_matches("@place(").trim_end_matches(')');
+        let supplied = self.placed.iter_mut().find(|(known, _)| *known == name);
+        let (_, supplied) = supplied.unwrap_or_else(|| panic!("nothing fills {directive}"));
+        let mut blocks = std::mem::take(supplied);
+        self.has_placed = !blocks.is_empty();
+        let caption = self.inline();
+        match blocks.first_mut() {
+            _ if caption.is_empty() => {}
+            Some(Block::Figure(figure)) => figure.caption = caption,
+            Some(Block::Table(table)) => table.caption = caption,
+            _ => {}
+        }
+        blocks
+    }
+
+    /// `Name | Count:` is a column of words and a column that is aligned to the right. A bar or a
+    /// colon in a fact is still quoted here, and so means nothing.
+    fn columns(&mut self) -> Vec<ColumnHeader> {
+        let mut line = String::new();
+        while let Some(event) = self.events.next_if(|it| *it != Event::End(TagEnd::Paragraph)) {
+            line += if let Event::Text(words) = &event { words } else { " " };
+        }
+        let header = |typed: &str| match typed.trim().strip_suffix(':') {
+            Some(title) => ColumnHeader { title: unquote(title).into(), align: Align::Right },
+            None => ColumnHeader { title: unquote(typed.trim()).into(), align: Align::Left },
+        };
+        line.split('|').map(header).collect()
     }
 
     fn directive(&mut self) -> Option<String> {

@@ -1,10 +1,10 @@
 use std::sync::OnceLock;
 
 use serde::Serialize;
-use tera::{Context, Tera};
+use tera::{Context, Tera, TeraResult};
 
 use super::{filters, parse, quoting};
-use crate::report::document::{Block, Text};
+use crate::report::document::{Block, Drawing, Figure, Picture, Table, Text};
 
 /// A file of `templates/`, or one named part of it: `template!("sections/priors.md", "caption")`.
 macro_rules! template {
@@ -31,7 +31,7 @@ pub struct Template {
 }
 
 /// A template's Markdown, waiting for the tables and figures that it places.
-pub struct Draft {
+pub struct FilledTemplate {
     markdown: String,
     placed: Vec<(&'static str, Vec<Block>)>,
 }
@@ -42,13 +42,14 @@ impl Template {
     }
 
     /// Words the facts, which are a struct or a map.
-    pub fn fill(&self, facts: &impl Serialize) -> Draft {
-        Draft { markdown: self.render(facts), placed: Vec::new() }
+    pub fn fill(&self, facts: &impl Serialize) -> FilledTemplate {
+        FilledTemplate { markdown: self.render(Context::from_serialize(facts)), placed: Vec::new() }
     }
 
     /// The words without any markup. A `.txt` template keeps its lines and their indentation.
     pub fn plain(&self, facts: &impl Serialize) -> String {
-        if self.is_markdown() { self.fill(facts).text().plain() } else { self.render(facts) }
+        let filled = self.fill(facts);
+        if self.is_markdown() { filled.text().plain() } else { filled.markdown }
     }
 
     fn is_markdown(&self) -> bool {
@@ -56,9 +57,9 @@ impl Template {
     }
 
     /// A template and its facts are both the program's own, so a mismatch is a bug.
-    fn render(&self, facts: &impl Serialize) -> String {
+    fn render(&self, facts: TeraResult<Context>) -> String {
         let tera = self.parsed.get_or_init(|| self.parse());
-        let rendered = Context::from_serialize(facts).and_then(|context| {
+        let rendered = facts.and_then(|context| {
             // Tera takes a misspelt name in a condition for false.
             if cfg!(debug_assertions) {
                 for name in tera.get_template_variables(self.path)? {
@@ -111,12 +112,25 @@ fn is_one_tag(line: &str) -> bool {
     })
 }
 
-impl Draft {
+impl FilledTemplate {
     /// Supplies what `@place(name)` stands for. With no block, its caption is left out too.
     #[must_use]
     pub fn place(mut self, name: &'static str, blocks: impl IntoIterator<Item = Block>) -> Self {
         self.placed.push((name, blocks.into_iter().collect()));
         self
+    }
+
+    /// As [`Self::place`]. A table without rows is left out.
+    #[must_use]
+    pub fn table(self, name: &'static str, table: impl Into<Option<Table>>) -> Self {
+        self.place(name, table.into().filter(|table| !table.rows.is_empty()).map(Block::Table))
+    }
+
+    /// As [`Self::place`], for the figure `fig-ID`.
+    #[must_use]
+    pub fn figure(self, name: &'static str, id: &str, drawing: impl Into<Option<Drawing>>) -> Self {
+        let figure = |drawing| Figure::new(id, Picture::Drawn(drawing), Text::default(), "");
+        self.place(name, drawing.into().map(figure).map(Block::Figure))
     }
 
     pub fn blocks(self) -> Vec<Block> {

@@ -2,10 +2,10 @@
 
 use super::gene_track::GeneTrack;
 use super::marks::{self, INDEX, OWN_LEAD, Shade, VariantMark};
-use super::stack::{Stack, StackedTrait};
+use super::stack::{StackedTrait, TraitStack};
 use crate::genome::Fate;
-use crate::report::figures::style::{MUTED, Mark, PAPER, Shape, Stroke};
-use crate::report::figures::{Area, Axis, Canvas, Key, Label, Panel, Plot, legend};
+use crate::report::figures::style::{MUTED, Mark, MarkShape, PAPER, Stroke};
+use crate::report::figures::{Area, Axis, Canvas, Label, LegendKey, Panel, Plot, legend};
 
 const LEFT: f64 = 52.0;
 const RIGHT_MARGIN: f64 = 12.0;
@@ -14,19 +14,19 @@ const HEADING: f64 = 27.0;
 const INDEX_LINE: Stroke = Stroke::dashed(MUTED, 0.6, 2.5, 2.5);
 
 pub struct Associations<'a> {
-    stack: &'a Stack<'a>,
+    stack: &'a TraitStack<'a>,
     width: f64,
     genes: Option<GeneTrack<'a>>,
 }
 
 impl<'a> Associations<'a> {
-    pub fn new(stack: &'a Stack<'a>, width: f64) -> Self {
+    pub fn new(stack: &'a TraitStack<'a>, width: f64) -> Self {
         let genes = GeneTrack::new(&stack.genes, stack.axis.range, [LEFT, width - RIGHT_MARGIN]);
         Self { stack, width, genes }
     }
 
     pub fn draw(&self) -> Panel {
-        let Stack { traits, axis, has_ld, .. } = self.stack;
+        let TraitStack { traits, axis, has_ld, .. } = self.stack;
         let (keys, ld_keys) = (self.keys(), if *has_ld { marks::ld_keys() } else { Vec::new() });
         let ld_top = 12.0 + legend::height(self.width - LEFT, &keys);
         let top = ld_top + legend::height(self.width - LEFT, &ld_keys) - 6.0;
@@ -99,22 +99,23 @@ impl<'a> Associations<'a> {
         plot.name(stacked.at(point), stacked.highest(), name);
     }
 
-    fn keys(&self) -> Vec<(Key, &'static str)> {
-        let Stack { traits, has_credible_set, has_ld, .. } = self.stack;
+    fn keys(&self) -> Vec<(LegendKey, &'static str)> {
+        let TraitStack { traits, has_credible_set, has_ld, .. } = self.stack;
         let index = if *has_credible_set { "Likeliest shared variant" } else { "Index variant" };
-        let mut keys = vec![(Key::Mark(Mark { radius: 5.5, ..INDEX }), index)];
+        let mut keys = vec![(LegendKey::Mark(Mark { radius: 5.5, ..INDEX }), index)];
         if traits.iter().any(|it| self.lead_to_name(it).is_some()) {
-            keys.push((Key::Mark(OWN_LEAD), "Trait's own lead"));
+            keys.push((LegendKey::Mark(OWN_LEAD), "Trait's own lead"));
         }
         if *has_credible_set {
             let plain = VariantMark { is_credible: true, shade: Shade::Plain }.mark();
-            let ring = if *has_ld { Mark::new(Shape::Ringed, PAPER, plain.radius) } else { plain };
-            keys.push((Key::Mark(ring), "95% credible set"));
+            let ring =
+                if *has_ld { Mark::new(MarkShape::Ringed, PAPER, plain.radius) } else { plain };
+            keys.push((LegendKey::Mark(ring), "95% credible set"));
         }
         for (shade, name) in [(Shade::Unmatched, "Unmatched"), (Shade::UnknownLd, "No LD")] {
             if traits.iter().flat_map(|it| &it.marks).any(|mark| mark.shade == shade) {
                 let dot = VariantMark { is_credible: false, shade }.mark();
-                keys.push((Key::Mark(Mark { radius: 2.75, ..dot }), name));
+                keys.push((LegendKey::Mark(Mark { radius: 2.75, ..dot }), name));
             }
         }
         keys

@@ -2,10 +2,10 @@
 //! their causal variant, the points lie along one line through the origin.
 
 use super::marks::{self, INDEX, VariantMark};
-use super::stack::{Stack, StackedTrait};
+use super::stack::{StackedTrait, TraitStack};
 use crate::per_trait::{PerTrait, Trait};
 use crate::report::figures::style::{INK, MUTED, Stroke};
-use crate::report::figures::{Area, Axis, Canvas, Label, Plot};
+use crate::report::figures::{Area, Axis, Canvas, Label, Plot, extent, padded};
 use crate::results::{Effect, SharedVariant};
 
 pub const HEIGHT: f64 = 292.0;
@@ -14,7 +14,7 @@ const LEAST_Z: f64 = 3.8906;
 const WHICH_VARIANTS: &str = "Variants with p < 10⁻⁴ in either trait";
 
 pub struct Effects<'a> {
-    stack: &'a Stack<'a>,
+    stack: &'a TraitStack<'a>,
     traits: PerTrait<&'a StackedTrait<'a>>,
     /// Without signs or alleles, the strength of association stands in for the effect.
     pub is_signed: bool,
@@ -24,7 +24,7 @@ pub struct Effects<'a> {
 }
 
 impl<'a> Effects<'a> {
-    pub fn new(stack: &'a Stack<'a>) -> Option<Self> {
+    pub fn new(stack: &'a TraitStack<'a>) -> Option<Self> {
         let [first, second] = stack.rows_of_first.map(|row| Some(&stack.traits[row?]));
         let (traits, all) = ([first?, second?], &stack.first.shared);
         if all.is_empty() || stack.rows_of_first[Trait::One] == stack.rows_of_first[Trait::Two] {
@@ -67,9 +67,7 @@ impl<'a> Effects<'a> {
         if let Some(effects) = self.index().and_then(|index| self.effects(index)) {
             values.extend(effects[side].interval());
         }
-        let [low, high] =
-            values.iter().fold([0.0_f64; 2], |[low, high], &it| [low.min(it), high.max(it)]);
-        let margin = 0.06 * (high - low);
+        values.push(0.0);
         let measure = match (self.is_signed, self.has_sizes[side]) {
             (false, _) => self.traits[side].measure,
             (true, false) => "z-score",
@@ -77,14 +75,14 @@ impl<'a> Effects<'a> {
             (true, true) => "effect of one allele",
         };
         let title = format!("{}\n{measure}", self.traits[side].name);
-        Axis::linear(&title, [low - margin, high + margin], 5)
+        Axis::linear(&title, padded(extent(values), 0.06, 0.06), 5)
     }
 
     pub fn draw(&self, canvas: &Canvas<'_>) {
         let y = self.axis(Trait::One);
-        let widest = y.ticks.iter().map(|(_, name)| Label::TICK.width(name)).fold(30.0, f64::max);
+
         let area = Area {
-            left: widest + 48.0,
+            left: y.widest_tick() + 48.0,
             top: 42.0,
             right: canvas.width - 14.0,
             bottom: HEIGHT - 60.0,

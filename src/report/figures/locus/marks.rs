@@ -1,18 +1,18 @@
 //! How a variant is marked, which is the same in every panel.
 
-use crate::report::figures::style::{BLUE, Colour, MUTED, Mark, ORANGE, PALE, PAPER, Shape};
-use crate::report::figures::{Key, Plot};
+use crate::report::figures::style::{BLUE, Colour, MUTED, Mark, MarkShape, ORANGE, PALE, PAPER};
+use crate::report::figures::{LegendKey, Plot};
 
-pub const INDEX: Mark = Mark::new(Shape::Diamond, Colour(0x96, 0x3C, 0xBD), 6.5);
-pub const OWN_LEAD: Mark = Mark::new(Shape::Diamond, PAPER, 5.5);
+pub const INDEX: Mark = Mark::new(MarkShape::Diamond, Colour(0x96, 0x3C, 0xBD), 6.5);
+pub const OWN_LEAD: Mark = Mark::new(MarkShape::Diamond, PAPER, 5.5);
 /// Fifths of r² in the order of colours that LocusZoom made familiar. The dots grow with r², so
 /// that size tells what colour tells.
 const LD: [(Mark, &str); 5] = [
-    (Mark::new(Shape::Dot, Colour(0x4A, 0x6B, 0xB5), 1.9), "< 0.2"),
-    (Mark::new(Shape::Dot, Colour(0x7F, 0xCB, 0xEE), 2.4), "0.2–0.4"),
-    (Mark::new(Shape::Dot, Colour(0x3F, 0xB5, 0x7F), 2.7), "0.4–0.6"),
-    (Mark::new(Shape::Dot, Colour(0xF4, 0xA9, 0x2C), 3.0), "0.6–0.8"),
-    (Mark::new(Shape::Dot, Colour(0xDC, 0x3A, 0x28), 3.3), "≥ 0.8"),
+    (Mark::new(MarkShape::Dot, Colour(0x4A, 0x6B, 0xB5), 1.9), "< 0.2"),
+    (Mark::new(MarkShape::Dot, Colour(0x7F, 0xCB, 0xEE), 2.4), "0.2–0.4"),
+    (Mark::new(MarkShape::Dot, Colour(0x3F, 0xB5, 0x7F), 2.7), "0.4–0.6"),
+    (Mark::new(MarkShape::Dot, Colour(0xF4, 0xA9, 0x2C), 3.0), "0.6–0.8"),
+    (Mark::new(MarkShape::Dot, Colour(0xDC, 0x3A, 0x28), 3.3), "≥ 0.8"),
 ];
 
 /// The order is that of drawing, so the variants that matter most lie on top.
@@ -45,20 +45,20 @@ impl Shade {
 impl VariantMark {
     pub fn mark(self) -> Mark {
         let dot = match self.shade {
-            Shade::Unmatched => Mark::new(Shape::Dot, PALE, 1.9),
-            Shade::UnknownLd => Mark::new(Shape::Dot, MUTED, 1.6),
+            Shade::Unmatched => Mark::new(MarkShape::Dot, PALE, 1.9),
+            Shade::UnknownLd => Mark::new(MarkShape::Dot, MUTED, 1.6),
             Shade::Plain => {
-                Mark::new(Shape::Dot, if self.is_credible { ORANGE } else { BLUE }, 2.0)
+                Mark::new(MarkShape::Dot, if self.is_credible { ORANGE } else { BLUE }, 2.0)
             }
             Shade::FifthOfR2(fifth) => LD[fifth].0,
         };
-        if self.is_credible { Mark::new(Shape::Ringed, dot.colour, 3.6) } else { dot }
+        if self.is_credible { Mark::new(MarkShape::Ringed, dot.colour, 3.6) } else { dot }
     }
 }
 
-pub fn ld_keys() -> Vec<(Key, &'static str)> {
+pub fn ld_keys() -> Vec<(LegendKey, &'static str)> {
     LD.iter()
-        .map(|&(mark, name)| (Key::Mark(Mark { radius: mark.radius + 0.7, ..mark }), name))
+        .map(|&(mark, name)| (LegendKey::Mark(Mark { radius: mark.radius + 0.7, ..mark }), name))
         .collect()
 }
 

@@ -13,7 +13,7 @@ use crate::report::Request;
 use crate::report::subject::Subject;
 use associations::Associations;
 use effects::Effects;
-use stack::Stack;
+use stack::TraitStack;
 
 /// The width of panel a, when b and c stand beside it.
 const STACK_WIDTH: f64 = 474.0;
@@ -38,7 +38,7 @@ pub struct LocusFigure {
 /// `links` are detailed comparisons at one locus. Each of their traits is drawn once, and the
 /// first link gives the index variant and panel b.
 pub fn draw(request: &Request<'_>, links: &[Subject<'_>]) -> Option<LocusFigure> {
-    let stack = Stack::new(request.results, links)?;
+    let stack = TraitStack::new(request.results, links)?;
     let effects = Effects::new(&stack);
     let beside = |width: f64| {
         let top = if effects.is_some() { effects::HEIGHT } else { 0.0 };

@@ -3,7 +3,6 @@
 use crate::per_trait::Trait;
 use crate::report::figures::style::{GRID, Mark, Stroke, THRESHOLD};
 use crate::report::figures::{Area, Axis, Canvas, Label};
-use crate::report::numbers::{percent, with_range};
 use crate::report::subject::Subject;
 
 const HEADING: f64 = 24.0;
@@ -43,8 +42,8 @@ fn lines(links: &[Subject<'_>]) -> Vec<Vec<(String, Label)>> {
             }
             lines.push((format!("with {second}"), Label::SMALL));
         }
-        let h4 = link.sensitivity().map(|it| with_range(it.h4(), percent));
-        let value = h4.map_or("H4 is withheld".to_owned(), |h4| format!("H4 {h4}"));
+        let value =
+            link.h4_with_range().map_or("H4 is withheld".to_owned(), |h4| format!("H4 {h4}"));
         lines.push((value, if links.len() > 1 { Label::TICK } else { Label::SMALL }));
         lines
     };
@@ -74,8 +73,8 @@ pub fn draw(canvas: &Canvas<'_>, top: f64, letter: &str, links: &[Subject<'_>]) 
         }
         let level = y + 8.0;
         y += BAR;
-        let Some(h4) = link.sensitivity().map(|it| it.h4()) else { continue };
-        let mark = Mark::of(link.tone());
+        let Some(sensitivity) = link.sensitivity() else { continue };
+        let (h4, mark) = (sensitivity.h4(), Mark::of(sensitivity.verdict_as_finding()));
         canvas.line([(x(0.0), level), (x(1.0), level)], Stroke::solid(GRID, 5.0));
         if let Some(threshold) = link.choice.rule().h4_threshold() {
             canvas.line([(x(threshold), level - 7.0), (x(threshold), level + 7.0)], THRESHOLD);

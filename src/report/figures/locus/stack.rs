@@ -12,7 +12,7 @@ use crate::report::subject::Subject;
 use crate::results::{Annotation, Detail, Gene, Point, Results, TraitDetail};
 use crate::spec::SourceSpec;
 
-pub struct Stack<'a> {
+pub struct TraitStack<'a> {
     /// The comparison that gives the index variant.
     pub first: &'a Detail,
     pub traits: Vec<StackedTrait<'a>>,
@@ -41,7 +41,7 @@ pub struct StackedTrait<'a> {
     pub index: Option<usize>,
 }
 
-impl<'a> Stack<'a> {
+impl<'a> TraitStack<'a> {
     pub fn new(results: &'a Results, links: &[Subject<'a>]) -> Option<Self> {
         let subject = links.first()?;
         let first = subject.detail?;
@@ -51,7 +51,9 @@ impl<'a> Stack<'a> {
         let (index_side, index_point) = sides_of_index.next()?;
         let mut index = (*first.traits[index_side].points[index_point].variant).clone();
         for (side, point) in sides_of_index {
-            first.traits[side].points[point].variant.ids().for_each(|id| index.add_id(id));
+            for id in first.traits[side].points[point].variant.ids() {
+                index.add_id(id);
+            }
         }
         let guide = guide(subject, first);
         let tracks = Tracks::guided_by(first, guide);
@@ -66,42 +68,40 @@ impl<'a> Stack<'a> {
             has_ld: !first.r2_with_index.is_empty(),
             genes: Vec::new(),
         };
-        // A trait is a source and a feature, whichever of its signals is compared.
-        let identity = |link: &Subject<'a>, side: Trait| {
-            (&link.traits[side].name, &link.comparison.sides[side].feature)
-        };
         let mut stacked = Vec::new();
         for (link, detail) in links.iter().filter_map(|link| Some((link, link.detail?))) {
             let mut tracks = Tracks::guided_by(detail, self::guide(link, detail));
             stack.move_into_own_coordinates(detail, &mut tracks);
             for side in Trait::BOTH {
                 let is_drawable = tracks.places[side].iter().any(|at| !at.is_nan());
-                if is_drawable && !stacked.contains(&identity(link, side)) {
-                    stacked.push(identity(link, side));
+                if is_drawable && !stacked.contains(&link.trait_key(side)) {
+                    stacked.push(link.trait_key(side));
                     stack.push(link, detail, side, &tracks);
                 }
             }
         }
         stack.rows_of_first =
-            Trait::BOTH.map(|side| stacked.iter().position(|it| *it == identity(subject, side)));
+            Trait::BOTH.map(|side| stacked.iter().position(|it| *it == subject.trait_key(side)));
         if let Some(chromosome) = tracks.chromosome {
             let places = stack.traits.iter().flat_map(|it| &it.places);
             stack.axis = tracks::axis(Some(&chromosome), places);
             let [start, end] = stack.axis.range.map(|megabases| (megabases * 1e6) as u32);
             let view = Region::new(chromosome, start, end)?;
-            let features =
-                links.iter().flat_map(|link| link.names).flat_map(|it| [it.id, it.gene]).flatten();
-            let own: Vec<&Gene> = features.filter_map(|it| results.genes.gene(it)).collect();
             if fits_the_genes(subject.traits[guide], &results.genes) {
-                let in_view = results.genes.overlapping(&view);
-                stack.genes = in_view.map(|gene| (gene, own.contains(&gene))).collect();
-                let index = (stack.index_place * 1e6) as u32;
-                stack.genes.sort_by_key(|(Gene { region, .. }, _)| {
-                    index.abs_diff(index.clamp(region.start(), region.end()))
-                });
+                stack.add_genes(&results.genes, &view, links);
             }
         }
         (!stack.traits.is_empty()).then_some(stack)
+    }
+
+    fn add_genes(&mut self, genes: &'a Annotation, view: &Region, links: &[Subject<'_>]) {
+        let features = links.iter().flat_map(|link| link.names).flat_map(|it| [it.id, it.gene]);
+        let own: Vec<&Gene> = features.filter_map(|it| genes.gene(it?)).collect();
+        self.genes = genes.overlapping(view).map(|gene| (gene, own.contains(&gene))).collect();
+        let index = (self.index_place * 1e6) as u32;
+        self.genes.sort_by_key(|(Gene { region, .. }, _)| {
+            index.abs_diff(index.clamp(region.start(), region.end()))
+        });
     }
 
     /// A later comparison may be on another build. Its variants tell how far it is out of step.
@@ -200,6 +200,5 @@ fn fits_the_genes(source: &SourceSpec, genes: &Annotation) -> bool {
 /// The heights are the trait's own p-values, whichever signal is compared. Only where a source has
 /// no p-values are they the Bayes factors of that signal.
 fn name(link: &Subject<'_>, side: Trait, detail: &TraitDetail) -> String {
-    let has_p_values = detail.points.iter().all(|point| point.z.is_some());
-    if has_p_values { link.names[side].without_signal() } else { link.names[side] }.full()
+    if detail.has_z() { link.names[side].without_signal() } else { link.names[side] }.full()
 }

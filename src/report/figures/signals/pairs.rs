@@ -1,10 +1,11 @@
 //! A grid of H4 and its range, with a cell for each pair of signals.
 
-use crate::per_trait::Trait;
+use crate::per_trait::{PerTrait, Trait};
 use crate::report::figures::style::{BAND, BLUE, GRID, INK, Mark, PALE, SKY, Stroke};
-use crate::report::figures::{Canvas, Drawing, FULL_WIDTH, Key, Label, NARROW_WIDTH, Panel};
+use crate::report::figures::{Canvas, Drawing, FULL_WIDTH, Label, LegendKey, NARROW_WIDTH, Panel};
 use crate::report::numbers::{extremes, percent};
 use crate::report::subject::Subject;
+use crate::sensitivity::Verdict;
 
 const LEFT: f64 = 124.0;
 const TOP: f64 = 74.0;
@@ -15,25 +16,25 @@ const MOST_NARROW_COLUMNS: usize = 3;
 const LINE: f64 = 14.0;
 
 /// One trait's name, and the number and lead variant of each of its signals.
-pub struct Margin {
+pub struct TraitSignals {
     pub name: String,
     pub signals: Vec<(Option<u16>, String)>,
 }
 
-pub fn draw(margins: [Margin; 2], cells: &[Subject<'_>]) -> Drawing {
+pub fn draw(margins: &PerTrait<TraitSignals>, cells: &[Subject<'_>]) -> Drawing {
     // Rows have more room than columns, so the trait with more signals takes them.
     let down =
         if margins[1].signals.len() > margins[0].signals.len() { Trait::Two } else { Trait::One };
     let columns = &margins[down.other()];
-    let mut drawing = Drawing::new([panel(FULL_WIDTH, &margins, down, cells)]);
+    let mut drawing = Drawing::new([panel(FULL_WIDTH, margins, down, cells)]);
     // With more columns than fit on a phone, the wide figure scrolls sideways.
     if columns.signals.len() <= MOST_NARROW_COLUMNS {
-        drawing.narrow.push(panel(NARROW_WIDTH, &margins, down, cells));
+        drawing.narrow.push(panel(NARROW_WIDTH, margins, down, cells));
     }
     drawing
 }
 
-fn panel(room: f64, margins: &[Margin; 2], down: Trait, cells: &[Subject<'_>]) -> Panel {
+fn panel(room: f64, margins: &PerTrait<TraitSignals>, down: Trait, cells: &[Subject<'_>]) -> Panel {
     let (rows, columns) = (&margins[down], &margins[down.other()]);
     let width = ((room - LEFT - 4.0) / columns.signals.len() as f64).min(WIDEST_CELL);
     let height = if width < ROOM_FOR_A_RANGE { 5.0 * LINE } else { 4.0 * LINE };
@@ -67,12 +68,9 @@ fn panel(room: f64, margins: &[Margin; 2], down: Trait, cells: &[Subject<'_>]) -
                 );
             }
         }
-        let verdicts =
-            ["holds", "prior-sensitive", "fails"].map(|it| (Key::Mark(Mark::of(it)), it));
-        let keys: Vec<_> = verdicts
-            .into_iter()
-            .chain([(Key::Shade(SKY), "Range of H4, from 0 to 100%")])
-            .collect();
+        let verdicts = [Verdict::Holds, Verdict::PriorSensitive, Verdict::Fails];
+        let mut keys = Vec::from(verdicts.map(|it| (LegendKey::Mark(Mark::of(it)), it.as_str())));
+        keys.push((LegendKey::Shade(SKY), "Range of H4, from 0 to 100%"));
         canvas.legend((4.0, bottom + 16.0), &keys);
     })
 }
@@ -95,30 +93,30 @@ fn cell(
     subject: &Subject<'_>,
 ) {
     let (right, bottom, middle) = (left + width, top + height, left + width / 2.0);
-    if subject.rank() < 2 {
+    if subject.ever_passes() {
         canvas.fill([(left, top), (right, bottom)], BAND);
     }
     let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
     canvas.line(corners, Stroke::solid(PALE, 0.75));
-    let Some(h4) = subject.sensitivity().map(|it| it.h4()) else {
+    let Some(sensitivity) = subject.sensitivity() else {
         return canvas.text((middle, top + height / 2.0), "withheld", Label::TICK.centred());
     };
-    let value = if subject.rank() < 2 { Label::BOLD } else { Label::PLAIN };
+    let h4 = sensitivity.h4();
+    let value = if subject.ever_passes() { Label::BOLD } else { Label::PLAIN };
     canvas.text((middle, top + LINE), &percent(h4.value), value.centred());
     let range = extremes(h4, percent);
-    let lines = range.rsplit_once("% ").filter(|_| width < ROOM_FOR_A_RANGE);
-    let lines = lines.map_or_else(
-        || vec![range.clone()],
-        |(low, high)| vec![format!("{low}%"), high.to_owned()],
-    );
+    let lines = match range.rsplit_once("% ") {
+        Some((low, high)) if width < ROOM_FOR_A_RANGE => vec![format!("{low}%"), high.to_owned()],
+        _ => vec![range],
+    };
     for (nth, line) in lines.iter().enumerate() {
         canvas.text((middle, top + LINE * (nth as f64 + 2.05)), line, Label::TICK.centred());
     }
     let (y, start, end) = (bottom - 11.0, left + 22.0, right - 8.0);
     let x = |probability: f64| start + probability * (end - start);
-    canvas.marks(&[(left + 11.0, y)], Mark::of(subject.tone()));
+    canvas.marks(&[(left + 11.0, y)], Mark::of(sensitivity.verdict_as_finding()));
     canvas.fill([(start, y - 2.5), (end, y + 2.5)], GRID);
     canvas.fill([(x(h4.min), y - 2.5), (x(h4.max), y + 2.5)], SKY);
-    let tick = Stroke::solid(if subject.rank() < 2 { BLUE } else { INK }, 1.5);
+    let tick = Stroke::solid(if subject.ever_passes() { BLUE } else { INK }, 1.5);
     canvas.line([(x(h4.value), y - 5.0), (x(h4.value), y + 5.0)], tick);
 }

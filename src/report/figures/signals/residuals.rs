@@ -1,13 +1,14 @@
 //! Each variant's z-score against the one that the LD and all other variants predict.
 
-use crate::report::figures::style::{BLUE, Mark, RED, Shape, THRESHOLD};
-use crate::report::figures::{Area, Axis, Drawing, FULL_WIDTH, Key, Label, Panel};
+use crate::report::figures::style::{BLUE, Mark, MarkShape, RED, THRESHOLD};
+use crate::report::figures::{
+    Area, Axis, Drawing, HALF_WIDTH, Label, LegendKey, Panel, extent, padded,
+};
 use crate::results::Fit;
 
-const WIDTH: f64 = FULL_WIDTH / 2.0;
-const AREA: Area = Area { left: 60.0, top: 46.0, right: WIDTH - 24.0, bottom: 270.0 };
-const VARIANT: Mark = Mark::new(Shape::Dot, BLUE, 2.0);
-const FLIPPED: Mark = Mark::new(Shape::Diamond, RED, 5.5);
+const AREA: Area = Area { left: 60.0, top: 46.0, right: HALF_WIDTH - 24.0, bottom: 270.0 };
+const VARIANT: Mark = Mark::new(MarkShape::Dot, BLUE, 2.0);
+const FLIPPED: Mark = Mark::new(MarkShape::Diamond, RED, 5.5);
 const MOST_NAMED: usize = 5;
 
 /// A panel for each fit, under its heading.
@@ -18,9 +19,8 @@ pub fn draw(fits: &[(String, &Fit)]) -> Drawing {
 fn panel(heading: &str, fit: &Fit) -> Panel {
     let points = || fit.residuals.iter().map(|it| (it.expected, it.observed));
     let values = points().flat_map(|(x, y)| [x, y]);
-    let [low, high] = values.fold([-2.0_f64, 2.0], |[low, high], z| [low.min(z), high.max(z)]);
-    let range = [low - 0.06 * (high - low), high + 0.12 * (high - low)];
-    Panel::draw(WIDTH, AREA.bottom + 42.0, |canvas| {
+    let range = padded(extent(values.chain([-2.0, 2.0])), 0.06, 0.12);
+    Panel::draw(HALF_WIDTH, AREA.bottom + 42.0, |canvas| {
         let [x, y] = ["Expected z", "Observed z"].map(|title| Axis::linear(title, range, 7));
         let plot = canvas.plot(AREA, x, y);
         plot.axes();
@@ -41,9 +41,9 @@ fn panel(heading: &str, fit: &Fit) -> Panel {
             }
         }
         let keys = [
-            (Key::Mark(VARIANT), "Variant"),
-            (Key::Line(THRESHOLD), "Perfect agreement"),
-            (Key::Mark(FLIPPED), "Looks flipped"),
+            (LegendKey::Mark(VARIANT), "Variant"),
+            (LegendKey::Line(THRESHOLD), "Perfect agreement"),
+            (LegendKey::Mark(FLIPPED), "Looks flipped"),
         ];
         canvas.legend(
             (AREA.left, AREA.top - 13.0),

@@ -1,10 +1,14 @@
 //! Each fine-mapped trait along the locus, with the credible set of every signal marked.
 
 use crate::per_trait::Trait;
-use crate::report::figures::style::{BLUE, Colour, GREEN, Mark, ORANGE, PALE, PINK, RED, Shape};
+use crate::report::figures::style::{
+    BLUE, Colour, GREEN, Mark, MarkShape, ORANGE, PALE, PINK, RED,
+};
 use crate::report::figures::tracks::Tracks;
-use crate::report::figures::{Area, Axis, Canvas, Drawing, Key, Label, Panel};
-use crate::results::{CredibleSet, Detail, TraitDetail};
+use crate::report::figures::{
+    Area, Axis, Canvas, Drawing, Label, LegendKey, Panel, extent, padded,
+};
+use crate::results::{CredibleSet, Detail};
 
 const TRACK: f64 = 120.0;
 /// Room for a heading and a legend.
@@ -16,20 +20,17 @@ const LEAST_SHARE: f64 = 0.01;
 
 /// `traits` are the sides to draw, each with its name.
 pub fn draw(detail: &Detail, traits: &[(Trait, String)]) -> Drawing {
-    let mut tracks = Tracks::new(detail);
-    if traits.iter().all(|(side, _)| !has_z(&detail.traits[*side])) {
+    let mut tracks = Tracks::guided_by(detail, Trait::One);
+    if traits.iter().all(|(side, _)| !detail.traits[*side].has_z()) {
         // With nothing behind the sets, the rest of the locus would only crowd them together.
-        let members = |side: Trait| {
-            detail.traits[side].sets.iter().flat_map(drawn).map(move |it| (side, it.0))
-        };
-        let places = traits
-            .iter()
-            .flat_map(|(side, _)| members(*side))
-            .map(|(side, at)| tracks.places[side][at]);
-        let [low, high] = places.fold([f64::NAN; 2], |[low, high], at| [low.min(at), high.max(at)]);
+        let mut places = Vec::new();
+        for &(side, _) in traits {
+            let members = detail.traits[side].sets.iter().flat_map(drawn);
+            places.extend(members.map(|&(point, _)| tracks.places[side][point]));
+        }
+        let [low, high] = extent(places);
         if high > low {
-            let margin = 0.05 * (high - low);
-            tracks.axis = Axis::linear(&tracks.axis.title, [low - margin, high + margin], 7);
+            tracks.axis = Axis::linear(&tracks.axis.title, padded([low, high], 0.05, 0.05), 7);
         }
     }
     let height = traits.len() as f64 * (ABOVE + TRACK) + 44.0;
@@ -58,7 +59,7 @@ fn track(
     name: &str,
 ) {
     let of = &detail.traits[side];
-    let has_z = has_z(of);
+    let has_z = of.has_z();
     let y = if has_z {
         Axis::covering(tracks.measures[side], tracks.heights[side].iter().copied(), 0.2)
     } else {
@@ -70,7 +71,7 @@ fn track(
     if has_z {
         plot.marks(
             (0..of.points.len()).map(|at| tracks.at(side, at)),
-            Mark::new(Shape::Dot, PALE, 2.0),
+            Mark::new(MarkShape::Dot, PALE, 2.0),
         );
     }
     let place = |&(at, share): &(usize, f64)| {
@@ -78,7 +79,9 @@ fn track(
     };
     let sets: Vec<(&CredibleSet, Mark)> =
         of.sets.iter().enumerate().map(|(nth, set)| (set, mark(nth))).collect();
-    sets.iter().rev().for_each(|(set, mark)| plot.marks(drawn(set).map(place), *mark));
+    for (set, mark) in sets.iter().rev() {
+        plot.marks(drawn(set).map(place), *mark);
+    }
     let mut numbered: Vec<(f64, f64)> = Vec::new();
     for set in &of.sets {
         let Some(lead) = set.members.first().map(place).filter(|at| !at.0.is_nan()) else {
@@ -92,14 +95,12 @@ fn track(
     }
     let word = if 80.0 * (sets.len() as f64) < canvas.width - area.left { "Signal " } else { "" };
     let names: Vec<String> = sets.iter().map(|(set, _)| format!("{word}{}", set.signal)).collect();
-    let keys: Vec<_> =
-        sets.iter().zip(&names).map(|((_, mark), name)| (Key::Mark(*mark), &**name)).collect();
+    let keys: Vec<_> = sets
+        .iter()
+        .zip(&names)
+        .map(|((_, mark), name)| (LegendKey::Mark(*mark), &**name))
+        .collect();
     canvas.legend((area.left, area.top - 11.0), &keys);
-}
-
-/// A file of SuSiE's Bayes factors has no association statistics to draw the sets on.
-fn has_z(of: &TraitDetail) -> bool {
-    of.points.iter().all(|point| point.z.is_some())
 }
 
 fn drawn(set: &CredibleSet) -> impl Iterator<Item = &(usize, f64)> {
@@ -111,7 +112,7 @@ fn drawn(set: &CredibleSet) -> impl Iterator<Item = &(usize, f64)> {
 fn mark(nth: usize) -> Mark {
     let colour = COLOURS[nth % COLOURS.len()];
     match nth % 2 {
-        0 => Mark::new(Shape::Ringed, colour, 4.0),
-        _ => Mark::new(Shape::Diamond, colour, 5.0),
+        0 => Mark::new(MarkShape::Ringed, colour, 4.0),
+        _ => Mark::new(MarkShape::Diamond, colour, 5.0),
     }
 }

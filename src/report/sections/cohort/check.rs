@@ -2,90 +2,93 @@
 
 use serde_json::json;
 
-use crate::bayes::cohort::{Basis, BasisFit, PenaltyPath, SMALLEST_SHOWN_GROUP};
+use crate::bayes::cohort::{Basis, PenaltyPath, SMALLEST_SHOWN_GROUP};
 use crate::per_trait::Trait;
+use crate::phrases::phrase;
 use crate::report::Request;
-use crate::report::document::{Block, Table};
+use crate::report::document::{Block, DASH, Table, row};
 use crate::report::figures::model_check as figure;
-use crate::report::numbers::{counted, percent, significant};
+use crate::report::numbers::{counted, percent, share, significant, two_decimals};
 use crate::report::subject::Subject;
 use crate::report::wording::template;
 use crate::results::LocusCheck;
 
-pub fn model_check(request: &Request<'_>, subject: &Subject<'_>) -> Vec<Block> {
-    Trait::BOTH.into_iter().filter_map(|side| of_trait(request, subject, side)).flatten().collect()
-}
-
-fn of_trait(request: &Request<'_>, subject: &Subject<'_>, side: Trait) -> Option<Vec<Block>> {
+/// `earlier` are the sections before this one. Several may rest on one check, which the first shows.
+pub fn model_checks(
+    request: &Request<'_>,
+    subject: &Subject<'_>,
+    earlier: &[Subject<'_>],
+) -> Vec<Block> {
     let (pairs, locus) = (&request.analysis.pairs, subject.comparison.locus);
-    let source = pairs[subject.comparison.pair].sources[side];
-    let cohort = request.results.cohorts.iter().find(|own| own.source == source)?;
-    let (found, label) = (cohort.at_locus(locus)?, &subject.traits[side].label);
-    let id = format!("model-check-{}-{}", source.0 + 1, locus.0 + 1);
-    let conclusion = template!("sections/model-check.md", "conclusion").plain(&json!({
-        "has_signal": found.check.has_signal(),
-        "suggests_dominance": found.check.suggests_dominance(),
-        "suggests_several_variants": found.check.suggests_several_variants(),
-    }));
-    let facts = json!({
-        "id": id,
-        "label": label,
-        "conclusion": conclusion,
-        "lead": found.lead,
-        "folds": found.folds,
-        "families": found.families,
-        "checked": found.checked,
-        "variants": found.variants,
-        "is_mixed": cohort.heritability.is_some(),
-        "coverage": percent(found.check.prediction.coverage),
-        "smallest_group": SMALLEST_SHOWN_GROUP,
-    });
-    // Several comparisons may rest on one check, which is drawn for the first.
-    let rests_on_it = |Subject { comparison: own, .. }: &Subject<'_>| {
-        own.locus == locus && pairs[own.pair].sources.contains(&source)
-    };
-    let first = request.detailed().into_iter().find(rests_on_it)?;
-    let is_first = first.comparison.is_same_row(subject.comparison);
-    let draft = template!("sections/model-check.md", "check")
-        .fill(&facts)
-        .place("table", is_first.then(|| table(&id, found)))
-        .place("figure", is_first.then(|| Block::figure(&id, figure::draw(label, found), "", "")));
-    Some(draft.blocks())
+    let mut blocks = Vec::new();
+    for side in Trait::BOTH {
+        let source = pairs[subject.comparison.pair].sources[side];
+        let cohort = request.results.cohorts.iter().find(|own| own.source == source);
+        let Some(cohort) = cohort else { continue };
+        let Some(found) = cohort.at_locus(locus) else { continue };
+        let label = &subject.traits[side].label;
+        let id = format!("model-check-{}-{}", source.0 + 1, locus.0 + 1);
+        let conclusion = template!("sections/model-check.md", "conclusion").plain(&json!({
+            "has_signal": found.check.has_signal(),
+            "suggests_dominance": found.check.suggests_dominance(),
+            "suggests_several_variants": found.check.suggests_several_variants(),
+        }));
+        let facts = json!({
+            "id": id,
+            "label": label,
+            "conclusion": conclusion,
+            "lead": found.lead,
+            "folds": found.folds,
+            "families": found.families,
+            "checked": found.checked,
+            "variants": found.variants,
+            "is_mixed": cohort.heritability.is_some(),
+            "coverage": percent(found.check.prediction.coverage),
+            "smallest_group": SMALLEST_SHOWN_GROUP,
+        });
+        let is_first = !earlier.iter().any(|it| {
+            it.detail.is_some()
+                && it.comparison.locus == locus
+                && pairs[it.comparison.pair].sources.contains(&source)
+        });
+        let check = template!("sections/model-check.md", "check")
+            .fill(&facts)
+            .table("table", is_first.then(|| table(&id, found)))
+            .figure("figure", &id, is_first.then(|| figure::draw(label, found)));
+        blocks.extend(check.blocks());
+    }
+    blocks
 }
 
-fn table(id: &str, found: &LocusCheck) -> Block {
-    let cross_validation = &found.check.cross_validation;
-    let row = |model: String, evidence: String, error: f64| {
-        let gain = format!("{:.1}%", 100.0 * (1.0 - error / cross_validation.null.mean));
-        [model, evidence, significant(error, 4), gain].map(|cell| cell.replace('-', "−"))
+fn table(id: &str, found: &LocusCheck) -> Table {
+    let validated = &found.check.cross_validation;
+    let row = |model: &str, evidence: &str, error: f64| {
+        let gain = share(1.0 - error / validated.null.mean).replace('-', "−");
+        row![model, evidence, significant(error, 4), gain]
     };
-    let basis = |fit: &BasisFit| {
+    let mut rows = Vec::new();
+    for fit in &found.check.bases {
         let model = match fit.basis {
-            Basis::Null => "No variant",
-            Basis::Additive => "Lead: additive, x",
-            Basis::Heterozygote => "Lead: heterozygote, h",
-            Basis::AdditiveHeterozygote => "Lead: dominance, x and h",
-            Basis::Quadratic => "Lead: polynomial, x and x²",
-            Basis::Cubic => "Lead: polynomial, x, x² and x³",
+            Basis::Null => phrase!("model.null"),
+            Basis::Additive => phrase!("model.additive"),
+            Basis::Heterozygote => phrase!("model.heterozygote"),
+            Basis::AdditiveHeterozygote => phrase!("model.dominance"),
+            Basis::Quadratic => phrase!("model.quadratic"),
+            Basis::Cubic => phrase!("model.cubic"),
         };
-        row(model.to_owned(), format!("{:.2}", fit.ln_bayes_factor), fit.held_out.mean)
-    };
-    let penalised = |kind: &str, path: &PenaltyPath| {
-        let best = path.best();
-        let kept = best.coefficients.iter().filter(|slope| **slope != 0.0).count();
-        let penalty = significant(best.penalty, 2);
-        (format!("{kind} on {}, penalty {penalty}", counted(kept, "variant")), best.held_out.mean)
-    };
-    let others = [
-        (
-            "Best single variant of each training set".to_owned(),
-            cross_validation.single_variant.mean,
-        ),
-        penalised("Ridge", &cross_validation.ridge),
-        penalised("Lasso", &cross_validation.lasso),
-    ];
-    let others = others.into_iter().map(|(model, error)| row(model, "–".to_owned(), error));
-    let table = Table::new(id, "").column("Model").numbers("ln Bayes factor");
-    let table = table.numbers("Held-out error").numbers("Less than with no variant");
-    table.rows(found.check.bases.iter().map(basis).chain(others))
+        rows.push(row(model, &two_decimals(fit.ln_bayes_factor), fit.held_out.mean));
+    }
+    rows.push(row(phrase!("model.single-variant"), DASH, validated.single_variant.mean));
+    let (variants, penalty, error) = best_of(&validated.ridge);
+    rows.push(row(&phrase!("model.ridge", variants, penalty), DASH, error));
+    let (variants, penalty, error) = best_of(&validated.lasso);
+    rows.push(row(&phrase!("model.lasso", variants, penalty), DASH, error));
+    Table::new(id, rows)
+}
+
+/// At the chosen penalty: the variants that are kept, the penalty, and the held-out error.
+fn best_of(path: &PenaltyPath) -> (String, String, f64) {
+    let best = path.best();
+    let kept = best.coefficients.iter().filter(|slope| **slope != 0.0).count();
+    (counted(kept, "variant"), significant(best.penalty, 2), best.held_out.mean)
 }

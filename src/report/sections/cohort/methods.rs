@@ -1,7 +1,7 @@
 //! The Methods paragraphs for sources that were analysed from genotypes.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde_json::json;
 
 use super::label;
 use crate::bayes::cohort::SampleOverlap;
@@ -13,29 +13,13 @@ use crate::report::wording::template;
 use crate::results::KinshipOrigin;
 use crate::spec::Data;
 
-#[derive(Serialize)]
-struct CohortMethods<'a> {
-    models: Vec<SharedModel<'a>>,
-    has_several_traits: bool,
-    least_frequency: f64,
-    overlap_limit: f64,
-}
-
-/// A model, and the traits that were fitted with it.
-#[derive(Serialize)]
-struct SharedModel<'a> {
-    traits: Vec<String>,
-    covariates: &'a [String],
-    kinship: &'static str,
-    markers: usize,
-}
-
 pub fn methods(request: &Request<'_>) -> Vec<Block> {
     let cohorts = &request.results.cohorts;
     if cohorts.is_empty() {
         return Vec::new();
     }
-    let mut models = IndexMap::new();
+    // Each model once, with the traits that were fitted with it.
+    let mut traits: IndexMap<_, Vec<String>> = IndexMap::new();
     for cohort in cohorts {
         let covariates = match &request.analysis.sources[cohort.source].data {
             Data::Cohort(own) => own.covariates.as_slice(),
@@ -47,15 +31,18 @@ pub fn methods(request: &Request<'_>) -> Vec<Block> {
             KinshipOrigin::Matrix { has_ids: true } => ("matrix", 0),
             KinshipOrigin::Matrix { has_ids: false } => ("matrix without ids", 0),
         };
-        let model = SharedModel { traits: Vec::new(), covariates, kinship, markers };
+
         let name = format!("{} (n = {})", label(request, cohort), count(cohort.samples.analysed));
-        models.entry((covariates, kinship, markers)).or_insert(model).traits.push(name);
+        traits.entry((covariates, kinship, markers)).or_default().push(name);
     }
-    let facts = CohortMethods {
-        models: models.into_values().collect(),
-        has_several_traits: cohorts.len() > 1,
-        least_frequency: LEAST_FREQUENCY,
-        overlap_limit: SampleOverlap::LIMIT,
-    };
+    let models = traits.into_iter().map(|((covariates, kinship, markers), traits)| {
+        json!({ "traits": traits, "covariates": covariates, "kinship": kinship, "markers": markers })
+    });
+    let facts = json!({
+        "models": Vec::from_iter(models),
+        "has_several_traits": cohorts.len() > 1,
+        "least_frequency": LEAST_FREQUENCY,
+        "overlap_limit": SampleOverlap::LIMIT,
+    });
     template!("sections/cohort.md", "methods").fill(&facts).blocks()
 }

@@ -4,41 +4,35 @@ use serde_json::json;
 
 use super::label;
 use crate::bayes::cohort::Share;
+use crate::phrases::phrase;
 use crate::report::Request;
-use crate::report::document::{Block, Table};
+use crate::report::document::{Block, Table, row};
 use crate::report::figures::partition;
-use crate::report::numbers::significant;
+use crate::report::numbers::{share, significant};
 use crate::report::wording::template;
-use crate::results::{CohortResults, LocusCheck, MOST_LISTED, VariancePartition};
-
-fn share(value: f64) -> String {
-    format!("{:.1}%", 100.0 * value)
-}
+use crate::results::{CohortResults, LocusCheck, MOST_LISTED};
 
 fn with_se(Share { value, se }: Share) -> String {
     se.map_or(share(value), |se| format!("{} ± {:.1}", share(value), 100.0 * se))
 }
 
-pub fn heritability(request: &Request<'_>) -> Option<Block> {
-    let row = |cohort: &CohortResults| {
-        let fit = cohort.heritability?;
-        Some([
-            label(request, cohort).to_owned(),
+pub fn heritability(request: &Request<'_>) -> Table {
+    let mut rows = Vec::new();
+    for cohort in &request.results.cohorts {
+        let Some(fit) = cohort.heritability else { continue };
+        rows.push(row![
+            label(request, cohort),
             format!("{:.4}", fit.h2.value),
-            fit.h2.se.map_or("at the limit".to_owned(), |se| format!("{se:.4}")),
+            fit.h2.se.map_or(phrase!("cohort.h2-at-limit").to_owned(), |se| format!("{se:.4}")),
             significant(fit.genetic_variance * fit.tau, 3),
             significant(fit.residual_variance, 3),
             format!("{:.1}", fit.lrt),
-        ])
-    };
-    let rows: Vec<_> = request.results.cohorts.iter().filter_map(row).collect();
-    let titles =
-        ["h²", "Standard error", "Genetic variance", "Residual variance", "Likelihood ratio"];
-    let table = Table::new("heritability", "").column("Source");
-    (!rows.is_empty()).then(|| titles.into_iter().fold(table, Table::numbers).rows(rows))
+        ]);
+    }
+    Table::new("heritability", rows)
 }
 
-pub fn loci(request: &Request<'_>) -> Option<Block> {
+pub fn loci(request: &Request<'_>) -> Table {
     let cohorts = request.results.cohorts.iter();
     let mut all: Vec<(&CohortResults, &LocusCheck)> =
         cohorts.flat_map(|cohort| cohort.loci.iter().map(move |own| (cohort, own))).collect();
@@ -47,25 +41,23 @@ pub fn loci(request: &Request<'_>) -> Option<Block> {
         all.truncate(MOST_LISTED);
     }
     all.sort_by_key(|(cohort, own)| (own.locus, cohort.source));
-    let row = |&(cohort, own): &(&CohortResults, &LocusCheck)| {
-        let fine = if own.check.has_signal() {
-            "one additive variant is adequate"
+    let mut rows = Vec::new();
+    for (cohort, own) in all {
+        let without_doubt = if own.check.has_signal() {
+            phrase!("cohort.adequate")
         } else {
-            "too little signal"
+            phrase!("cohort.too-little-signal")
         };
-        [
-            request.results.loci[own.locus].name.clone(),
-            label(request, cohort).to_owned(),
-            own.lead.clone(),
+        rows.push(row![
+            &request.results.loci[own.locus].name,
+            label(request, cohort),
+            &own.lead,
             share(own.check.lead_share),
             with_se(own.check.locus_share),
-            own.doubt().unwrap_or(fine).to_owned(),
-        ]
-    };
-    let table =
-        Table::new("locus-shares", "").column("Locus").column("Source").column("Lead variant");
-    let table = table.numbers("Lead's share").numbers("Locus's share").column("Model check");
-    (!all.is_empty()).then(|| table.rows(all.iter().map(row)))
+            own.doubt().unwrap_or(without_doubt),
+        ]);
+    }
+    Table::new("locus-shares", rows)
 }
 
 pub fn partitions(request: &Request<'_>, cohort: &CohortResults) -> Vec<Block> {
@@ -76,16 +68,25 @@ pub fn partitions(request: &Request<'_>, cohort: &CohortResults) -> Vec<Block> {
             .fill(&json!({"label": name}))
             .blocks();
     };
-    let parts = || whole.components.iter().zip(&fit.shares);
-    let largest = parts().max_by(|a, b| a.1.value.total_cmp(&b.1.value));
-    let largest = largest
-        .map_or(String::new(), |((own, _), share)| format!("{own}, with {}", with_se(*share)));
-    let against_the_rest = |pair: &VariancePartition| {
-        let (shares, (own, _)) = (&pair.fit.as_ref()?.shares, &pair.components[0]);
-        Some(json!({"chromosome": own, "own": with_se(shares[0]), "rest": with_se(shares[1])}))
-    };
-    let pairs = Vec::from_iter(pairs.iter().filter_map(against_the_rest));
-    let facts = json!({"label": name, "id": id, "largest": largest, "against_the_rest": pairs});
-    let figure = Block::figure(&id, partition::draw(&whole.components, &fit.shares), "", "");
-    template!("sections/cohort.md", "partition").fill(&facts).place("figure", [figure]).blocks()
+    let parts = whole.components.iter().zip(&fit.shares);
+    let largest = parts.max_by(|a, b| a.1.value.total_cmp(&b.1.value));
+    let mut against_the_rest = Vec::new();
+    for pair in pairs {
+        let Some(fit) = &pair.fit else { continue };
+        let (own, rest) = (with_se(fit.shares[0]), with_se(fit.shares[1]));
+        against_the_rest
+            .push(json!({ "chromosome": pair.components[0].0, "own": own, "rest": rest }));
+    }
+    let facts = json!({
+        "label": name,
+        "id": id,
+        "largest": largest.map(|((chromosome, _), _)| chromosome),
+        "largest_share": largest.map(|(_, share)| with_se(*share)),
+        "against_the_rest": against_the_rest,
+    });
+    let drawing = partition::draw(&whole.components, &fit.shares);
+    template!("sections/cohort.md", "partition")
+        .fill(&facts)
+        .figure("figure", &id, drawing)
+        .blocks()
 }

@@ -1,65 +1,44 @@
 //! Each signal's credible set, as a table and along the locus.
 
-use serde::Serialize;
+use serde_json::json;
 
-use super::family::FamilyTrait;
-use crate::report::document::{Block, Table};
+use super::mapped_trait::MappedTrait;
+use crate::phrases::phrase;
+use crate::report::document::{Block, DASH, Table, TableRow, row};
 use crate::report::figures::signals::sets;
 use crate::report::numbers::{count, percent};
 use crate::report::wording::template;
 use crate::results::CredibleSet;
 
-#[derive(Serialize)]
-struct SetsFigure {
-    names: Vec<String>,
-    has_diffuse: bool,
-}
-
-pub fn blocks(traits: &[FamilyTrait<'_>]) -> Vec<Block> {
-    let traits: Vec<FamilyTrait<'_>> =
-        traits.iter().copied().filter(|it| !it.sets().is_empty()).collect();
+pub fn blocks(traits: &[MappedTrait<'_>]) -> Vec<Block> {
+    let traits = Vec::from_iter(traits.iter().copied().filter(|it| !it.sets().is_empty()));
     let Some(first) = traits.first() else { return Vec::new() };
-    let rows = traits.iter().flat_map(|&it| it.sets().iter().map(move |set| row(it, set)));
-    let table = Table::new(&first.family.id("sets"), "")
-        .column("Trait")
-        .numbers("Signal")
-        .column("Lead variant")
-        .numbers("Lead's share")
-        .numbers("Variants")
-        .numbers("Purity")
-        .rows(rows);
-    let figures = traits.chunk_by(|a, b| std::ptr::eq(a.family, b.family)).flat_map(figure);
+    let rows = traits.iter().flat_map(|it| it.sets().iter().map(move |set| row(it, set)));
     template!("sections/fine-mapping.md", "sets")
-        .fill(&serde_json::json!({}))
-        .place("table", [table])
-        .place("figures", figures)
+        .fill(&json!({}))
+        .table("table", Table::new(&first.subject.id("sets"), rows.collect()))
+        .place("figures", traits.chunk_by(|a, b| a.subject.is(&b.subject)).flat_map(figure))
         .blocks()
 }
 
-fn row(of: FamilyTrait<'_>, set: &CredibleSet) -> [String; 6] {
+fn row(of: &MappedTrait<'_>, set: &CredibleSet) -> TableRow {
     let purity = of.fit().and_then(|fit| fit.purities.iter().find(|it| it.0 == set.signal));
-    [
-        of.name(),
-        set.signal.to_string(),
-        set.lead.clone(),
-        percent(set.lead_share),
-        count(set.size) + if set.is_diffuse() { " (diffuse)" } else { "" },
-        purity.map_or("–".to_owned(), |(_, purity)| format!("{purity:.2}")),
-    ]
+    let purity = purity.map_or(DASH.to_owned(), |(_, purity)| format!("{purity:.2}"));
+    let size = count(set.size);
+    let size = if set.is_diffuse() { phrase!("signals.diffuse", size) } else { size };
+    row![of.name(), set.signal.to_string(), &set.lead, percent(set.lead_share), size, purity]
 }
 
-/// `traits` are one or both of a family's.
-fn figure(traits: &[FamilyTrait<'_>]) -> Vec<Block> {
-    let family = traits[0].family;
+/// `traits` are one or both of a finding's.
+fn figure(traits: &[MappedTrait<'_>]) -> Vec<Block> {
     let tracks: Vec<_> = traits.iter().map(|it| (it.side, it.name())).collect();
-    let figure =
-        Block::figure(&family.id("credible-sets"), sets::draw(family.detail, &tracks), "", "");
-    let facts = SetsFigure {
-        names: tracks.into_iter().map(|(_, name)| name).collect(),
-        has_diffuse: traits.iter().flat_map(|it| it.sets()).any(CredibleSet::is_diffuse),
-    };
+    let facts = json!({
+        "names": Vec::from_iter(traits.iter().map(MappedTrait::name)),
+        "has_diffuse": traits.iter().flat_map(MappedTrait::sets).any(CredibleSet::is_diffuse),
+    });
+    let MappedTrait { subject, detail, .. } = traits[0];
     template!("sections/fine-mapping.md", "sets-figure")
         .fill(&facts)
-        .place("figure", [figure])
+        .figure("figure", &subject.id("credible-sets"), sets::draw(detail, &tracks))
         .blocks()
 }

@@ -1,76 +1,56 @@
 //! How each pair of two traits' signals compares, and what one signal for each trait gives.
 
-use serde::Serialize;
+use serde_json::json;
 
-use super::family::Family;
+use super::mapped_trait::MappedTrait;
 use crate::per_trait::{PerTrait, Trait};
 use crate::report::Request;
 use crate::report::document::Block;
-use crate::report::figures::signals::pairs;
-use crate::report::numbers::{percent, with_range};
+use crate::report::figures::signals::pairs::{self, TraitSignals};
 use crate::report::subject::Subject;
 use crate::report::wording::template;
 use crate::results::Note;
 
-#[derive(Serialize)]
-struct PairsFacts {
-    names: PerTrait<String>,
-    single: Option<SingleSignal>,
-    pairs: usize,
-    /// The pairs for which some prior meets the rule.
-    passing: usize,
-    has_blanks: bool,
-}
-
-/// The comparison that allows each trait one causal variant.
-#[derive(Serialize)]
-struct SingleSignal {
-    h4: String,
-    verdict: String,
-    disagrees: bool,
-}
-
-pub fn blocks(request: &Request<'_>, family: &Family<'_>) -> Vec<Block> {
-    let members = request.results.listed.iter().filter(|comparison| family.includes(comparison));
-    let is_finest = |subject: &Subject<'_>| {
+pub fn blocks(request: &Request<'_>, traits: &PerTrait<MappedTrait<'_>>) -> Vec<Block> {
+    let MappedTrait { subject: first, detail, .. } = traits[Trait::One];
+    // The grid leaves out a comparison that passes over the signals of a trait that has some.
+    let is_in_grid = |subject: &Subject<'_>| {
         Trait::BOTH.into_iter().all(|side| {
-            subject.comparison.sides[side].signal.is_some()
-                || family.detail.traits[side].sets.is_empty()
+            subject.comparison.sides[side].signal.is_some() || detail.traits[side].sets.is_empty()
         })
     };
-    let (cells, coarser): (Vec<_>, Vec<_>) =
-        members.map(|it| request.subject(it)).partition(is_finest);
-    let single =
-        coarser.iter().find(|it| it.comparison.sides.iter().all(|side| side.signal.is_none()));
-    let margins = Trait::BOTH.map(|side| margin(family, side));
-    let facts = PairsFacts {
-        names: Trait::BOTH.map(|side| family.name(side)),
-        single: single.and_then(describe),
-        pairs: cells.len(),
-        passing: cells.iter().filter(|it| it.rank() < 2).count(),
-        has_blanks: cells.len() < margins[0].signals.len() * margins[1].signals.len(),
-    };
+    let (cells, others): (Vec<_>, Vec<_>) =
+        request.listed_with(first.comparison).into_iter().partition(is_in_grid);
+    let single = others.iter().find(|it| it.comparison.is_single_signal() && it.h4().is_some());
+    let single = single.map(|it| {
+        json!({
+            "h4": it.h4_with_range(),
+            "verdict": it.comparison.verdict_word(),
+            "disagrees": it.notes().iter().any(|note| matches!(note, Note::ModelsDisagree { .. })),
+        })
+    });
+    let margins = traits.each_ref().map(signals);
+    let facts = json!({
+        "names": traits.map(|it| it.name()),
+        "single": single,
+        "pairs": cells.len(),
+        "passing": cells.iter().filter(|it| it.ever_passes()).count(),
+        "has_blanks": cells.len() < margins[0].signals.len() * margins[1].signals.len(),
+    });
     let has_grid = cells.len() > 1 && cells.iter().any(|it| it.sensitivity().is_some());
-    let grid = has_grid
-        .then(|| Block::figure(&family.id("signal-pairs"), pairs::draw(margins, &cells), "", ""));
-    template!("sections/fine-mapping.md", "pairs").fill(&facts).place("grid", grid).blocks()
+    template!("sections/fine-mapping.md", "pairs")
+        .fill(&facts)
+        .figure("grid", &first.id("signal-pairs"), has_grid.then(|| pairs::draw(&margins, &cells)))
+        .blocks()
 }
 
-fn describe(single: &Subject<'_>) -> Option<SingleSignal> {
-    Some(SingleSignal {
-        h4: with_range(single.sensitivity()?.h4(), percent),
-        verdict: single.comparison.verdict_word().to_string(),
-        disagrees: single.notes().iter().any(|note| matches!(note, Note::ModelsDisagree { .. })),
-    })
-}
-
-fn margin(family: &Family<'_>, side: Trait) -> pairs::Margin {
-    let of = &family.detail.traits[side];
-    let mut signals: Vec<_> =
-        of.sets.iter().map(|set| (Some(set.signal), set.lead.clone())).collect();
+fn signals(of: &MappedTrait<'_>) -> TraitSignals {
+    let detail = &of.detail.traits[of.side];
+    let mut signals =
+        Vec::from_iter(detail.sets.iter().map(|set| (Some(set.signal), set.lead.clone())));
     if signals.is_empty() {
-        signals
-            .push((None, of.lead.map(|lead| of.points[lead].variant.name()).unwrap_or_default()));
+        let lead = detail.lead.map(|lead| detail.points[lead].variant.name());
+        signals.push((None, lead.unwrap_or_default()));
     }
-    pairs::Margin { name: family.name(side), signals }
+    TraitSignals { name: of.name(), signals }
 }

@@ -4,7 +4,7 @@ use super::entries::{lines, outcomes};
 use crate::audit::{ChangeKind, Entry, Verdicts};
 use crate::diagnostic::listed;
 use crate::report::Request;
-use crate::report::document::{Block, Table, Text};
+use crate::report::document::{Table, Text, row};
 use crate::report::revision::verdicts_in_words;
 use crate::results::{Comparison, Note};
 use crate::sensitivity::Verdict;
@@ -54,20 +54,19 @@ impl Retried<'_> {
     }
 }
 
-pub fn retried(request: &Request<'_>) -> Option<Block> {
+pub fn retried(request: &Request<'_>) -> Option<Table> {
     choices(request).next()?;
     let row = |name: String, choice: Vec<String>, verdicts: Verdicts| {
-        [name.into(), lines(choice), Text::from(verdicts_in_words(verdicts))]
+        row![name, lines(choice), verdicts_in_words(verdicts)]
     };
     let earlier = choices(request).map(|it| row(it.name(), it.differences(request), it.verdicts));
     let today = outcomes(request.trail.plan.choices());
     let today = row("This report".to_owned(), today, request.results.tally.verdicts.into());
-    let table = Table::new("earlier", "").column("Choice").column("Priors and rule");
-    Some(table.column("Verdicts today").rows(earlier.chain([today])))
+    Some(Table::new("earlier", earlier.chain([today]).collect()))
 }
 
 /// The comparisons that an earlier choice judges differently, improved ones first.
-pub fn moved(request: &Request<'_>) -> Option<Block> {
+pub fn moved(request: &Request<'_>) -> Option<Table> {
     if request.results.tally.verdicts.total() < 2 {
         return None;
     }
@@ -84,13 +83,12 @@ pub fn moved(request: &Request<'_>) -> Option<Block> {
             let word = comparison.earlier[it.index].map_or("withheld", Verdict::as_str);
             format!("{}: {word}", it.name())
         });
-        [
-            subject.locus.name.clone().into(),
-            subject.title().into(),
+        row![
+            &subject.locus.name,
+            subject.title(),
             lines(earlier),
             Text::strong(comparison.verdict_word()),
         ]
     };
-    let table = Table::new("moved", "").column("Locus").column("Comparison");
-    Some(table.column("Earlier choice").column("Now").rows(moved.iter().take(MOST_MOVED).map(row)))
+    Some(Table::new("moved", moved.iter().take(MOST_MOVED).map(row).collect()))
 }

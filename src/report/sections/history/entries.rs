@@ -1,14 +1,15 @@
 //! The tables of the ledger's entries, and of the findings that they changed.
 
 use crate::audit::{Change, HistoryStep};
+use crate::phrases::phrase;
 use crate::report::Request;
-use crate::report::document::{Block, Span, Style, Table, Text, text};
+use crate::report::document::{DASH, Span, Table, Text, row, text};
 use crate::report::revision::{
     FindingChangeFacts, MOST_CHANGES_NAMED, MOST_FINDINGS_NAMED, StandingFacts, abridged,
     choice_in_words, labels, outcome_in_words, reason_in_words, typeset,
 };
 
-pub fn table(steps: &[HistoryStep<'_>]) -> Block {
+pub fn table(steps: &[HistoryStep<'_>]) -> Table {
     let row = |step: &HistoryStep<'_>| {
         let entry = step.entry;
         let mut changes = match entry.number {
@@ -16,42 +17,29 @@ pub fn table(steps: &[HistoryStep<'_>]) -> Block {
             _ => abridged(&typeset(step.changes.clone())),
         };
         changes.extend(reason_in_words(entry.reason(), !changes.is_empty()));
-        [
-            entry.number.to_string().into(),
-            text![entry.command(), Text::styled(Style::Aside, entry.when())],
+        row![
+            entry.number.to_string(),
+            text![entry.command(), Text::aside(entry.when())],
             lines(changes),
-            if step.results_seen { "yes" } else { "no" }.into(),
-            outcome_in_words(&entry.event).unwrap_or_else(|| "–".to_owned()).into(),
+            if step.results_seen { phrase!("cell.yes") } else { phrase!("cell.no") },
+            outcome_in_words(&entry.event).unwrap_or_else(|| DASH.to_owned()),
         ]
     };
-    Table::new("history", "")
-        .numbers("Entry")
-        .column("Command")
-        .column("What was set or changed")
-        .column("After results")
-        .column("It gave")
-        .rows(steps.iter().map(row))
+    Table::new("history", steps.iter().map(row).collect())
 }
 
-pub fn revised_findings(request: &Request<'_>, steps: &[HistoryStep<'_>]) -> Option<Block> {
+pub fn revised_findings(request: &Request<'_>, steps: &[HistoryStep<'_>]) -> Table {
     let labels = labels(request.analysis);
-    let cell = |it: StandingFacts| text![it.verdict, Text::styled(Style::Aside, it.h4)];
-    let mut rows: Vec<[Text; 4]> = Vec::new();
+    let cell = |it: StandingFacts| text![it.verdict, Text::aside(it.h4)];
+    let mut rows = Vec::new();
     for step in steps {
         for change in step.findings.iter().take(MOST_FINDINGS_NAMED) {
             let FindingChangeFacts { name, before, after } =
                 FindingChangeFacts::of(change, &labels);
-            rows.push([
-                step.entry.number.to_string().into(),
-                name.into(),
-                cell(before),
-                cell(after),
-            ]);
+            rows.push(row![step.entry.number.to_string(), name, cell(before), cell(after)]);
         }
     }
-    rows.first()?;
-    let table = Table::new("revised", "").numbers("Entry").column("Finding");
-    Some(table.column("Before").column("After").rows(rows))
+    Table::new("revised", rows)
 }
 
 pub fn outcomes(changes: impl IntoIterator<Item = Change>) -> Vec<String> {

@@ -57,10 +57,10 @@ pub fn section(request: &Request<'_>) -> Vec<Block> {
     let steps = request.trail.ledger.steps();
     template!("sections/history.md", "section")
         .fill(&facts(request, &steps))
-        .place("entries", [entries::table(&steps)])
-        .place("revised", entries::revised_findings(request, &steps))
-        .place("retried", earlier::retried(request))
-        .place("moved", earlier::moved(request))
+        .table("entries", entries::table(&steps))
+        .table("revised", entries::revised_findings(request, &steps))
+        .table("retried", earlier::retried(request))
+        .table("moved", earlier::moved(request))
         .blocks()
 }
 
