@@ -37,13 +37,11 @@ pub fn detail(
     for (nth, variant) in matched.all.iter().enumerate() {
         let written = variant.written_sign().filter(|_| !variant.is_palindromic());
         let sign = if likeliest == Some(nth) { sign_at_likeliest } else { written };
-        let signed_z =
-            || Some([variant.marginal_z(Trait::One)?, variant.marginal_z(Trait::Two)? * sign?]);
         shared.push(SharedVariant {
             points: Trait::BOTH.map(|side| overlap.rows[side][nth] as usize),
             orientation: variant.link.orientation,
-            signed_z: signed_z(),
-            se: Trait::BOTH.map(|side| variant.standard_error(side)),
+            sign: sign.map(|sign| sign as i8),
+            se: Trait::BOTH.map(|side| variant.standard_error(side).unwrap_or(f64::NAN)),
             given_h4: if sensitivity.is_some() { matched.given_h4(nth) } else { f64::NAN },
             is_credible: false,
         });
@@ -61,6 +59,7 @@ pub fn detail(
         comparison: comparison.clone(),
         matched_by: pair.matching.by,
         likeliest,
+        ld_rows: Vec::new(),
         r2_with_index: Vec::new(),
         direction,
         effect_sd_curves: with_curves
@@ -97,10 +96,8 @@ fn trait_detail(
         Point {
             variant: pair.sources[side].kept_variants()[*variant as usize].clone(),
             ln_bf,
-            z: z_of(variant),
+            z: z_of(variant).unwrap_or(f64::NAN),
             fate,
-            ld_row: None,
-            is_credible: false,
         }
     };
     let mut points: Vec<Point> =
@@ -108,15 +105,11 @@ fn trait_detail(
     for &row in &overlap.rows[side] {
         points[row as usize].fate = Fate::Paired;
     }
-    let credible = credible_set(&profile.factors);
-    for &row in &credible {
-        points[row].is_credible = true;
-    }
     TraitDetail {
         accounting: accounting(pair, side, profile, &points, links),
         lead: profile.lead(),
         has_signal: pair.compared[side][place].has_signal,
-        credible_set: credible.len(),
+
         method: profile.method,
         sets: credible_sets(pair, side, profile),
         fit: profile.fit.clone(),

@@ -92,12 +92,7 @@ fn add_at_locus(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
         let Some(Linkage { rows, r2_with_index }) = linkage else {
             continue;
         };
-        detail.r2_with_index = r2_with_index;
-        for (variant, row) in detail.shared.iter().zip(rows) {
-            for side in Trait::BOTH {
-                detail.traits[side].points[variant.points[side]].ld_row = row;
-            }
-        }
+        (detail.ld_rows, detail.r2_with_index) = (rows, r2_with_index);
     }
     Ok(())
 }

@@ -18,8 +18,9 @@ pub struct Detail {
     pub shared: Vec<SharedVariant>,
     /// The place in `shared` of the variant that is likeliest given H4.
     pub likeliest: Option<usize>,
-    /// For each row of the LD that colours the locus's figures, its r² with the index variant.
-    /// Empty without such LD.
+    /// For each of `shared`, its row in the LD that colours the locus's figures. Empty without such LD.
+    pub ld_rows: Vec<Option<u32>>,
+    /// For each row of that LD, its r² with the index variant.
     pub r2_with_index: Vec<f32>,
     /// At the variant that is likeliest given H4.
     pub direction: Direction,
@@ -60,8 +61,20 @@ impl Detail {
         set
     }
 
+    /// Each trait's record of a matched variant.
+    pub fn points_of(&self, shared: &SharedVariant) -> PerTrait<&Point> {
+        Trait::BOTH.map(|side| &self.traits[side].points[shared.points[side]])
+    }
+
     pub fn name_of(&self, shared: &SharedVariant) -> String {
-        self.traits[Trait::One].points[shared.points[Trait::One]].variant.name()
+        self.points_of(shared)[Trait::One].variant.name()
+    }
+
+    /// Each trait's marginal z for trait 1's effect allele, where the two can be tied to one allele.
+    pub fn signed_z(&self, shared: &SharedVariant) -> Option<PerTrait<f64>> {
+        let [first, second] = self.points_of(shared).map(|point| point.z);
+        let second = second * f64::from(shared.sign?);
+        (!first.is_nan() && !second.is_nan()).then_some([first, second])
     }
 }
 
@@ -81,8 +94,7 @@ pub struct TraitDetail {
     /// The index of the point with the largest Bayes factor.
     pub lead: Option<usize>,
     pub has_signal: bool,
-    /// How many variants the trait's own 95% credible set holds.
-    pub credible_set: usize,
+
     pub method: Method,
     pub accounting: Accounting,
     /// One for each signal of this feature, not only for the one that is compared here.
@@ -94,33 +106,31 @@ pub struct TraitDetail {
 impl TraitDetail {
     /// A source of Bayes factors has no association statistics.
     pub fn has_z(&self) -> bool {
-        self.points.iter().all(|point| point.z.is_some())
+        self.points.iter().all(|point| !point.z.is_nan())
     }
 }
 
+/// A large report holds millions of these and of [`SharedVariant`]s. NaN therefore stands for a
+/// number that is not known, in half the room of an `Option`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Point {
     pub variant: Arc<Variant>,
     pub ln_bf: f64,
     /// The marginal z for the variant's effect allele; unsigned where only p was given.
-    pub z: Option<f64>,
+    pub z: f64,
     pub fate: Fate,
-    /// Its row in the LD that colours the locus's figures.
-    pub ld_row: Option<u32>,
-    /// In the trait's own 95% credible set.
-    pub is_credible: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SharedVariant {
     /// Its place in each trait's `points`.
     pub points: PerTrait<usize>,
-    /// Whether the two traits count the same allele.
+    /// Whether the two traits count the same allele, going by the alleles as they are written.
     pub orientation: Option<Orientation>,
-    /// Each trait's marginal z for trait 1's effect allele, where the two can be tied to one allele.
-    pub signed_z: Option<PerTrait<f64>>,
+    /// The factor, 1 or −1, that carries trait 2's z to trait 1's effect allele, where that is certain.
+    pub sign: Option<i8>,
     /// The marginal standard errors, in the sources' units.
-    pub se: PerTrait<Option<f64>>,
+    pub se: PerTrait<f64>,
     /// The probability that this is the shared variant, if there is one. No prior enters it.
     /// NaN when the comparison is withheld or L4 is zero.
     pub given_h4: f64,

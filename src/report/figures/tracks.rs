@@ -24,9 +24,8 @@ impl Tracks {
     pub fn guided_by(detail: &Detail, guide: Trait) -> Self {
         let points = detail.traits.each_ref().map(|it| it.points.as_slice());
         let has_z = detail.traits.each_ref().map(TraitDetail::has_z);
-        let height = |point: &Point, has_z: bool| match point.z.filter(|_| has_z) {
-            Some(z) => -ln_two_sided_p(z) / LN_10,
-            None => point.ln_bf / LN_10,
+        let height = |point: &Point, has_z: bool| {
+            (if has_z { -ln_two_sided_p(point.z) } else { point.ln_bf }) / LN_10
         };
         let has_positions =
             |side: &Trait| points[*side].iter().any(|it| it.variant.position.is_some());

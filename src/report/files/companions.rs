@@ -2,7 +2,6 @@
 
 use crate::diagnostic::Result;
 use crate::genome::Orientation;
-use crate::per_trait::Trait;
 use crate::report::tables::{COLUMNS, Cell, Row, Tsv};
 use crate::report::{Request, grid};
 use crate::results::{Comparison, SharedVariant};
@@ -72,20 +71,21 @@ pub fn write_variants(
     let mut row = Row::new(request.analysis, &request.results.loci);
     for detail in &request.results.details {
         let keys = Vec::from_iter(row.cells(&detail.comparison).all().take(KEYS));
-        for SharedVariant { points, orientation, given_h4, is_credible, .. } in &detail.shared {
-            let [first, second] = Trait::BOTH.map(|side| &detail.traits[side].points[points[side]]);
+        for shared in &detail.shared {
+            let SharedVariant { orientation, given_h4, is_credible, .. } = shared;
+            let [first, second] = detail.points_of(shared);
             let variant = &first.variant;
             let (name, chromosome) =
                 (variant.name(), variant.chromosome.as_ref().map(ToString::to_string));
-            let z2 = second.z.map(|z| z * orientation.map_or(1.0, Orientation::sign));
+            let z2 = second.z * orientation.map_or(1.0, Orientation::sign);
             let cells: [_; VARIANTS.len()] = [
                 Cell::Text(&name),
                 Cell::Text(chromosome.as_deref().unwrap_or_default()),
                 variant.position.map_or(Cell::Number(f64::NAN), |at| Cell::Count(at as usize)),
                 Cell::Text(&variant.alleles.effect),
                 Cell::Text(&variant.alleles.other),
-                Cell::Number(first.z.unwrap_or(f64::NAN)),
-                Cell::Number(z2.unwrap_or(f64::NAN)),
+                Cell::Number(first.z),
+                Cell::Number(z2),
                 Cell::Number(first.ln_bf),
                 Cell::Number(second.ln_bf),
                 Cell::Number(*given_h4),

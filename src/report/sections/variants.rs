@@ -5,7 +5,6 @@ use std::f64::consts::LN_10;
 use indexmap::IndexSet;
 use serde_json::json;
 
-use crate::per_trait::Trait;
 use crate::report::Request;
 use crate::report::document::{Block, DASH, Table, row};
 use crate::report::figures::locus;
@@ -67,8 +66,7 @@ pub fn shared_variant(subject: &Subject<'_>) -> Vec<Block> {
 fn candidates(id: &str, detail: &Detail, credible: &[&SharedVariant]) -> Table {
     let mut rows = Vec::new();
     for shared in credible.iter().take(MOST_TABULATED) {
-        let [first, second] =
-            Trait::BOTH.map(|side| &detail.traits[side].points[shared.points[side]]);
+        let [first, second] = detail.points_of(shared);
         let [bf1, bf2] = [first, second].map(|it| two_decimals(it.ln_bf / LN_10));
         let position = first.variant.position.or(second.variant.position);
         let position = position.map_or(DASH.to_owned(), count);

@@ -32,20 +32,23 @@ impl<'a> Effects<'a> {
         }
         let is_drawn = |variant: &&SharedVariant| {
             let is_index = traits[Trait::One].index == Some(variant.points[Trait::One]);
-            variant.signed_z.is_some_and(|z| is_index || z.iter().any(|z| z.abs() >= LEAST_Z))
+            stack
+                .first
+                .signed_z(variant)
+                .is_some_and(|z| is_index || z.iter().any(|z| z.abs() >= LEAST_Z))
         };
         let signed: Vec<&SharedVariant> = all.iter().filter(is_drawn).collect();
         let is_signed = !signed.is_empty();
         let variants = if is_signed { signed } else { all.iter().collect() };
-        let has_sizes = Trait::BOTH.map(|side| variants.iter().all(|it| it.se[side].is_some()));
+        let has_sizes = Trait::BOTH.map(|side| variants.iter().all(|it| !it.se[side].is_nan()));
         Some(Self { stack, traits, is_signed, has_sizes, variants })
     }
 
     /// The effects of the allele that raises trait 2, so that the slope is easy to read.
     fn effects(&self, variant: &SharedVariant) -> Option<PerTrait<Effect>> {
-        let z = variant.signed_z.filter(|_| self.is_signed)?;
+        let z = self.stack.first.signed_z(variant).filter(|_| self.is_signed)?;
         Some(Trait::BOTH.map(|side| {
-            let se = variant.se[side].filter(|_| self.has_sizes[side]).unwrap_or(1.0);
+            let se = if self.has_sizes[side] { variant.se[side] } else { 1.0 };
             Effect { beta: z[side] * se, se }.times(z[Trait::Two].signum())
         }))
     }

@@ -133,10 +133,9 @@ impl<'a> TraitStack<'a> {
         let mut marks =
             vec![VariantMark { is_credible: false, shade: Shade::Unmatched }; own.points.len()];
         let shows_credible_set = self.has_credible_set && detail.likeliest_shared().is_some();
-        for shared in &detail.shared {
-            let r2 = own.points[shared.points[side]]
-                .ld_row
-                .and_then(|row| self.first.r2_with_index.get(row as usize));
+        for (nth, shared) in detail.shared.iter().enumerate() {
+            let row = detail.ld_rows.get(nth).copied().flatten();
+            let r2 = row.and_then(|row| self.first.r2_with_index.get(row as usize));
             marks[shared.points[side]] = VariantMark {
                 is_credible: shows_credible_set && shared.is_credible,
                 shade: if self.has_ld { Shade::of_r2(r2.copied()) } else { Shade::Plain },
@@ -183,7 +182,7 @@ impl StackedTrait<'_> {
 fn guide(subject: &Subject<'_>, detail: &Detail) -> Trait {
     let Some(region) = &subject.locus.region else { return Trait::One };
     let [first, second] = Trait::BOTH.map(|side| {
-        let matched = detail.shared.iter().map(|it| &detail.traits[side].points[it.points[side]]);
+        let matched = detail.shared.iter().map(|it| detail.points_of(it)[side]);
         let sites = matched.filter_map(|point| point.variant.site());
         sites.filter(|(chromosome, position)| region.contains(chromosome, *position)).count()
     });
