@@ -8,10 +8,11 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-const FILES: [&str; 3] = [
+const FILES: [&str; 4] = [
     include_str!("../templates/phrases/notes.txt"),
     include_str!("../templates/phrases/sources.txt"),
     include_str!("../templates/phrases/cells.txt"),
+    include_str!("../templates/phrases/calibration.txt"),
 ];
 
 static PHRASES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {

@@ -99,24 +99,8 @@ fn check_number(what: &str, number: f64, ceiling: f64) -> Result<()> {
 
 /// Whether a text stands in for a reason that has yet to be written.
 pub(crate) fn is_placeholder(text: &str) -> bool {
-    const ALONE: [&str; 16] = [
-        "",
-        "na",
-        "nan",
-        "none",
-        "null",
-        "nil",
-        "tba",
-        "tbc",
-        "todo",
-        "fillin",
-        "fillmein",
-        "justification",
-        "placeholder",
-        "unknown",
-        "notapplicable",
-        "later",
-    ];
+    const ALONE: &str = "na nan none null nil tba tbc todo fillin fillmein justification \
+                         placeholder unknown notapplicable later";
     const OPENINGS: [&str; 5] = ["todo", "tbd", "fixme", "xxx", "lorem"];
     let lower = text.to_lowercase();
     let words: Vec<&str> =
@@ -124,7 +108,7 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
     let letters = words.concat();
     // "Todo" also opens ordinary sentences in Spanish and Portuguese.
     let is_spanish = text.trim_start().starts_with("Todo ") && words.len() > 4;
-    ALONE.contains(&letters.as_str())
+    ALONE.split(' ').any(|word| word == letters)
         || letters.len() < 2
         || (OPENINGS.contains(&words[0]) && !is_spanish)
 }

@@ -2,7 +2,9 @@
 
 pub mod approximate;
 pub mod cohort;
+mod credible_set;
 mod effect_model;
 pub mod susie;
 
+pub use credible_set::credible_set;
 pub use effect_model::{EffectModel, LnFactors};

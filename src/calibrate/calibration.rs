@@ -5,10 +5,13 @@ use std::fmt;
 
 use serde_json::json;
 
-use super::{Fit, NAMES};
+use super::fit::{NAMES, PriorFit};
 use crate::audit::RecordedEstimate;
 use crate::diagnostic::Result;
+use crate::per_trait::Trait;
+use crate::phrases::phrase;
 use crate::prior::{Prior, Priors};
+use crate::sensitivity::Ranged;
 
 const LINE_WIDTH: usize = 100;
 
@@ -20,10 +23,12 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    pub(super) fn new(fit: &Fit, declared: &Priors) -> Result<Self> {
+    pub(super) fn new(fit: &PriorFit, declared: &Priors) -> Result<Self> {
         let prior = |k: usize, declared: &Prior| match fit.estimates[k] {
-            Some((value, [low, high])) => Prior::new(rounded(value, f64::round), &method(fit))?
-                .with_range(rounded(low * (1.0 - 1e-9), f64::floor), rounded(high, f64::ceil)),
+            Some(Ranged { value, min, max }) => {
+                Prior::new(rounded(value, f64::round), &method(fit))?
+                    .with_range(rounded(min * (1.0 - 1e-9), f64::floor), rounded(max, f64::ceil))
+            }
             None => Ok(declared.clone()),
         };
         let (p1, p2) = (prior(0, declared.p1())?, prior(1, declared.p2())?);
@@ -74,9 +79,9 @@ impl fmt::Display for Calibration {
         out.write_str("priors:")?;
         for (name, prior, is_estimated) in self.each() {
             let remark = if is_estimated { "" } else { "  # as declared: these loci cannot tell" };
-            write!(out, "\n  {name}:{remark}\n    value: {}", spell(prior.value()))?;
+            write!(out, "\n  {name}:{remark}\n    value: {}", in_yaml(prior.value()))?;
             if let Some([low, high]) = prior.range() {
-                write!(out, "\n    range: [{}, {}]", spell(low), spell(high))?;
+                write!(out, "\n    range: [{}, {}]", in_yaml(low), in_yaml(high))?;
             }
             out.write_str("\n    justification: >")?;
             let mut column = LINE_WIDTH;
@@ -94,7 +99,7 @@ impl fmt::Display for Calibration {
 }
 
 /// With a decimal point, without which YAML 1.1 readers take `1e-4` for text.
-fn spell(number: f64) -> String {
+fn in_yaml(number: f64) -> String {
     let shortest = format!("{number:e}");
     if shortest.contains('.') { shortest } else { shortest.replace('e', ".0e") }
 }
@@ -105,32 +110,21 @@ fn rounded(number: f64, direction: fn(f64) -> f64) -> f64 {
     direction(number * scale) / scale
 }
 
-fn method(fit: &Fit) -> String {
-    let Fit { comparisons, loci, informative, resamples, .. } = fit;
-    let selection: String = (0..2)
-        .map(|side| {
-            let number = side + 1;
-            match (fit.is_conditional[side], fit.estimates[side].is_some()) {
-                (false, true) => String::new(),
-                (true, true) => format!(
-                    " Where a locus was chosen for trait {number}, the fit is conditional on its \
-                     being associated."
-                ),
-                (true, false) => format!(
-                    " The loci were chosen for trait {number}, so the fit is conditional on its \
-                     being associated, and p{number} is kept as declared."
-                ),
-                (false, false) => {
-                    format!(" Too few loci inform p{number}, so it is kept as declared.")
-                }
-            }
-        })
-        .collect();
-    format!(
-        "Estimated by coloc-report calibrate, by maximum marginal likelihood over {comparisons} \
-         comparisons at {loci} loci, {informative} of which show an association with both \
-         traits.{selection} The range is a 95% interval from {resamples} bootstrap resamples of \
-         the loci. The same data were used to estimate this prior and to compute the posteriors, \
-         so it is not independent evidence."
-    )
+fn method(fit: &PriorFit) -> String {
+    let PriorFit { comparisons, loci, informative, resamples, .. } = fit;
+    let mut selection = String::new();
+    for side in Trait::BOTH {
+        let (number, is_estimated) = (side.number(), fit.estimates[side as usize].is_some());
+        let sentence = if fit.is_conditional[side] && is_estimated {
+            phrase!("calibration.some-chosen", number)
+        } else if fit.is_conditional[side] {
+            phrase!("calibration.all-chosen", number)
+        } else if is_estimated {
+            continue;
+        } else {
+            phrase!("calibration.too-few", number)
+        };
+        selection.extend([" ", &sentence]);
+    }
+    phrase!("calibration.method", comparisons, loci, informative, selection, resamples)
 }

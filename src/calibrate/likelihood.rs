@@ -1,12 +1,9 @@
 //! The marginal likelihood of the priors, Σ ln[ΣW / Σ prior weights], and its maximum.
 
-use faer::linalg::solvers::Solve;
-use faer::{Col, Mat, Side};
-
+use crate::numeric::solve_for;
+use crate::per_trait::PerTrait;
+use crate::sensitivity::LnPriors;
 use crate::sums::Evidence;
-
-/// ln p1, ln p2 and ln p12.
-pub type LnPriors = [f64; 3];
 
 /// Where the search for each ln prior stops. An estimate that gets there is no estimate.
 pub const BOUNDS: [f64; 2] = [-32.0, -0.01];
@@ -26,7 +23,7 @@ pub struct Observation {
 impl Observation {
     /// Hypotheses in which a trait that is `known_associated` has no causal variant are left out.
     /// `None` if the data rule out all the others.
-    pub fn new(evidence: &Evidence, known_associated: [bool; 2]) -> Option<Self> {
+    pub fn new(evidence: &Evidence, known_associated: PerTrait<bool>) -> Option<Self> {
         let ([first, second], m) = (known_associated, evidence.variants() as f64);
         let is_possible = [!first && !second, !second, !first, true, true];
         let [l1, l2, l3, l4] = evidence.ln_sums();
@@ -42,12 +39,15 @@ impl Observation {
     }
 }
 
-/// The observations of one locus, and how many times it was drawn.
-pub type Drawn<'a> = (&'a [Observation], f64);
-
-/// The priors that maximise the likelihood. Those that are not `free` stay at `start`.
-pub fn maximise(loci: &[Drawn<'_>], start: LnPriors, free: [bool; 3]) -> LnPriors {
-    let (mut at, mut here) = (start, Surface::at(loci, start));
+/// The priors that maximise the likelihood, when each locus counts as many `times` as it was drawn.
+/// Those that are not `free` stay at `start`.
+pub fn maximise(
+    loci: &[Vec<Observation>],
+    times: &[f64],
+    start: LnPriors,
+    free: [bool; 3],
+) -> LnPriors {
+    let (mut at, mut here) = (start, Likelihood::at(loci, times, start));
     for _ in 0..MOST_STEPS {
         let may_move = |k: usize| {
             free[k] && if here.slope(k) < 0.0 { at[k] > BOUNDS[0] } else { at[k] < BOUNDS[1] }
@@ -67,7 +67,7 @@ pub fn maximise(loci: &[Drawn<'_>], start: LnPriors, free: [bool; 3]) -> LnPrior
             if scale * length < LAST_STEP {
                 return next;
             }
-            let there = Surface::at(loci, next);
+            let there = Likelihood::at(loci, times, next);
             if there.height >= here.height {
                 (at, here) = (next, there);
                 break;
@@ -79,7 +79,7 @@ pub fn maximise(loci: &[Drawn<'_>], start: LnPriors, free: [bool; 3]) -> LnPrior
 }
 
 /// The log likelihood at a point, and what its derivatives are made of.
-struct Surface {
+struct Likelihood {
     height: f64,
     posterior: Moments,
     prior: Moments,
@@ -115,11 +115,11 @@ impl Moments {
     }
 }
 
-impl Surface {
-    fn at(loci: &[Drawn<'_>], ln_priors: LnPriors) -> Self {
+impl Likelihood {
+    fn at(loci: &[Vec<Observation>], times: &[f64], ln_priors: LnPriors) -> Self {
         let priors = ln_priors.map(f64::exp);
         let (mut height, mut posterior, mut prior) = (0.0, Moments::default(), Moments::default());
-        for &(observations, times) in loci {
+        for (observations, &times) in loci.iter().zip(times).filter(|(_, times)| **times > 0.0) {
             for observation in observations {
                 let evidence = posterior.add(&observation.sums, priors, times);
                 let normaliser = prior.add(&observation.configurations, priors, times);
@@ -135,14 +135,13 @@ impl Surface {
 
     /// Newton's step for a `trust` of 1, if the curvature allows one.
     fn step(&self, moving: &[usize], trust: f64) -> Option<LnPriors> {
-        let curvature = Mat::from_fn(moving.len(), moving.len(), |i, j| {
-            let (i, j) = (moving[i.max(j)], moving[i.min(j)]);
+        let curvature = |i: usize, j: usize| {
             self.prior.covariance[i][j] - trust * self.posterior.covariance[i][j]
-        });
-        let slopes = Col::from_fn(moving.len(), |i| self.slope(moving[i]));
-        let solved = curvature.llt(Side::Lower).ok()?.solve(&slopes);
+        };
         let mut step = [0.0; 3];
-        moving.iter().enumerate().for_each(|(i, &k)| step[k] = solved[i]);
+        for (&k, solved) in moving.iter().zip(solve_for(moving, &curvature, &|k| self.slope(k))?) {
+            step[k] = solved;
+        }
         step.iter().all(|it| it.is_finite()).then_some(step)
     }
 }

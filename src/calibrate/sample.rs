@@ -1,6 +1,7 @@
 //! The comparisons that a calibration learns from, and what their selection already tells.
 
 use crate::ids::LocusId;
+use crate::per_trait::{PerTrait, Trait};
 use crate::results::{Comparison, Locus, Note};
 use crate::spec::{Analysis, LocusForm};
 use crate::sums::Evidence;
@@ -29,7 +30,7 @@ pub struct Sample {
     pub locus: LocusId,
     pub evidence: Evidence,
     /// Whether this comparison exists only because the trait is associated.
-    pub known_associated: [bool; 2],
+    pub known_associated: PerTrait<bool>,
 }
 
 impl Sample {
@@ -38,9 +39,9 @@ impl Sample {
         let is_signal = comparison.sides.each_ref().map(|side| side.signal.is_some());
         // Signals that were fine-mapped here repeat the data of their single-signal row.
         let is_repeat =
-            |side: usize| is_signal[side] && analysis.traits(comparison.pair)[side].ld.is_some();
+            |side: Trait| is_signal[side] && analysis.traits(comparison.pair)[side].ld.is_some();
         let is_stand_in = |note: &Note| matches!(note, Note::NoFineMappedSignal { .. });
-        if (0..2).any(is_repeat) || comparison.notes.iter().any(is_stand_in) {
+        if Trait::BOTH.into_iter().any(is_repeat) || comparison.notes.iter().any(is_stand_in) {
             return None;
         }
         let leads = match &analysis.loci[loci[comparison.locus].entry].form {
@@ -52,14 +53,17 @@ impl Sample {
         let sample = Self { locus: comparison.locus, evidence, known_associated: [false; 2] };
         // With leads from a group of sources, a locus was chosen for only some of them.
         let is_chosen =
-            [0, 1].map(|side| is_lead[side] && (leads.len() == 1 || sample.shows(side)));
-        let known_associated = [0, 1].map(|side| is_signal[side] || is_chosen[side]);
-        (is_chosen.contains(&true) || !is_lead.contains(&true))
-            .then_some(Self { known_associated, ..sample })
+            Trait::BOTH.map(|side| is_lead[side] && (leads.len() == 1 || sample.shows(side)));
+        let known_associated = Trait::BOTH.map(|side| is_signal[side] || is_chosen[side]);
+        if is_lead.contains(&true) && !is_chosen.contains(&true) {
+            return None;
+        }
+        Some(Self { known_associated, ..sample })
     }
 
-    pub fn shows(&self, side: usize) -> bool {
-        let ln_mean = self.evidence.ln_sums()[side] - (self.evidence.variants() as f64).ln();
+    pub fn shows(&self, side: Trait) -> bool {
+        let ln_mean =
+            self.evidence.ln_sums()[side as usize] - (self.evidence.variants() as f64).ln();
         ln_mean > CLEAR_EVIDENCE.ln()
     }
 }
@@ -67,7 +71,7 @@ impl Sample {
 /// Applies what the user says of the selection or else, for loci that the spec merely lists, what
 /// the data betray of it.
 pub fn condition(samples: &mut [Sample], stated: Option<SelectedOn>) {
-    for (side, alone) in [SelectedOn::Trait1, SelectedOn::Trait2].into_iter().enumerate() {
+    for (side, alone) in [(Trait::One, SelectedOn::Trait1), (Trait::Two, SelectedOn::Trait2)] {
         let open = || samples.iter().filter(|sample| !sample.known_associated[side]);
         let is_selected = match stated {
             Some(stated) => stated == alone || stated == SelectedOn::Both,
@@ -76,7 +80,9 @@ pub fn condition(samples: &mut [Sample], stated: Option<SelectedOn>) {
                 showing as f64 >= SHARE_THAT_BETRAYS_SELECTION * open().count() as f64
             }
         };
-        samples.iter_mut().for_each(|sample| sample.known_associated[side] |= is_selected);
+        for sample in samples.iter_mut() {
+            sample.known_associated[side] |= is_selected;
+        }
     }
 }
 

@@ -86,7 +86,7 @@ fn the_estimate_maximises_the_stated_likelihood() {
         };
         samples.iter().map(term).sum()
     };
-    let best = fit(&samples, &declared(1e-4)).unwrap().estimates.map(|it| it.unwrap().0);
+    let best = fit(&samples, &declared(1e-4)).unwrap().estimates.map(|it| it.unwrap().value);
     for (k, factor) in (0..3).flat_map(|k| [(k, 0.999), (k, 1.001)]) {
         let mut nearby = best;
         nearby[k] *= factor;

@@ -1,23 +1,23 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use rayon::prelude::*;
+use foldhash::HashMap;
 
 use super::checked::CheckedTrait;
-use super::genotyped::{Cohort, CohortDeclaration};
-use super::individuals::{Individuals, in_words, overlaps, step};
+use super::declaration::{CohortDeclaration, in_words, private_step};
+use super::genotyped::Cohort;
+use super::individuals::{Individuals, overlaps};
 use super::markers::Scope;
-use super::verdict;
+use super::remarks::remarks;
 use crate::bayes::cohort::SampleOverlap;
 use crate::diagnostic::Result;
 use crate::genome::Region;
 use crate::ids::{LocusId, SourceId};
-use crate::per_trait::{PerTrait, Trait};
-use crate::phrases::phrase;
+use crate::parallel;
+use crate::per_trait::PerTrait;
 use crate::results::{LocusCheck, Note, VariancePartition, Withholding};
 use crate::source::Extent;
-use crate::spec::{Analysis, CohortModel, Data};
+use crate::spec::Analysis;
 
 /// Every genotype source of an analysis.
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub struct Cohorts {
     /// Absent where a bundle has only what was derived from them.
     individuals: BTreeMap<SourceId, Individuals>,
     /// For the pairs that share individuals, by rising locus.
-    overlaps: BTreeMap<PerTrait<SourceId>, Vec<(LocusId, SampleOverlap)>>,
+    overlaps: HashMap<PerTrait<SourceId>, Vec<(LocusId, SampleOverlap)>>,
 }
 
 impl Cohorts {
@@ -38,41 +38,44 @@ impl Cohorts {
         sources: impl Iterator<Item = SourceId>,
         scope: &Scope,
     ) -> Result<Self> {
-        let mut groups: IndexMap<_, Vec<CohortDeclaration>> = IndexMap::new();
-        for id in sources {
-            let source = &analysis.sources[id];
-            if let Data::Cohort(cohort) = &source.data {
-                let paths = [&cohort.kinship, &source.liftover]
-                    .map(|path| path.as_ref().map(|it| &it.full));
-                let shared = (&cohort.genotypes.full, paths, cohort.model == CohortModel::Mixed);
-                groups.entry(shared).or_default().push((id, source, cohort));
+        let mut groups: Vec<Vec<CohortDeclaration>> = Vec::new();
+        for declared in sources.filter_map(|id| CohortDeclaration::of(analysis, id)) {
+            match groups.iter_mut().find(|group| group[0].shares_cohort_with(&declared)) {
+                Some(group) => group.push(declared),
+                None => groups.push(vec![declared]),
             }
         }
         let mut all = Self::default();
-        for group in groups.values() {
-            let scan = || {
-                let mut cohort = Cohort::read(group, scope)?;
-                cohort.scan().map_err(|error| group[0].1.place.at("kinship").locate(error))?;
-                let cohort = Arc::new(cohort);
-                for (member, (id, ..)) in group.iter().enumerate() {
-                    let own =
-                        Individuals { cohort: cohort.clone(), member, residuals: BTreeMap::new() };
-                    all.individuals.insert(*id, own);
-                }
-                Ok(cohort.statistics())
-            };
-            let chromosomes = || match scope {
-                Scope::Genome => "all".to_owned(),
-                Scope::Only(own) => Vec::from_iter(own.iter().map(ToString::to_string)).join(" "),
-            };
-            let statistics = step("the association tests", group, chromosomes, scan)?;
-            let traits = statistics.into_traits(group[0].1.liftover.as_ref());
-            for ((id, ..), (tested, results)) in group.iter().zip(traits) {
-                all.traits.insert(*id, CheckedTrait { tested, results, extents: Vec::new() });
-            }
-            all.groups.push(group.iter().map(|(id, ..)| *id).collect());
+        for group in &groups {
+            all.scan_group(group, scope)?;
         }
         Ok(all)
+    }
+
+    fn scan_group(&mut self, group: &[CohortDeclaration], scope: &Scope) -> Result<()> {
+        let first = group[0].source;
+        let chromosomes = || match scope {
+            Scope::Genome => "all".to_owned(),
+            Scope::Only(own) => Vec::from_iter(own.iter().map(ToString::to_string)).join(" "),
+        };
+        let statistics = private_step("the association tests", group, &chromosomes, || {
+            let mut cohort = Cohort::read(group, scope)?;
+            cohort.scan().map_err(|error| first.place.at("kinship").locate(error))?;
+            let cohort = Arc::new(cohort);
+            for (member, declared) in group.iter().enumerate() {
+                let own =
+                    Individuals { cohort: cohort.clone(), member, residuals: BTreeMap::new() };
+                self.individuals.insert(declared.id, own);
+            }
+            Ok(cohort.statistics())
+        })?;
+        for (declared, (tested, results)) in
+            group.iter().zip(statistics.into_traits(first.liftover.as_ref()))
+        {
+            self.traits.insert(declared.id, CheckedTrait { tested, results, extents: Vec::new() });
+        }
+        self.groups.push(group.iter().map(|declared| declared.id).collect());
+        Ok(())
     }
 
     /// Runs one group's model checks, and the partitions that the spec asks for. `extents` says
@@ -85,7 +88,7 @@ impl Cohorts {
     ) -> Result<()> {
         let declared = declarations(analysis, group);
         let check = || self.check_models(&declared, extents);
-        let checks = step("the model checks", &declared, || in_words(extents), check)?;
+        let checks = private_step("the model checks", &declared, &|| in_words(extents), check)?;
         for (id, (loci, partitions)) in group.iter().zip(checks) {
             self.traits.entry(*id).and_modify(|own| {
                 (own.results.loci, own.results.partitions) = (loci, partitions);
@@ -104,16 +107,17 @@ impl Cohorts {
         group: &[CohortDeclaration],
         extents: &[Extent],
     ) -> Result<Vec<(Vec<LocusCheck>, Vec<VariancePartition>)>> {
-        let cohort = self.individuals[&group[0].0].cohort.clone();
-        let (mut checks, mut all) = (cohort.check(extents)?, Vec::new());
-        for (member, (id, source, spec)) in group.iter().enumerate() {
+        let cohort = self.individuals[&group[0].id].cohort.clone();
+        let mut all = Vec::new();
+        for (member, checked) in cohort.check(extents)?.into_iter().enumerate() {
+            let CohortDeclaration { id, source, cohort: spec } = group[member];
             let (mut loci, mut partitions, mut residuals) =
                 (Vec::new(), Vec::new(), BTreeMap::new());
-            for (_, check, own) in checks.extract_if(.., |it| it.0 == member) {
-                residuals.insert(check.locus, own);
-                loci.push(check);
+            for locus in checked {
+                residuals.insert(locus.check.locus, locus.residuals);
+                loci.push(locus.check);
             }
-            self.individuals.entry(*id).and_modify(|own| own.residuals = residuals);
+            self.individuals.entry(id).and_modify(|own| own.residuals = residuals);
             if spec.partition {
                 partitions = cohort
                     .partitions(&cohort.members[member], &loci)
@@ -136,8 +140,8 @@ impl Cohorts {
         let declared = declarations(analysis, &self.groups.concat());
         let question =
             || format!("{:?}", Vec::from_iter(pairs.iter().map(|pair| pair.map(|id| id.0))));
-        let measured: Vec<_> = step("the sample overlap", &declared, question, || {
-            Ok(pairs.par_iter().map(measure).collect())
+        let measured = private_step("the sample overlap", &declared, &question, || {
+            Ok(parallel::map(&pairs, measure))
         })?;
         self.overlaps = pairs.into_iter().zip(measured).collect();
         Ok(())
@@ -156,23 +160,10 @@ impl Cohorts {
             .overlaps
             .get(&sources)
             .and_then(|all| Some(all[all.binary_search_by_key(&locus, |(own, _)| *own).ok()?].1));
-        let (mut notes, withheld) = verdict::remarks(traits, locus, overlap);
-        for side in Trait::BOTH {
-            // One check serves all of a source's pairs, which on several builds see other ends.
-            if let Some(Extent::Region(checked)) = traits[side].map(|it| &it.extents[locus])
-                && regions[side].is_some_and(|region| region != checked)
-            {
-                notes.push(Note::Remark(phrase!("cohort.other-region", side, checked)));
-            }
-        }
-        (notes, withheld)
+        remarks(traits, locus, regions, overlap)
     }
 }
 
 fn declarations<'a>(analysis: &'a Analysis, ids: &[SourceId]) -> Vec<CohortDeclaration<'a>> {
-    let declaration = |&id: &SourceId| {
-        let source = &analysis.sources[id];
-        if let Data::Cohort(cohort) = &source.data { Some((id, source, cohort)) } else { None }
-    };
-    ids.iter().filter_map(declaration).collect()
+    ids.iter().filter_map(|&id| CohortDeclaration::of(analysis, id)).collect()
 }

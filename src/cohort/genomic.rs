@@ -7,7 +7,7 @@ use super::limits::{can_spare, check_size, triangle_bytes};
 use super::markers::{ChromosomeGroup, Scope, centred_over_everyone};
 use crate::bayes::cohort::{Kinship, KinshipSum};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::genotypes::{Dosages, Marker};
+use crate::source::genotypes::Dosages;
 
 /// Sums over the markers of the genome, and of each chromosome in a scope.
 pub struct Genomic {
@@ -41,10 +41,8 @@ impl ChromosomeSum {
             Self::Blocks(blocks) => {
                 let mut sum = KinshipSum::empty(places.len());
                 for block in blocks {
-                    KinshipSum::add_to_each(
-                        [&mut sum],
-                        centred_over_everyone(block, places).as_ref(),
-                    );
+                    let centred = centred_over_everyone(block, places);
+                    KinshipSum::add_to_each(vec![&mut sum], centred.as_ref());
                 }
                 Cow::Owned(sum)
             }
@@ -59,11 +57,11 @@ impl Genomic {
         Ok(Self { analysed, places, scope, seen: BTreeSet::new(), total, parts: BTreeMap::new() })
     }
 
-    pub fn add(&mut self, group: &ChromosomeGroup, markers: &[&Marker]) -> Result<()> {
-        if markers.is_empty() {
+    pub fn add(&mut self, group: &ChromosomeGroup, block: Vec<Dosages>) -> Result<()> {
+        if block.is_empty() {
             return Ok(());
         }
-        let n = self.individuals();
+        let n = self.analysed.len();
         self.seen.insert(group.clone());
         if self.scope.includes(group) && !self.parts.contains_key(group) {
             let part = if can_spare(n, self.parts.len() + 1) {
@@ -73,15 +71,12 @@ impl Genomic {
             };
             self.parts.insert(group.clone(), part);
         }
-        let block: Vec<Dosages> = markers.iter().map(|marker| marker.dosages.clone()).collect();
-        let centred = centred_over_everyone(&block, &self.places);
         let mut part = self.parts.get_mut(group);
-        let summed = match &mut part {
-            Some(ChromosomeSum::Summed(sum)) => Some(sum),
-            _ => None,
-        };
-        KinshipSum::add_to_each([&mut self.total].into_iter().chain(summed), centred.as_ref());
-        drop(centred);
+        let mut sums = vec![&mut self.total];
+        if let Some(ChromosomeSum::Summed(sum)) = &mut part {
+            sums.push(sum);
+        }
+        KinshipSum::add_to_each(sums, centred_over_everyone(&block, &self.places).as_ref());
         if let Some(part) = part
             && let ChromosomeSum::Blocks(blocks) = part
         {
@@ -94,7 +89,8 @@ impl Genomic {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Self> {
+    /// To be called once every marker has been added.
+    pub fn check_chromosomes(&self) -> Result<()> {
         let has_another = self.seen.iter().flatten().count() > 1;
         if self.seen.is_empty() || !(has_another || self.parts.is_empty()) {
             return Err(Diagnostic::new(
@@ -106,11 +102,7 @@ impl Genomic {
                  linear` if the individuals are unrelated",
             ));
         }
-        Ok(self)
-    }
-
-    pub fn individuals(&self) -> usize {
-        self.analysed.len()
+        Ok(())
     }
 
     pub fn markers(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::markers::BLOCK;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::memory;
+use crate::{memory, parallel};
 
 /// Time grows with the cube of this, and memory with its square.
 const MOST_INDIVIDUALS: usize = 20_000;
@@ -23,7 +23,7 @@ fn task_bytes(individuals: usize) -> usize {
 }
 
 pub fn tasks_at_once(individuals: usize) -> usize {
-    let wanted = rayon::current_num_threads().max(SPARE_BYTES / triangle_bytes(individuals));
+    let wanted = parallel::threads().max(SPARE_BYTES / triangle_bytes(individuals));
     wanted.min(memory::free_bytes() / task_bytes(individuals)).max(1)
 }
 

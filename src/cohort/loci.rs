@@ -1,14 +1,16 @@
 //! Runs the model check of each trait at each locus.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use rayon::prelude::*;
+use foldhash::{HashMap, HashSet};
 
-use super::genotyped::{Cohort, CohortTrait};
+use super::cohort_trait::CohortTrait;
+use super::genotyped::Cohort;
 use super::markers::{ChromosomeGroup, dosages, for_each_block, group_name};
 use crate::bayes::cohort::{Folds, LocusGenotypes, ModelCheck, Whitener};
 use crate::diagnostic::Result;
 use crate::ids::LocusId;
+use crate::parallel;
 use crate::results::LocusCheck;
 use crate::source::Extent;
 use crate::source::genotypes::Marker;
@@ -24,43 +26,51 @@ struct CheckWindow {
     checked: Vec<usize>,
 }
 
-type Markers = BTreeMap<ChromosomeGroup, BTreeMap<usize, Marker>>;
+/// The markers that any check needs, by their place on their chromosome.
+type NeededMarkers = HashMap<ChromosomeGroup, HashMap<usize, Marker>>;
+
+pub struct CheckedLocus {
+    pub check: LocusCheck,
+    /// Each individual's, after covariates, relatives and the lead variant.
+    pub residuals: Vec<f64>,
+}
 
 impl Cohort {
-    /// Each check after its member and before its residuals, in the order of the loci.
-    pub fn check(&self, loci: &[Extent]) -> Result<Vec<(usize, LocusCheck, Vec<f64>)>> {
+    /// For each member, its checks in the order of the loci.
+    pub fn check(&self, loci: &[Extent]) -> Result<Vec<Vec<CheckedLocus>>> {
+        // A member's loci on one chromosome share a kinship.
         let mut windows: BTreeMap<(ChromosomeGroup, usize), Vec<CheckWindow>> = BTreeMap::new();
-        let mut needed: BTreeMap<ChromosomeGroup, BTreeSet<usize>> = BTreeMap::new();
+        let mut needed: HashMap<ChromosomeGroup, HashSet<usize>> = HashMap::default();
         for (index, member) in self.members.iter().enumerate() {
-            for (group, window) in
-                LocusId::all(loci.len()).filter_map(|at| self.window(member, loci, at))
-            {
+            for locus in LocusId::all(loci.len()) {
+                let Some((group, window)) = self.window(member, loci, locus) else { continue };
                 needed.entry(group.clone()).or_default().extend(&window.checked);
                 windows.entry((group, index)).or_default().push(window);
             }
         }
-        let mut markers = Markers::new();
+        let mut markers = NeededMarkers::default();
         for_each_block(
             &self.genotypes,
-            |group| needed.contains_key(group),
-            |group, start, block| {
+            &|group| needed.contains_key(group),
+            &mut |group, start, block| {
                 let kept = (start..).zip(block).filter(|(place, _)| needed[group].contains(place));
                 markers.entry(group.clone()).or_default().extend(kept);
                 Ok(())
             },
         )?;
 
-        let mut checks: Vec<(usize, LocusCheck, Vec<f64>)> = Vec::new();
+        let mut checks: Vec<Vec<CheckedLocus>> = self.members.iter().map(|_| Vec::new()).collect();
         for batch in Vec::from_iter(windows).chunks(self.tasks_at_once()) {
-            checks.par_extend(batch.par_iter().with_max_len(1).flat_map_iter(
-                |((group, member), own)| {
-                    let checks =
-                        self.check_chromosome(&self.members[*member], group, own, &markers);
-                    checks.into_iter().map(|(check, residuals)| (*member, check, residuals))
-                },
-            ));
+            let found = parallel::map(batch, |((group, member), windows)| {
+                (*member, self.check_chromosome(&self.members[*member], group, windows, &markers))
+            });
+            for (member, own) in found {
+                checks[member].extend(own);
+            }
         }
-        checks.sort_by_key(|(_, check, _)| check.locus);
+        for own in &mut checks {
+            own.sort_unstable_by_key(|it| it.check.locus);
+        }
         Ok(checks)
     }
 
@@ -71,7 +81,9 @@ impl Cohort {
         locus: LocusId,
     ) -> Option<(ChromosomeGroup, CheckWindow)> {
         let own = self.tested(member);
-        let mut tested: Vec<_> = (own.rows(&loci[locus]))
+        let mut tested: Vec<_> = own
+            .rows(&loci[locus])
+            .into_iter()
             .filter_map(|row| Some((row.test?.association.ln_bayes_factor(member.effect_sd), row)))
             .collect();
         let (_, lead) = *tested.iter().min_by(|a, b| b.0.total_cmp(&a.0))?;
@@ -92,8 +104,8 @@ impl Cohort {
         member: &CohortTrait,
         group: &ChromosomeGroup,
         windows: &[CheckWindow],
-        markers: &Markers,
-    ) -> Vec<(LocusCheck, Vec<f64>)> {
+        markers: &NeededMarkers,
+    ) -> Vec<CheckedLocus> {
         let (results, name) = (&member.results, group_name(group));
         let own_fit = results.without_chromosome.iter().find(|(own, _)| *own == name);
         let fit = own_fit.map(|(_, fit)| fit).or(results.heritability.as_ref());
@@ -112,6 +124,8 @@ impl Cohort {
                 folds: &folds,
             };
             let (check, residuals) = ModelCheck::new(&data, &whitener);
+            let candidates =
+                check.cross_validation.candidates.iter().map(|&j| own[j].variant.name()).collect();
             let found = LocusCheck {
                 locus: window.locus,
                 lead: own[0].variant.name(),
@@ -119,18 +133,13 @@ impl Cohort {
                 chromosome: name.clone(),
                 variants: window.variants,
                 checked: own.len(),
-                candidates: check
-                    .cross_validation
-                    .candidates
-                    .iter()
-                    .map(|&j| own[j].variant.name())
-                    .collect(),
+                candidates,
                 folds: folds.count(),
                 families: folds.families(),
                 check,
             };
-            (found, residuals)
+            CheckedLocus { check: found, residuals }
         };
-        windows.par_iter().map(check).collect()
+        parallel::map(windows, check)
     }
 }

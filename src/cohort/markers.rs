@@ -64,12 +64,14 @@ impl ListedVariant {
     }
 }
 
-/// Hands over each block with its chromosome and the place there of its first marker.
+/// Takes a block with its chromosome, and the place there of its first marker.
+type BlockVisitor<'a> = dyn FnMut(&ChromosomeGroup, usize, Vec<Marker>) -> Result<()> + 'a;
+
 /// The blocks of a chromosome are the same whichever others are wanted.
 pub fn for_each_block(
     genotypes: &Genotypes,
-    wanted: impl Fn(&ChromosomeGroup) -> bool + Sync,
-    mut each: impl FnMut(&ChromosomeGroup, usize, Vec<Marker>) -> Result<()>,
+    wanted: &(dyn Fn(&ChromosomeGroup) -> bool + Sync),
+    each: &mut BlockVisitor<'_>,
 ) -> Result<()> {
     let mut pending: BTreeMap<ChromosomeGroup, (usize, Vec<Marker>)> = BTreeMap::new();
     genotypes.visit(
@@ -111,11 +113,6 @@ pub fn screen(marker: &Marker, counts: &mut MarkerCounts) -> bool {
     is_used
 }
 
-/// The markers of a block that are used.
-pub fn used(block: &[Marker], is_used: impl IntoIterator<Item = bool>) -> Vec<&Marker> {
-    block.iter().zip(is_used).filter_map(|(marker, is_used)| is_used.then_some(marker)).collect()
-}
-
 /// A row for each of `samples` and a column for each marker. A missing call is NaN.
 pub fn dosages(markers: &[&Marker], samples: &[usize]) -> Mat<f64> {
     Mat::from_fn(samples.len(), markers.len(), |i, j| markers[j].dosages.get(samples[i]))
@@ -128,7 +125,9 @@ pub fn centred_over_everyone(markers: &[Dosages], samples: &[usize]) -> Mat<f64>
         all.clear();
         all.extend(marker.iter());
         impute(&mut all);
-        centred.col_as_slice_mut(j).iter_mut().zip(samples).for_each(|(cell, &i)| *cell = all[i]);
+        for (cell, &sample) in centred.col_as_slice_mut(j).iter_mut().zip(samples) {
+            *cell = all[sample];
+        }
     }
     centred
 }

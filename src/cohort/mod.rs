@@ -5,6 +5,8 @@
 
 mod all;
 mod checked;
+mod cohort_trait;
+mod declaration;
 mod genomic;
 mod genotyped;
 mod individuals;
@@ -13,13 +15,13 @@ mod loci;
 mod markers;
 mod partition;
 mod relatedness;
+mod remarks;
 mod rows;
 mod scan;
 mod source;
-mod verdict;
 
 pub use all::Cohorts;
 pub use checked::CheckedTrait;
-pub use genotyped::Test;
+pub use cohort_trait::Test;
 pub use markers::{LEAST_FREQUENCY, Scope};
 pub use source::CohortSource;

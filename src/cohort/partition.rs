@@ -1,9 +1,10 @@
 //! Splits a trait's heritability among the chromosomes.
 
-use super::genotyped::{Cohort, CohortTrait};
-use super::markers::{ChromosomeGroup, group_name};
+use super::cohort_trait::CohortTrait;
+use super::genotyped::Cohort;
+use super::markers::group_name;
 use super::relatedness::Relatedness;
-use crate::bayes::cohort::{PackedKinship, Partition};
+use crate::bayes::cohort::{Kinship, Partition};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::results::{LocusCheck, VariancePartition};
 
@@ -18,24 +19,28 @@ impl Cohort {
             return Err(Diagnostic::new("the partition needs a kinship for each chromosome")
                 .remedy("use `model: mixed` with genome-wide genotypes, or remove `partition`"));
         };
-        let alone = |group: &ChromosomeGroup| {
-            let name = (group_name(group), genomic.markers_on(group));
-            Some((name, genomic.kinship_of(group, &member.samples)?.pack()))
-        };
-        let against_the_rest = |group: &ChromosomeGroup| {
-            let name = ("rest".to_owned(), genomic.markers() - genomic.markers_on(group));
-            Some(vec![alone(group)?, (name, genomic.kinship(Some(group), &member.samples)?.pack())])
-        };
-        let fit = |components: Vec<((String, usize), PackedKinship)>| {
-            let (components, kinships): (_, Vec<_>) = components.into_iter().unzip();
+        let samples = &member.samples;
+        // Each component is a name and a number of markers.
+        let fit = |components: Vec<(String, usize)>,
+                   kinships: &mut dyn Iterator<Item = Option<Kinship>>| {
+            let kinships: Vec<_> = kinships.flatten().map(Kinship::pack).collect();
             VariancePartition { components, fit: Partition::fit(&member.phenotype, &kinships) }
         };
-        let has_locus =
-            |group: &&ChromosomeGroup| loci.iter().any(|own| own.chromosome == group_name(group));
-        let by_chromosome = std::iter::once(genomic.chromosomes().filter_map(alone).collect());
-        Ok(by_chromosome
-            .chain(genomic.chromosomes().filter(has_locus).filter_map(against_the_rest))
-            .map(fit)
-            .collect())
+        let component = |group| (group_name(group), genomic.markers_on(group));
+        let mut each_alone = genomic.chromosomes().map(|group| genomic.kinship_of(group, samples));
+        let mut partitions =
+            vec![fit(genomic.chromosomes().map(component).collect(), &mut each_alone)];
+        for group in genomic.chromosomes() {
+            let others = genomic.markers() - genomic.markers_on(group);
+            if others > 0 && loci.iter().any(|locus| locus.chromosome == group_name(group)) {
+                let kinships =
+                    [genomic.kinship_of(group, samples), genomic.kinship(Some(group), samples)];
+                partitions.push(fit(
+                    vec![component(group), ("rest".to_owned(), others)],
+                    &mut kinships.into_iter(),
+                ));
+            }
+        }
+        Ok(partitions)
     }
 }

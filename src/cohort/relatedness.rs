@@ -1,12 +1,14 @@
 //! Where a mixed model's kinship comes from: markers, or a matrix that the user gives.
 
 use super::genomic::Genomic;
+use super::limits::check_size;
 use super::markers::{ChromosomeGroup, Scope, for_each_block, screen};
 use crate::bayes::cohort::Kinship;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::results::{KinshipOrigin, MarkerCounts};
-use crate::source::genotypes::{Genotypes, Individual, Marker};
+use crate::source::genotypes::{Genotypes, Individual};
 use crate::source::phenotypes::{KinshipMatrix, SampleIndex};
+use crate::spec::{CohortModel, CohortSpec};
 
 pub enum Relatedness {
     /// The linear model.
@@ -16,12 +18,24 @@ pub enum Relatedness {
 }
 
 impl Relatedness {
-    /// A kinship matrix, with every one of the `analysed` samples in it.
-    pub fn of_matrix(
-        matrix: KinshipMatrix,
+    /// Of the `analysed` samples. If the cohort names no `kinship`, its markers are still to be added.
+    pub fn new(
+        cohort: &CohortSpec,
         samples: &[Individual],
         analysed: &[usize],
+        scope: Scope,
     ) -> Result<Self> {
+        if cohort.model == CohortModel::Linear {
+            return Ok(Self::Ignored);
+        }
+        let Some(path) = &cohort.kinship else {
+            return Genomic::new(analysed, analysed.to_vec(), scope).map(Self::Genomic);
+        };
+        if Genotypes::are_at(&path.full) {
+            return Self::of_panel(&Genotypes::open(&path.full)?, samples, analysed, scope);
+        }
+        check_size(analysed.len(), 2)?;
+        let matrix = KinshipMatrix::read(&path.full, samples)?;
         match analysed.iter().find(|&&sample| matrix.row_of(sample).is_none()) {
             Some(&sample) => Err(absent(&samples[sample])),
             None => Ok(Self::Matrix(matrix)),
@@ -29,7 +43,7 @@ impl Relatedness {
     }
 
     /// From a second set of genotypes, such as an array's beside an imputed region.
-    pub fn of_panel(
+    fn of_panel(
         panel: &Genotypes,
         samples: &[Individual],
         analysed: &[usize],
@@ -42,15 +56,12 @@ impl Relatedness {
         };
         let places = analysed.iter().map(place).collect::<Result<_>>()?;
         let mut genomic = Genomic::new(analysed, places, scope)?;
-        for_each_block(
-            panel,
-            |_| true,
-            |group, _, block| {
-                let is_used = |marker: &&Marker| screen(marker, &mut MarkerCounts::default());
-                genomic.add(group, &block.iter().filter(is_used).collect::<Vec<_>>())
-            },
-        )?;
-        genomic.finish().map(Self::Genomic)
+        for_each_block(panel, &|_| true, &mut |group, _, block| {
+            let used = block.into_iter().filter(|it| screen(it, &mut MarkerCounts::default()));
+            genomic.add(group, used.map(|marker| marker.dosages).collect())
+        })?;
+        genomic.check_chromosomes()?;
+        Ok(Self::Genomic(genomic))
     }
 
     pub fn origin(&self) -> KinshipOrigin {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::genotyped::{Cohort, CohortTrait, Test, Tests};
+use super::cohort_trait::{CohortTrait, Test, Tests};
+use super::genotyped::Cohort;
 use super::markers::{ChromosomeGroup, ListedVariant, VariantCatalogue};
-use crate::bayes::EffectModel;
 use crate::bayes::cohort::Association;
 use crate::genome::Variant;
 use crate::results::{CohortResults, Method, SourceRemark, SourceSummary};
@@ -70,47 +70,53 @@ impl CohortStatistics {
         liftover: Option<&InputPath>,
     ) -> impl Iterator<Item = (TestedTrait, CohortResults)> {
         self.traits.into_iter().map(move |(own, results)| {
-            (
-                TestedTrait { catalogue: self.catalogue.clone(), liftover: liftover.cloned(), own },
-                results,
-            )
+            let (catalogue, liftover) = (self.catalogue.clone(), liftover.cloned());
+            (TestedTrait { catalogue, liftover, own }, results)
         })
     }
 }
 
 impl TestedTrait {
-    pub(super) fn rows<'a>(&'a self, extent: &'a Extent) -> impl Iterator<Item = VariantRow<'a>> {
-        let may_hold = move |group: &ChromosomeGroup| match extent.rows() {
-            Extent::Nothing => false,
-            Extent::Region(region) if self.liftover.is_none() => {
-                group.as_ref() == Some(region.chromosome())
+    pub(super) fn rows(&self, extent: &Extent) -> Vec<VariantRow<'_>> {
+        let (holds, mut rows) = (holds(extent), Vec::new());
+        for (group, tests) in self.own.tests.iter() {
+            let may_hold = match extent.rows() {
+                Extent::Nothing => false,
+                Extent::Region(region) => {
+                    self.liftover.is_some() || group.as_ref() == Some(region.chromosome())
+                }
+                _ => true,
+            };
+            if !may_hold {
+                continue;
             }
-            _ => true,
-        };
-        let holds = holds(extent);
-        (self.own.tests.iter())
-            .filter(move |(group, _)| may_hold(group))
-            .flat_map(|(group, tests)| {
-                self.catalogue[group].iter().zip(tests).enumerate().map(move |row| (group, row))
-            })
-            .filter(move |(_, (_, (listed, _)))| holds(listed))
-            .map(|(group, (place, (listed, test)))| VariantRow {
-                variant: &listed.variant,
-                test: test.as_ref(),
-                group,
-                place,
-            })
+            for (place, (listed, test)) in self.catalogue[group].iter().zip(tests).enumerate() {
+                if holds(listed) {
+                    rows.push(VariantRow {
+                        variant: &listed.variant,
+                        test: test.as_ref(),
+                        group,
+                        place,
+                    });
+                }
+            }
+        }
+        rows
     }
 
     /// Every variant that it was tested on, by chromosome and then in the file's order.
     pub fn tests(&self) -> impl Iterator<Item = (&Variant, &Test)> {
-        let rows = self.rows(&Extent::Everything);
-        rows.filter_map(|row| Some((row.variant, row.test?)))
+        let rows = self
+            .own
+            .tests
+            .iter()
+            .flat_map(|(group, tests)| self.catalogue[group].iter().zip(tests));
+        rows.filter_map(|(listed, test)| Some((&listed.variant, test.as_ref()?)))
     }
 
     pub(super) fn data_in(&self, extent: &Extent) -> LocusData {
         let region = extent.region();
-        let rows: Vec<VariantRow> = self.rows(extent).collect();
+        let rows = self.rows(extent);
         if rows.is_empty() {
             return LocusData { region: region.cloned(), ..LocusData::default() };
         }
@@ -145,20 +151,6 @@ impl TestedTrait {
             })),
             ..SourceSummary::default()
         }
-    }
-}
-
-impl EffectModel for Vec<Association> {
-    fn ln_bayes_factors(&self, effect_sd: f64) -> Vec<f64> {
-        self.iter().map(|own| own.ln_bayes_factor(effect_sd)).collect()
-    }
-
-    fn subset(&self, variants: &[u32]) -> Box<dyn EffectModel> {
-        Box::new(Self::from_iter(variants.iter().map(|&variant| self[variant as usize])))
-    }
-
-    fn standard_error(&self, variant: usize) -> Option<f64> {
-        Some(self[variant].se())
     }
 }
 
@@ -200,7 +192,9 @@ fn distinct_variants<'a>(rows: Vec<VariantRow<'a>>) -> (Vec<Variant>, Vec<&'a Te
             dropped.add(Unusable::Conflict, copies.len());
             continue;
         }
-        copies[1..].iter().flat_map(|(own, _)| own.ids()).for_each(|id| variant.add_id(id));
+        for id in copies[1..].iter().flat_map(|(own, _)| own.ids()) {
+            variant.add_id(id);
+        }
         dropped.add(Unusable::Repeat, copies.len() - 1);
         variants.push(variant);
         tests.push(test);

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::genotyped::{Cohort, Test};
-use super::markers::{ChromosomeGroup, dosages, for_each_block, group_name, used};
-use crate::bayes::cohort::{Heritability, NullModel, Rotation, impute};
+use super::cohort_trait::Test;
+use super::genotyped::Cohort;
+use super::markers::{ChromosomeGroup, dosages, for_each_block, group_name};
+use crate::bayes::cohort::{Heritability, NullModel, impute};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::numeric::Rotation;
+use crate::parallel;
 use crate::source::genotypes::Marker;
 
 /// Markers that one task rotates and tests.
@@ -18,7 +19,14 @@ struct ScanTask<'a> {
     members: &'a [usize],
     /// `None` for the whole kinship.
     without: Option<ChromosomeGroup>,
+    /// In rising order.
     tested: Vec<ChromosomeGroup>,
+}
+
+impl ScanTask<'_> {
+    fn tests(&self, group: &ChromosomeGroup) -> bool {
+        self.tested.binary_search(group).is_ok()
+    }
 }
 
 /// A task's null models, one for each of its members.
@@ -32,56 +40,55 @@ impl Cohort {
         let sets = self.sample_sets();
         let (own, shared): (Vec<ChromosomeGroup>, Vec<ChromosomeGroup>) =
             self.catalogue.keys().cloned().partition(|group| self.relatedness.depends_on(group));
-        let kinships = own.into_iter().map(|group| (Some(group.clone()), vec![group]));
-        let tasks: Vec<ScanTask> = (kinships.chain([(None, shared)]))
-            .flat_map(|(without, tested)| {
-                sets.iter().map(move |members| ScanTask {
+        let mut tasks = Vec::new();
+        for group in own {
+            for members in &sets {
+                tasks.push(ScanTask {
                     members,
-                    without: without.clone(),
-                    tested: tested.clone(),
-                })
-            })
-            .collect();
+                    without: Some(group.clone()),
+                    tested: vec![group.clone()],
+                });
+            }
+        }
+        for members in &sets {
+            tasks.push(ScanTask { members, without: None, tested: shared.clone() });
+        }
         tasks.chunks(self.tasks_at_once()).try_for_each(|batch| self.run(batch))
     }
 
     /// Fits a batch's null models side by side, and then reads the genotypes once for all of them.
     fn run(&mut self, batch: &[ScanTask]) -> Result<()> {
-        let fitted: Vec<_> = batch.par_iter().with_max_len(1).map(|task| self.fit(task)).collect();
-        let fitted = fitted.into_iter().collect::<Result<Vec<_>>>()?;
+        let fitted = parallel::try_map(batch, |task| self.fit(task))?;
         for (task, fitted) in batch.iter().zip(&fitted) {
             for (&member, (_, fit)) in task.members.iter().zip(&fitted.models) {
                 let results = &mut self.members[member].results;
-                match &task.without {
-                    Some(group) => {
-                        results.without_chromosome.extend(fit.map(|fit| (group_name(group), fit)))
+                match (&task.without, *fit) {
+                    (Some(group), Some(fit)) => {
+                        results.without_chromosome.push((group_name(group), fit))
                     }
-                    None => results.heritability = *fit,
+                    (Some(_), None) => {}
+                    (None, fit) => results.heritability = fit,
                 }
             }
         }
         if batch.iter().all(|task| task.tested.is_empty()) {
             return Ok(());
         }
-        let tests =
-            |task: &ScanTask, group: &ChromosomeGroup| task.tested.binary_search(group).is_ok();
-        let wanted = |group: &ChromosomeGroup| batch.iter().any(|task| tests(task, group));
-        for_each_block(&self.genotypes, wanted, |group, start, block| {
-            let flags =
-                self.catalogue[group].iter().skip(start).take(block.len()).map(|own| own.is_used);
-            let used = used(&block, flags.clone());
-            for (task, fitted) in batch.iter().zip(&fitted).filter(|(task, _)| tests(task, group)) {
+        let wanted = |group: &ChromosomeGroup| batch.iter().any(|task| task.tests(group));
+        for_each_block(&self.genotypes, &wanted, &mut |group, start, block| {
+            let rows = || block.iter().zip(self.catalogue[group].iter().skip(start));
+            let used: Vec<&Marker> =
+                rows().filter(|(_, it)| it.is_used).map(|(it, _)| it).collect();
+            for (task, fitted) in batch.iter().zip(&fitted).filter(|(task, _)| task.tests(group)) {
                 let samples = &self.members[task.members[0]].samples;
-                let tiles: Vec<_> =
-                    used.par_chunks(TILE).map(|own| fitted.test(own, samples)).collect();
+                let tiles = parallel::map(used.chunks(TILE), |tile| fitted.test(tile, samples));
                 for (place, &member) in task.members.iter().enumerate() {
-                    let mut results = tiles.iter().flat_map(|tile| &tile[place]).copied();
-                    let results =
-                        flags.clone().map(|is_used| is_used.then(|| results.next()?).flatten());
-                    Arc::make_mut(&mut self.members[member].tests)
-                        .entry(group.clone())
-                        .or_default()
-                        .extend(results);
+                    let mut of_used = tiles.iter().flat_map(|tile| &tile[place]).copied();
+                    let tests = Arc::make_mut(&mut self.members[member].tests);
+                    let tests = tests.entry(group.clone()).or_default();
+                    for (_, listed) in rows() {
+                        tests.push(if listed.is_used { of_used.next().flatten() } else { None });
+                    }
                 }
             }
             Ok(())
@@ -91,8 +98,8 @@ impl Cohort {
     fn fit(&self, task: &ScanTask) -> Result<NullModels> {
         let first = &self.members[task.members[0]];
         let kinship = self.relatedness.kinship(task.without.as_ref(), &first.samples);
-        let rotation = kinship.map(|kinship| Rotation::new(kinship, first.phenotype.absorbed()));
-        if rotation.as_ref().is_some_and(|rotation| !rotation.is_covariance()) {
+        let rotation = kinship.map(|kinship| Rotation::new(kinship.0, first.phenotype.absorbed()));
+        if rotation.as_ref().is_some_and(|rotation| !is_covariance(rotation)) {
             return Err(Diagnostic::new(
                 "the kinship matrix is not a covariance matrix: it is constant, or it has a large negative \
                  eigenvalue",
@@ -105,8 +112,13 @@ impl Cohort {
             let fit = Heritability::fit(phenotype, rotation);
             (NullModel::mixed(phenotype, rotation, fit.lambda), Some(fit))
         };
-        Ok(NullModels { models: task.members.par_iter().map(model).collect(), rotation })
+        Ok(NullModels { models: parallel::map(task.members, model), rotation })
     }
+}
+
+/// Whether the kinship has variance, and no negative eigenvalue too large to blame on missing calls.
+fn is_covariance(kinship: &Rotation) -> bool {
+    kinship.mean_diagonal > 1e-12 && kinship.factor(4.0 / kinship.mean_diagonal, 1.0).is_some()
 }
 
 impl NullModels {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::individuals::{in_words, step};
+use super::declaration::{CohortDeclaration, in_words, private_step};
 use super::markers::ListedVariant;
 use super::rows::{TestedTrait, holds};
 use crate::diagnostic::Result;
@@ -36,7 +36,6 @@ impl<'a> CohortSource<'a> {
     }
 
     fn look_up(&self, extents: &[Extent]) -> Result<Vec<Vec<Variant>>> {
-        let mut found = vec![Vec::new(); extents.len()];
         let tests: Vec<_> = extents.iter().map(holds).collect();
         let chain = Chain::of(self.spec)?;
         let list = |variant: &Variant| ListedVariant::new(variant.clone(), chain.as_ref(), true);
@@ -46,10 +45,10 @@ impl<'a> CohortSource<'a> {
             .map_err(|error| self.spec.place.at("genotypes").locate(error))?;
         let listed: Vec<ListedVariant> =
             markers.iter().map(|marker| list(&marker.variant)).collect();
-        for (found, holds) in found.iter_mut().zip(&tests) {
-            found.extend(listed.iter().filter(|own| holds(own)).map(|own| own.variant.clone()));
-        }
-        Ok(found)
+        let inside = |holds: &dyn Fn(&ListedVariant) -> bool| {
+            listed.iter().filter(|own| holds(own)).map(|own| own.variant.clone()).collect()
+        };
+        Ok(tests.iter().map(|holds| inside(holds)).collect())
     }
 }
 
@@ -64,8 +63,11 @@ impl Source for CohortSource<'_> {
             return Ok(vec![Vec::new(); extents.len()]);
         }
         // The source's place in the spec makes no difference to its variants.
-        let declared = [(SourceId(0), self.spec, self.cohort)];
-        step("the look-up of variants", &declared, || in_words(extents), || self.look_up(extents))
+        let declared =
+            [CohortDeclaration { id: SourceId(0), source: self.spec, cohort: self.cohort }];
+        private_step("the look-up of variants", &declared, &|| in_words(extents), || {
+            self.look_up(extents)
+        })
     }
 
     fn significant(&self, p: f64) -> Result<Vec<(f64, Variant)>> {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::doubts::{Doubts, LostEvidence};
-use crate::bayes::EffectModel;
+use crate::bayes::{self, EffectModel};
 use crate::results::{Effect, Fit, Method, Note, Withholding};
 use crate::source::Dropped;
 use crate::sums::Scaled;
@@ -88,14 +88,6 @@ impl Profile {
 
 /// The indices of the fewest variants that hold 95% of the sum of these factors.
 pub fn credible_set(factors: &Scaled) -> Vec<usize> {
-    let ln = factors.ln();
-    let mut order: Vec<usize> =
-        (0..ln.len()).filter(|&index| ln[index] > f64::NEG_INFINITY).collect();
-    order.sort_by(|&a, &b| ln[b].total_cmp(&ln[a]));
-    let (mut held, mut count) = (0.0, 0);
-    while held < 0.95 && count < order.len() {
-        held += (ln[order[count]] - factors.ln_sum()).exp();
-        count += 1;
-    }
-    order[..count].to_vec()
+    let shares: Vec<f64> = factors.ln().iter().map(|ln| (ln - factors.ln_sum()).exp()).collect();
+    bayes::credible_set(&shares)
 }

@@ -1,9 +1,9 @@
 //! A matrix of correlations, held whole or as the observations that it is computed from.
 
-use faer::linalg::matmul::matmul;
-use faer::{Accum, ColMut, ColRef, Mat, Par};
+use faer::{Mat, MatMut};
 
-use super::add_multiple;
+use super::products::{add_product, column};
+use super::vector::add_multiple;
 
 pub enum Correlations {
     Matrix(Mat<f64>),
@@ -20,24 +20,21 @@ pub struct Submatrix<'a> {
 }
 
 impl Correlations {
-    /// The matrix times a vector, which is given as its nonzero entries.
-    pub fn times(&self, entries: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
+    pub fn column(&self, index: usize) -> Vec<f64> {
+        self.sum_of_columns(&[(index, 1.0)])
+    }
+
+    /// Each of `terms` is a column's index and its weight.
+    fn sum_of_columns(&self, terms: &[(usize, f64)]) -> Vec<f64> {
         let (Self::Matrix(stored) | Self::Columns(stored)) = self;
         let mut sum = vec![0.0; stored.nrows()];
-        for (index, weight) in entries {
+        for &(index, weight) in terms {
             add_multiple(&mut sum, weight, stored.col_as_slice(index));
         }
         let Self::Columns(columns) = self else { return sum };
         let mut product = vec![0.0; columns.ncols()];
-        let target = ColMut::from_slice_mut(&mut product);
-        matmul(
-            target,
-            Accum::Replace,
-            columns.transpose(),
-            ColRef::from_slice(&sum),
-            1.0,
-            Par::Seq,
-        );
+        let target = MatMut::from_column_major_slice_mut(&mut product, columns.ncols(), 1);
+        add_product(target, columns.transpose(), column(&sum), 1.0);
         product
     }
 }
@@ -49,18 +46,17 @@ impl Submatrix<'_> {
 
     /// The submatrix times `vector`, of whose entries those up to `negligible` are skipped.
     pub fn times(&self, vector: &[f64], negligible: f64) -> Vec<f64> {
-        let entries = || {
-            let all = self.chosen.iter().copied().zip(vector.iter().copied());
-            all.filter(|(_, weight)| weight.abs() > negligible)
-        };
-        if entries().next().is_none() {
-            return vec![0.0; self.size()];
+        let all = self.chosen.iter().copied().zip(vector.iter().copied());
+        let entries: Vec<_> = all.filter(|(_, weight)| weight.abs() > negligible).collect();
+        if entries.is_empty() {
+            vec![0.0; self.size()]
+        } else {
+            self.keep_chosen(&self.whole.sum_of_columns(&entries))
         }
-        self.keep_chosen(&self.whole.times(entries()))
     }
 
     pub fn column(&self, index: usize) -> Vec<f64> {
-        self.keep_chosen(&self.whole.times([(self.chosen[index], 1.0)].into_iter()))
+        self.keep_chosen(&self.whole.column(self.chosen[index]))
     }
 
     pub fn block(&self, rows: &[usize], columns: &[usize]) -> Mat<f64> {

@@ -11,11 +11,12 @@ pub struct Minimum {
 ///
 /// The steps are those of Brent (1973), as in R's `optimize`, so that a fit which
 /// depends on where the search stops agrees with R's.
-pub fn minimise(
-    mut f: impl FnMut(f64) -> f64,
-    [mut low, mut high]: [f64; 2],
-    tolerance: f64,
-) -> Minimum {
+pub fn minimise(mut f: impl FnMut(f64) -> f64, bounds: [f64; 2], tolerance: f64) -> Minimum {
+    // Through `dyn`, the search is compiled only once.
+    search(&mut f, bounds, tolerance)
+}
+
+fn search(f: &mut dyn FnMut(f64) -> f64, [mut low, mut high]: [f64; 2], tolerance: f64) -> Minimum {
     let golden = (3.0 - 5.0_f64.sqrt()) / 2.0;
     let mut probe = |at| Minimum { at, value: f(at) };
     let mut best = probe(low + golden * (high - low));
@@ -34,11 +35,8 @@ pub fn minimise(
         if converging && low < target && target < high {
             earlier_step = step;
             let at_edge = (target - low).min(high - target) < 2.0 * least_step;
-            step = match (at_edge, best.at < middle) {
-                (false, _) => to_vertex,
-                (true, true) => least_step,
-                (true, false) => -least_step,
-            };
+            let inwards = if best.at < middle { least_step } else { -least_step };
+            step = if at_edge { inwards } else { to_vertex };
         } else {
             earlier_step = if best.at < middle { high } else { low } - best.at;
             step = golden * earlier_step;
@@ -46,10 +44,10 @@ pub fn minimise(
         let length = step.abs().max(least_step);
         let next = probe(best.at + if step > 0.0 { length } else { -length });
         if next.value <= best.value {
-            *(if next.at < best.at { &mut high } else { &mut low }) = best.at;
+            (low, high) = if next.at < best.at { (low, best.at) } else { (best.at, high) };
             (best, second, third) = (next, best, second);
         } else {
-            *(if next.at < best.at { &mut low } else { &mut high }) = next.at;
+            (low, high) = if next.at < best.at { (next.at, high) } else { (low, next.at) };
             if next.value <= second.value || second.at == best.at {
                 (second, third) = (next, second);
             } else if next.value <= third.value || third.at == best.at || third.at == second.at {

@@ -1,8 +1,5 @@
 //! Reductions of slices, always in the same order so that results repeat to the last bit.
 
-use faer::linalg::matmul::matmul;
-use faer::{Accum, MatMut, MatRef, Par};
-
 /// Σ aᵢ·bᵢ, in eight lanes that the compiler can vectorise.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -15,39 +12,22 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
-/// The dot product of every row with every column, row by row.
-pub fn dot_products(rows: &[&[f64]], columns: &[&[f64]]) -> Vec<f64> {
-    /// Below this many vectors on either side, a matrix product is not worth the copying.
-    const FEWEST_FOR_MATMUL: usize = 4;
-    /// Entries of each vector in one matrix product: few enough to stay in the cache.
-    const PANEL: usize = 128;
-
-    if rows.len().min(columns.len()) < FEWEST_FOR_MATMUL {
-        return rows.iter().flat_map(|a| columns.iter().map(|b| dot(a, b))).collect();
-    }
-    let mut products = vec![0.0; rows.len() * columns.len()];
-    let mut panels = [rows, columns].map(|vectors| Vec::with_capacity(vectors.len() * PANEL));
-    for start in (0..rows[0].len()).step_by(PANEL) {
-        let width = PANEL.min(rows[0].len() - start);
-        for (panel, vectors) in panels.iter_mut().zip([rows, columns]) {
-            panel.clear();
-            for vector in vectors {
-                panel.extend_from_slice(&vector[start..][..width]);
-            }
-        }
-        add_product(
-            MatMut::from_row_major_slice_mut(&mut products, rows.len(), columns.len()),
-            MatRef::from_row_major_slice(&panels[0], rows.len(), width),
-            MatRef::from_column_major_slice(&panels[1], width, columns.len()),
-            1.0,
-        );
-    }
-    products
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Adds `factor`·`left`·`right` to `sum`.
-pub fn add_product(sum: MatMut<f64>, left: MatRef<f64>, right: MatRef<f64>, factor: f64) {
-    matmul(sum, Accum::Add, left, right, factor, Par::Seq);
+pub fn centred(values: &[f64]) -> Vec<f64> {
+    // Starting from the first value makes a constant column exactly zero.
+    let shifted: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
+    let mean = mean(&shifted);
+    shifted.iter().map(|value| value - mean).collect()
+}
+
+/// The indices of the values, the largest first. Equal values stay in their order.
+pub fn falling_order(values: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    order
 }
 
 /// The median of the values that are numbers, if there are any.

@@ -163,10 +163,11 @@ impl<'a> EffectSearch<'a> {
 
 /// Negative if some condition is false at all priors, or if no p12 suits all the conditions.
 fn nearness_to_truth(evidence: &Evidence, priors: &PriorBox, rule: &Rule) -> f64 {
+    let ln_sums = evidence.ln_sums().map(Derivatives::constant);
     let mut nearness = f64::INFINITY;
-    for condition in &rule.conditions {
-        let [_, most] = priors.extremes(evidence, |it| condition.margin(it.ln_weights()));
-        nearness = nearness.min(most);
+    for ratio in rule.conditions.iter().map(|it| WeightRatio::new(it.coefficients())) {
+        let at_corners = priors.corners().map(|corner| ratio.at(corner).ln(&ln_sums).value);
+        nearness = nearness.min(at_corners.fold(f64::NAN, f64::max));
     }
     let width = |posterior: &Posterior| {
         let Window { low, high } = rule.window(evidence, posterior);

@@ -17,8 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use choice::Choice;
 pub use effect_search::EffectExtremes;
-use posterior::LnPriors;
-pub use posterior::{Hypothesis, Posterior};
+pub use posterior::{Hypothesis, LnPriors, Posterior};
 pub use printed_posteriors::{NOTICEABLE_ROUNDING, PrintedPosteriors, PrintedProbability};
 use prior_box::PriorBox;
 pub use rule::Rule;

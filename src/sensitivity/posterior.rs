@@ -60,15 +60,6 @@ pub(super) fn ln_prior_weights([p1, p2, p12]: LnPriors) -> [f64; 5] {
     [0.0, p1, p2, p1 + p2, p12]
 }
 
-/// ln W0 to ln W4.
-fn ln_weights(evidence: &Evidence, ln_priors: LnPriors) -> [f64; 5] {
-    let mut ln_weights = ln_prior_weights(ln_priors);
-    for (ln_weight, ln_sum) in ln_weights[1..].iter_mut().zip(evidence.ln_sums()) {
-        *ln_weight += ln_sum;
-    }
-    ln_weights
-}
-
 /// The posterior at one point. It stays inside the crate: users get a [`super::Sensitivity`].
 #[derive(Clone, Copy, Debug)]
 pub struct Posterior {
@@ -81,7 +72,10 @@ pub struct Posterior {
 impl Posterior {
     #[inline]
     pub fn new(evidence: &Evidence, ln_priors: LnPriors) -> Self {
-        let ln_weights = ln_weights(evidence, ln_priors);
+        let mut ln_weights = ln_prior_weights(ln_priors);
+        for (ln_weight, ln_sum) in ln_weights[1..].iter_mut().zip(evidence.ln_sums()) {
+            *ln_weight += ln_sum;
+        }
         let top = ln_weights[..4].iter().copied().fold(0.0, f64::max);
         let scaled: [f64; 4] = std::array::from_fn(|k| {
             if ln_weights[k] == top { 1.0 } else { (ln_weights[k] - top).exp() }

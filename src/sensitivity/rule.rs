@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::posterior::{Hypothesis, LnPriors, Posterior};
 use super::window::Window;
-use crate::numeric::ln_sum_exp;
 use crate::sums::Evidence;
 
 /// What counts as colocalization: sums of hypotheses, or ratios of sums, compared with numbers.
@@ -128,17 +127,6 @@ impl Condition {
             Window { high: edge + slack, ..Window::ALWAYS }
         }
     }
-
-    /// Positive where the condition is true, and smooth, so that a search can climb it.
-    pub fn margin(&self, ln_weights: [f64; 5]) -> f64 {
-        let c = self.coefficients();
-        let ln_side = |sign: f64| {
-            ln_sum_exp(
-                (0..5).filter(|&k| c[k] * sign > 0.0).map(|k| c[k].abs().ln() + ln_weights[k]),
-            )
-        };
-        ln_side(1.0) - ln_side(-1.0)
-    }
 }
 
 impl fmt::Display for Rule {
@@ -151,7 +139,7 @@ impl fmt::Display for Rule {
 
 impl fmt::Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spell = |sum: Sum| {
+        let in_words = |sum: Sum| {
             let terms: Vec<String> = (0..5).filter(|&k| sum[k]).map(|k| format!("H{k}")).collect();
             if terms.len() > 1 && self.denominator.is_some() {
                 format!("({})", terms.join("+"))
@@ -159,12 +147,12 @@ impl fmt::Display for Condition {
                 terms.join("+")
             }
         };
-        let over = self.denominator.map(|sum| format!("/{}", spell(sum))).unwrap_or_default();
+        let over = self.denominator.map(|sum| format!("/{}", in_words(sum))).unwrap_or_default();
         let sign = if self.is_greater { '>' } else { '<' };
         write!(
             out,
             "{}{over} {sign}{} {}",
-            spell(self.numerator),
+            in_words(self.numerator),
             if self.allows_equal { "=" } else { "" },
             self.threshold
         )

@@ -51,15 +51,11 @@ impl Parser<'_> {
         if is_ambiguous && denominator.is_some() {
             return Err(refusal("a sum in the rule's ratio needs parentheses"));
         }
-        let comparisons: [(&[&str], _); 4] = [
-            (&[">=", "≥"], (true, true)),
-            (&["<=", "≤"], (false, true)),
-            (&[">"], (true, false)),
-            (&["<"], (false, false)),
-        ];
-        let found = comparisons.into_iter().find(|(spellings, _)| self.take(spellings));
-        let (_, (is_greater, allows_equal)) =
-            found.ok_or_else(|| self.expected("`>`, `>=`, `<` or `<=`"))?;
+        let is_greater = self.rest.trim_start().starts_with(['>', '≥']);
+        let allows_equal = self.take(&[">=", "≥", "<=", "≤"]);
+        if !allows_equal && !self.take(&[">", "<"]) {
+            return Err(self.expected("`>`, `>=`, `<` or `<=`"));
+        }
         let threshold = self.number()?;
         let is_share =
             denominator.is_none_or(|denominator| (0..5).all(|k| denominator[k] || !numerator[k]));

@@ -3,10 +3,10 @@
 use faer::Mat;
 use serde::{Deserialize, Serialize};
 
+use super::Phenotype;
 use super::least_squares::{COLLINEAR, OrthonormalBasis, regress_out};
-use super::rotation::BandFactor;
-use super::{Phenotype, Rotation};
-use crate::numeric::{dot, ln_two_sided_p};
+use crate::bayes::EffectModel;
+use crate::numeric::{BandFactor, Rotation, dot, ln_two_sided_p};
 
 /// Centres dosages on the mean of those that are known, which the missing ones then take.
 /// Returns that mean and the number missing.
@@ -46,7 +46,7 @@ impl NullModel {
         rotation.apply(&mut columns);
         // Whitening alone shrinks a sum of squares by about this much.
         let least_share = COLLINEAR / (1.0 + lambda * rotation.mean_diagonal);
-        Self { least_share, ..Self::new(phenotype, columns, rotation.factor(lambda)) }
+        Self { least_share, ..Self::new(phenotype, columns, rotation.factor(lambda, 1.0)) }
     }
 
     fn new(phenotype: &Phenotype, mut columns: Mat<f64>, factor: Option<BandFactor>) -> Self {
@@ -152,5 +152,19 @@ impl Association {
     fn ln_unexplained(&self, precision: f64) -> f64 {
         let explained = self.score * self.score / precision / f64::from(self.degrees_of_freedom);
         (-explained.min(1.0 - f64::EPSILON)).ln_1p()
+    }
+}
+
+impl EffectModel for Vec<Association> {
+    fn ln_bayes_factors(&self, effect_sd: f64) -> Vec<f64> {
+        self.iter().map(|own| own.ln_bayes_factor(effect_sd)).collect()
+    }
+
+    fn subset(&self, variants: &[u32]) -> Box<dyn EffectModel> {
+        Box::new(Self::from_iter(variants.iter().map(|&variant| self[variant as usize])))
+    }
+
+    fn standard_error(&self, variant: usize) -> Option<f64> {
+        Some(self[variant].se())
     }
 }

@@ -1,54 +1,12 @@
 //! How alike every two individuals are across the genome.
 
-use faer::{Mat, MatRef};
-use rayon::prelude::*;
+use faer::MatRef;
 
-use super::lower_half::LowerHalf;
-use crate::numeric::{dot, sum};
+use crate::numeric::{LowerHalf, Triangle, add_multiple, sum};
+use crate::parallel;
 
 /// Columns of the kinship that one task computes.
 const PANEL: usize = 96;
-
-/// The lower half of a symmetric matrix, column by column.
-#[derive(Clone)]
-struct Triangle {
-    size: usize,
-    values: Vec<f64>,
-}
-
-impl Triangle {
-    fn zeros(size: usize) -> Self {
-        Self { size, values: vec![0.0; size * (size + 1) / 2] }
-    }
-
-    fn start(&self, column: usize) -> usize {
-        column * (2 * self.size + 1 - column) / 2
-    }
-
-    fn get(&self, a: usize, b: usize) -> f64 {
-        self.values[self.start(a.min(b)) + a.abs_diff(b)]
-    }
-
-    /// Each column from the diagonal down.
-    fn columns(&self) -> impl Iterator<Item = &[f64]> {
-        (0..self.size).map(|j| &self.values[self.start(j)..][..self.size - j])
-    }
-
-    fn columns_mut(&mut self) -> Vec<&mut [f64]> {
-        let mut rest = self.values.as_mut_slice();
-        (1..=self.size).rev().filter_map(|length| rest.split_off_mut(..length)).collect()
-    }
-
-    fn times(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product = vec![0.0; self.size];
-        for (j, column) in self.columns().enumerate() {
-            product[j] += dot(column, &vector[j..]);
-            let along = vector[j];
-            product[j + 1..].iter_mut().zip(&column[1..]).for_each(|(sum, k)| *sum += k * along);
-        }
-        product
-    }
-}
 
 /// ZZ′ over some markers, where Z holds their centred dosages.
 #[derive(Clone)]
@@ -64,7 +22,7 @@ impl KinshipSum {
 
     /// Adds the same markers to each of `sums`. `z` has a row for each individual and a column for
     /// each marker.
-    pub fn add_to_each<'a>(sums: impl IntoIterator<Item = &'a mut Self>, z: MatRef<f64>) {
+    pub fn add_to_each(sums: Vec<&mut Self>, z: MatRef<f64>) {
         let mut columns: Vec<Vec<&mut [f64]>> = (0..z.nrows()).map(|_| Vec::new()).collect();
         for own in sums {
             own.markers += z.ncols();
@@ -72,13 +30,12 @@ impl KinshipSum {
                 copies.push(column);
             }
         }
-        columns.par_chunks_mut(PANEL).enumerate().for_each(|(panel, columns)| {
+        parallel::map(columns.chunks_mut(PANEL).enumerate(), |(panel, columns)| {
             let below = z.get(panel * PANEL.., ..);
             let product = below * below.get(..columns.len(), ..).transpose();
             for (j, copies) in columns.iter_mut().enumerate() {
                 for column in copies {
-                    let added = &product.col_as_slice(j)[j..];
-                    column.iter_mut().zip(added).for_each(|(cell, more)| *cell += more);
+                    add_multiple(column, 1.0, &product.col_as_slice(j)[j..]);
                 }
             }
         });
@@ -102,7 +59,7 @@ impl KinshipSum {
 }
 
 /// The kinship matrix K of the analysed individuals, centred by rows and columns.
-pub struct Kinship(pub(super) LowerHalf);
+pub struct Kinship(pub LowerHalf);
 
 impl Kinship {
     pub fn from_fn(individuals: &[usize], entry: impl Fn(usize, usize) -> f64) -> Self {
@@ -114,61 +71,24 @@ impl Kinship {
                 *cell = entry(individual, individuals[j]);
             }
             means[j] = (means[j] + sum(column)) / n as f64;
-            means[j + 1..].iter_mut().zip(&column[1..]).for_each(|(total, cell)| *total += cell);
+            add_multiple(&mut means[j + 1..], 1.0, &column[1..]);
         }
         let grand_mean = sum(&means) / n as f64;
         for j in 0..n {
             let shift = means[j] - grand_mean;
-            let cells = matrix.column_mut(j).iter_mut();
-            cells.zip(&means[j..]).for_each(|(cell, mean)| *cell -= mean + shift);
+            for (cell, mean) in matrix.column_mut(j).iter_mut().zip(&means[j..]) {
+                *cell -= mean + shift;
+            }
         }
         Self(matrix)
     }
 
-    pub fn pack(self) -> PackedKinship {
+    /// In half the room, for a model that holds many at once.
+    pub fn pack(self) -> Triangle {
         let mut packed = Triangle::zeros(self.0.size());
         for (j, column) in packed.columns_mut().into_iter().enumerate() {
             column.copy_from_slice(self.0.column(j));
         }
-        PackedKinship(packed)
-    }
-}
-
-/// A kinship in half the room, for a model that holds many at once.
-pub struct PackedKinship(Triangle);
-
-impl PackedKinship {
-    /// τ, which turns a variance component into a variance of the trait.
-    pub fn mean_diagonal(&self) -> f64 {
-        self.0.columns().map(|column| column[0]).sum::<f64>() / self.0.size as f64
-    }
-
-    pub(super) fn times(&self, vector: &[f64]) -> Vec<f64> {
-        self.0.times(vector)
-    }
-
-    /// tr(KA), from the lower half of a symmetric A.
-    pub(super) fn trace_with(&self, other: &Mat<f64>) -> f64 {
-        let term = |(j, own): (usize, &[f64])| {
-            2.0 * dot(own, &other.col_as_slice(j)[j..]) - own[0] * other[(j, j)]
-        };
-        self.0.columns().enumerate().map(term).sum()
-    }
-
-    /// The lower half of `identity`·I + Σ weight·K.
-    pub(super) fn combine<'a>(
-        size: usize,
-        identity: f64,
-        terms: impl IntoIterator<Item = (f64, &'a Self)>,
-    ) -> Mat<f64> {
-        let mut matrix = Mat::zeros(size, size);
-        matrix.diagonal_mut().fill(identity);
-        for (weight, kinship) in terms {
-            for (j, column) in kinship.0.columns().enumerate() {
-                let cells = &mut matrix.col_as_slice_mut(j)[j..];
-                cells.iter_mut().zip(column).for_each(|(cell, k)| *cell += weight * k);
-            }
-        }
-        matrix
+        packed
     }
 }

@@ -3,8 +3,7 @@
 use faer::prelude::{Reborrow, ReborrowMut};
 use faer::{Mat, MatMut, MatRef};
 
-use super::band::add_lower_product;
-use crate::numeric::add_product;
+use crate::numeric::{add_lower_product, add_multiple, add_product};
 
 /// A column that keeps less of its sum of squares than this adds nothing to those before it.
 pub const COLLINEAR: f64 = 1e-9;
@@ -57,10 +56,7 @@ impl CrossProducts {
         let column = self.table.col_as_slice(k).to_vec();
         let pivot = column[k];
         for (j, &entry) in column.iter().enumerate() {
-            let slope = entry / pivot;
-            for (cell, along) in self.table.col_as_slice_mut(j).iter_mut().zip(&column) {
-                *cell -= slope * along;
-            }
+            add_multiple(self.table.col_as_slice_mut(j), -entry / pivot, &column);
         }
         for (j, &entry) in column.iter().enumerate() {
             (self.table[(j, k)], self.table[(k, j)]) = (entry / pivot, entry / pivot);
@@ -71,7 +67,7 @@ impl CrossProducts {
     }
 
     /// Whether a free column has anything left once the swept ones are accounted for.
-    pub fn is_informative(&self, column: usize) -> bool {
+    fn is_informative(&self, column: usize) -> bool {
         self.table[(column, column)] > COLLINEAR * self.original_squares[column]
     }
 
@@ -98,17 +94,6 @@ impl CrossProducts {
     pub fn ln_determinant(&self) -> f64 {
         self.ln_determinant
     }
-}
-
-/// Blocks of columns, side by side.
-pub fn beside(blocks: &[MatRef<f64>]) -> Mat<f64> {
-    let columns: Vec<_> = blocks.iter().flat_map(|block| block.col_iter()).collect();
-    Mat::from_fn(blocks[0].nrows(), columns.len(), |row, column| columns[column][row])
-}
-
-/// A matrix of one column.
-pub fn column(values: &[f64]) -> MatRef<'_, f64> {
-    MatRef::from_column_major_slice(values, values.len(), 1)
 }
 
 /// Columns of unit length, at right angles to each other.

@@ -4,16 +4,13 @@
 //! variant and K the kinship. The linear model is the case λ = 0.
 
 mod association;
-mod band;
 mod check;
 mod kinship;
 mod least_squares;
-mod lower_half;
 mod overlap;
 mod partition;
 mod phenotype;
 mod reml;
-mod rotation;
 #[cfg(test)]
 mod tests;
 
@@ -22,9 +19,8 @@ pub use check::{
     Basis, CrossValidation, Folds, LocusGenotypes, ModelCheck, PenaltyPath, Prediction,
     SMALLEST_SHOWN_GROUP, Whitener,
 };
-pub use kinship::{Kinship, KinshipSum, PackedKinship};
+pub use kinship::{Kinship, KinshipSum};
 pub use overlap::SampleOverlap;
 pub use partition::{Partition, Share};
 pub use phenotype::Phenotype;
 pub use reml::Heritability;
-pub use rotation::Rotation;

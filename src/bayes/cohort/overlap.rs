@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::phenotype::centred;
-use crate::numeric::dot;
+use crate::numeric::{centred, dot};
 
 /// How far two traits' samples coincide, and how alike their noise is where they do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

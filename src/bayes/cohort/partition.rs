@@ -4,12 +4,12 @@ use std::f64::consts::TAU;
 
 use faer::linalg::solvers::{DenseSolveCore, Llt, Solve};
 use faer::{Mat, Side};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::least_squares::{CrossProducts, beside, column};
-use super::{PackedKinship, Phenotype};
-use crate::numeric::dot;
+use super::Phenotype;
+use super::least_squares::CrossProducts;
+use crate::numeric::{Triangle, beside, column, dot, ln_determinant};
+use crate::parallel;
 
 const MOST_STEPS: usize = 100;
 const MOST_HALVINGS: i32 = 20;
@@ -36,9 +36,8 @@ pub struct Partition {
 
 impl Partition {
     /// `None` when the search does not converge.
-    pub fn fit(phenotype: &Phenotype, kinships: &[PackedKinship]) -> Option<Self> {
-        let taus: Vec<f64> =
-            kinships.iter().map(PackedKinship::mean_diagonal).chain([1.0]).collect();
+    pub fn fit(phenotype: &Phenotype, kinships: &[Triangle]) -> Option<Self> {
+        let taus: Vec<f64> = kinships.iter().map(Triangle::mean_diagonal).chain([1.0]).collect();
         let (half, residual) = (phenotype.sd * phenotype.sd / 2.0, kinships.len());
         let mut floors = vec![0.0; residual];
         floors.push(LEAST_RESIDUAL * half);
@@ -74,11 +73,9 @@ struct ModelAtVariances {
 }
 
 impl ModelAtVariances {
-    fn new(phenotype: &Phenotype, kinships: &[PackedKinship], variances: Vec<f64>) -> Option<Self> {
+    fn new(phenotype: &Phenotype, kinships: &[Triangle], variances: Vec<f64>) -> Option<Self> {
         let (n, c) = (phenotype.individuals(), phenotype.fixed_effects());
-        let terms = variances.iter().copied().zip(kinships);
-        let covariance =
-            PackedKinship::combine(n, *variances.last()?, terms).llt(Side::Lower).ok()?;
+        let covariance = covariance(n, kinships, &variances).llt(Side::Lower).ok()?;
         let solved = covariance.solve(phenotype.columns());
         let (w, y) = phenotype.columns().split_at_col(c);
         let fixed = (w.transpose() * solved.get(.., ..c)).llt(Side::Lower).ok()?;
@@ -94,11 +91,12 @@ impl ModelAtVariances {
         Some(Self { variances, ln_likelihood, covariance, correction, weighted_residuals })
     }
 
-    fn slopes(&self, kinships: &[PackedKinship]) -> Slopes {
+    fn slopes(&self, kinships: &[Triangle]) -> Slopes {
         let p = self.covariance.inverse() - &self.correction * self.correction.transpose();
         let py = &self.weighted_residuals;
+        // KPy and tr(KP) for each component.
         let mut terms: Vec<(Vec<f64>, f64)> =
-            kinships.par_iter().map(|k| (k.times(py), k.trace_with(&p))).collect();
+            parallel::map(kinships, |k| (k.times(py), k.trace_with(&p)));
         terms.push((py.clone(), p.diagonal().column_vector().sum()));
         let working = beside(&terms.iter().map(|(kpy, _)| column(kpy)).collect::<Vec<_>>());
         Slopes {
@@ -113,7 +111,7 @@ impl ModelAtVariances {
         let all = 0..taus.len();
         let share = |k: usize| {
             let value = self.variances[k] * taus[k] / total;
-            let slope = |j: usize| taus[j] * (f64::from(u8::from(j == k)) - value) / total;
+            let slope = |j: usize| taus[j] * (f64::from(j == k) - value) / total;
             let pairs = all.clone().flat_map(|a| all.clone().map(move |b| (a, b)));
             let variance: f64 = pairs
                 .filter_map(|(a, b)| Some(slope(a) * information.inverse(a, b)? * slope(b)))
@@ -123,6 +121,16 @@ impl ModelAtVariances {
         let shares = all.clone().map(share).collect();
         Partition { shares, variances: self.variances, ln_likelihood: self.ln_likelihood }
     }
+}
+
+/// The lower half of V.
+fn covariance(individuals: usize, kinships: &[Triangle], variances: &[f64]) -> Mat<f64> {
+    let mut matrix = Mat::zeros(individuals, individuals);
+    matrix.diagonal_mut().fill(variances[kinships.len()]);
+    for (kinship, &variance) in kinships.iter().zip(variances) {
+        kinship.add_to(&mut matrix, variance);
+    }
+    matrix
 }
 
 struct Slopes {
@@ -148,8 +156,4 @@ impl Slopes {
             }
         }
     }
-}
-
-fn ln_determinant(factor: &Llt<f64>) -> f64 {
-    2.0 * factor.L().diagonal().column_vector().iter().map(|pivot| pivot.ln()).sum::<f64>()
 }

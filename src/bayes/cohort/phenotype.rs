@@ -2,13 +2,13 @@
 
 use faer::{Mat, MatRef};
 
-use super::least_squares::{COLLINEAR, OrthonormalBasis, beside, column, regress_out};
+use super::least_squares::{COLLINEAR, OrthonormalBasis, regress_out};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::numeric::dot;
+use crate::numeric::{beside, centred, column, dot, mean};
 
 /// Fewer degrees of freedom than this leave nothing to cross-validate.
 const FEWEST_DEGREES_OF_FREEDOM: usize = 10;
-/// With more fixed effects than this, a trait gains more from a [`super::Rotation`] of its own that
+/// With more fixed effects than this, a trait gains more from a rotation of its own that
 /// absorbs them than from sharing one with traits that have other covariates.
 const MOST_UNABSORBED: usize = 24;
 
@@ -76,15 +76,4 @@ impl Phenotype {
     pub(super) fn columns(&self) -> MatRef<'_, f64> {
         self.columns.as_ref()
     }
-}
-
-pub fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-pub fn centred(values: &[f64]) -> Vec<f64> {
-    // Starting from the first value makes a constant column exactly zero.
-    let shifted: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
-    let mean = mean(&shifted);
-    shifted.iter().map(|value| value - mean).collect()
 }

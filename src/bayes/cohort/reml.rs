@@ -6,8 +6,8 @@ use faer::Mat;
 use serde::{Deserialize, Serialize};
 
 use super::least_squares::CrossProducts;
-use super::{Phenotype, Rotation, Share};
-use crate::numeric::minimise;
+use super::{Phenotype, Share};
+use crate::numeric::{Rotation, minimise};
 
 /// ln(λτ) is searched this far to each side of 0, so h² runs from 0.00001 to 0.99999.
 const WIDEST_LN_RATIO: f64 = 11.5;
@@ -15,6 +15,8 @@ const WIDEST_LN_RATIO: f64 = 11.5;
 const GRID_STEP: f64 = 0.5;
 /// A gain in log likelihood below this is rounding.
 const FLAT: f64 = 1e-7;
+/// The log likelihood where λK + I is not positive definite. A search cannot work with −∞.
+const IMPOSSIBLE: f64 = -1e300;
 
 /// The variance components of a trait with no variant in the model.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +57,7 @@ impl<'a> RestrictedLikelihood<'a> {
 
     /// The log likelihood and the residual variance.
     fn at(&self, lambda: f64) -> Option<(f64, f64)> {
-        let (factor, y) = (self.rotation.factor(lambda)?, self.rotated.ncols() - 1);
+        let (factor, y) = (self.rotation.factor(lambda, 1.0)?, self.rotated.ncols() - 1);
         let mut whitened = self.rotated.clone();
         factor.whiten(&mut whitened);
         let products = CrossProducts::of(whitened.as_ref()).given(0..y);
@@ -67,17 +69,20 @@ impl<'a> RestrictedLikelihood<'a> {
     }
 
     fn ln_likelihood(&self, lambda: f64) -> f64 {
-        self.at(lambda).map_or(-1e300, |(ln_likelihood, _)| ln_likelihood)
+        self.at(lambda).map_or(IMPOSSIBLE, |(ln_likelihood, _)| ln_likelihood)
     }
 
     /// λ·`tau` is the component's variance, in units of all the other variance.
     pub fn maximise(&self, tau: f64) -> Heritability {
         let cost = |ln_ratio: f64| -self.ln_likelihood(ln_ratio.exp() / tau);
         let steps = (WIDEST_LN_RATIO / GRID_STEP) as i32;
-        let (start, _) = (-steps..=steps)
-            .map(|step| f64::from(step) * GRID_STEP)
-            .map(|at| (at, cost(at)))
-            .fold((0.0, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best });
+        let (mut start, mut least_cost) = (0.0, f64::INFINITY);
+        for ln_ratio in (-steps..=steps).map(|step| f64::from(step) * GRID_STEP) {
+            let own_cost = cost(ln_ratio);
+            if own_cost < least_cost {
+                (start, least_cost) = (ln_ratio, own_cost);
+            }
+        }
         let peak = minimise(cost, [start - GRID_STEP, start + GRID_STEP], 1e-9);
         let at_zero = self.ln_likelihood(0.0);
         let lambda = if -peak.value > at_zero + FLAT { peak.at.exp() / tau } else { 0.0 };
@@ -101,7 +106,7 @@ impl<'a> RestrictedLikelihood<'a> {
     fn se_of_lambda(&self, lambda: f64, scale: f64) -> Option<f64> {
         let step = (1e-3 * lambda).max(1e-5 * scale);
         let [below, peak, above] = [-step, 0.0, step].map(|by| self.ln_likelihood(lambda + by));
-        let is_peak = lambda > 0.0 && peak > below.max(above) && below.min(above) > -1e300;
+        let is_peak = lambda > 0.0 && peak > below.max(above) && below.min(above) > IMPOSSIBLE;
         is_peak.then(|| step / (2.0 * peak - below - above).sqrt())
     }
 }

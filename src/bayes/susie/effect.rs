@@ -26,7 +26,9 @@ impl SingleEffect {
         let relative = |ln: &f64| if ln - top < -100.0 { 0.0 } else { (ln - top).exp() };
         let mut shares: Vec<f64> = ln_bayes_factors.iter().map(relative).collect();
         let total: f64 = shares.iter().sum();
-        shares.iter_mut().for_each(|share| *share /= total);
+        for share in &mut shares {
+            *share /= total;
+        }
         let mean = |at: usize| shares[at] * z[at] * prior / (prior + variances[at]);
         let means = (0..z.len()).map(mean).collect();
         Self { z, variances, ln_bayes_factors, shares, means }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Scores;
 use super::effect::SingleEffect;
+use crate::bayes::credible_set;
 use crate::numeric::{Submatrix, add_multiple};
 
-const COVERAGE: f64 = 0.95;
 /// A set with two variants less correlated than this locates nothing.
 const LEAST_PURITY: f64 = 0.5;
 /// Members of a set whose correlations are computed at once.
@@ -32,27 +32,28 @@ pub struct Signal {
 }
 
 /// `effects` are those present in a fit, each with its number.
-pub(super) fn signals<'a>(
-    effects: impl Iterator<Item = (u16, &'a SingleEffect)>,
+pub(super) fn signals(
+    effects: &[(u16, &SingleEffect)],
     ld: Submatrix<'_>,
     scores: &Scores,
 ) -> Vec<Signal> {
     let mut signals: Vec<Signal> = Vec::new();
     // Each signal's lead, and every variant's r with it.
     let mut leads: Vec<(usize, Vec<f64>)> = Vec::new();
-    for (number, effect) in effects {
+    for &(number, effect) in effects {
         let members = credible_set(&effect.shares);
         let is_repeat = |earlier: &Signal| {
             earlier.members.len() == members.len()
                 && members.iter().all(|member| earlier.members.contains(member))
         };
-        let lead_correlations = ld.column(members[0]);
+        let Some(&lead) = members.first() else { continue };
+        let lead_correlations = ld.column(lead);
         let is_near_lead = |&member: &usize| lead_correlations[member].abs() >= LEAST_PURITY;
         if !members.iter().all(is_near_lead) || signals.iter().any(is_repeat) {
             continue;
         }
         let Some(purity) = purity(&members, ld) else { continue };
-        leads.push((members[0], lead_correlations));
+        leads.push((lead, lead_correlations));
         signals.push(Signal {
             number,
             ln_bayes_factors: effect.ln_bayes_factors.clone(),
@@ -69,19 +70,6 @@ pub(super) fn signals<'a>(
         }
     }
     signals
-}
-
-/// The fewest variants that reach the coverage.
-fn credible_set(shares: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..shares.len()).collect();
-    order.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
-    let (mut size, mut coverage) = (0, 0.0);
-    while size < order.len() && coverage < COVERAGE {
-        coverage += shares[order[size]];
-        size += 1;
-    }
-    order.truncate(size);
-    order
 }
 
 /// `None` for an impure set. Every pair counts, where susieR samples 100 members at random.

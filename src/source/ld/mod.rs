@@ -64,6 +64,6 @@ impl LocusLd {
 
     /// The signed r of every row with this one.
     pub fn correlations_with(&self, row: usize) -> Vec<f64> {
-        self.correlations.times([(row, 1.0)].into_iter())
+        self.correlations.column(row)
     }
 }

@@ -76,7 +76,7 @@ impl BasisFit {
         prior_sd: f64,
         folds: &Folds,
     ) -> [Self; 6] {
-        let losses = folds.validate(design, |training| {
+        let losses = folds.validate(design, &|training| {
             let slopes = |basis: Basis| {
                 let fit = training.with_terms(basis.terms()).least_squares();
                 training.among_all_terms(basis.terms(), &fit.estimates)

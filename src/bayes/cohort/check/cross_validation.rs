@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::design::{Design, LeastSquares};
 use super::folds::{Folds, HeldOutError, Losses};
 use super::penalised::Penalised;
-use crate::numeric::dot;
+use crate::numeric::{dot, falling_order};
 
 const RIDGE_PENALTIES: [f64; 13] =
     [100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001];
@@ -82,7 +82,7 @@ impl CrossValidation {
         let unit = format!("{trait_sd:.1e}").parse().unwrap_or(trait_sd);
         let lasso_penalties = LASSO_PENALTIES.map(|penalty| penalty * unit);
         // Variants are chosen inside each fold: chosen on everyone, noise would seem to predict.
-        let losses = folds.validate(design, |training| {
+        let losses = folds.validate(design, &|training| {
             let candidates = candidates(training, dosages);
             let reduced = training.with_terms(&candidates);
             let penalised = Penalised::new(&reduced);
@@ -123,20 +123,21 @@ impl CrossValidation {
     }
 }
 
-/// The terms that fit best on their own, passing over near copies of better ones.
+/// The terms that fit best on their own, passing over near copies of better ones. The fixed effects
+/// have been regressed out of `design`.
 fn candidates(design: &Design, dosages: MatRef<f64>) -> Vec<usize> {
     let y = design.columns.col_as_slice(design.response());
     let explained = |term: usize| {
         let x = design.columns.col_as_slice(term);
         let xx = dot(x, x);
-        (xx > 0.0).then(|| (term, dot(x, y).powi(2) / xx))
+        if xx > 0.0 { dot(x, y).powi(2) / xx } else { f64::NEG_INFINITY }
     };
-    let mut ranked: Vec<(usize, f64)> = design.terms().filter_map(explained).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let explained: Vec<f64> = design.terms().map(explained).collect();
+    let ranked = falling_order(&explained).into_iter().filter(|&term| explained[term] >= 0.0);
 
     let product = |a, b| dosages.col(a).transpose() * dosages.col(b);
     let mut chosen: Vec<(usize, f64)> = Vec::new();
-    for (term, _) in ranked {
+    for term in ranked {
         let squares = product(term, term);
         if chosen.iter().all(|&(k, own)| product(term, k).powi(2) < PRUNED_R2 * squares * own) {
             chosen.push((term, squares));

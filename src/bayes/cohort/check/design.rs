@@ -3,12 +3,12 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Mat, MatRef, Par};
+use faer::{Mat, MatRef};
 use serde::{Deserialize, Serialize};
 
 use super::whitener::Whitener;
-use crate::bayes::cohort::least_squares::{COLLINEAR, CrossProducts, beside, regress};
+use crate::bayes::cohort::least_squares::{COLLINEAR, CrossProducts, regress};
+use crate::numeric::{add_multiple, add_product, beside, column};
 
 /// Fixed effects, which are never penalised, then terms, then the response.
 #[derive(Clone)]
@@ -32,10 +32,9 @@ pub struct AdjustedDesign {
 impl AdjustedDesign {
     /// The fixed effects' estimates that go with these slopes of the first terms.
     pub fn fixed_effects(&self, slopes: &[f64]) -> Vec<f64> {
-        let response = self.coefficients.col(self.fitted.response());
-        let explained =
-            self.coefficients.get(.., ..slopes.len()) * faer::ColRef::from_slice(slopes);
-        (response - explained).iter().copied().collect()
+        let response = self.coefficients.subcols(self.fitted.response(), 1);
+        let explained = self.coefficients.get(.., ..slopes.len()) * column(slopes);
+        (response - explained).col_as_slice(0).to_vec()
     }
 }
 
@@ -75,7 +74,9 @@ impl Design {
     /// A slope for every term, from the `slopes` of the first of the `chosen` terms.
     pub fn among_all_terms(&self, chosen: &[usize], slopes: &[f64]) -> Vec<f64> {
         let mut all = vec![0.0; self.terms().len()];
-        chosen.iter().zip(slopes).for_each(|(&term, &slope)| all[term] = slope);
+        for (&term, &slope) in chosen.iter().zip(slopes) {
+            all[term] = slope;
+        }
         all
     }
 
@@ -92,7 +93,7 @@ impl Design {
         let (coefficients, removed_rank) = regress(fixed.as_ref(), others.as_ref());
         let squares: Vec<f64> = others.col_iter().map(|column| column.squared_norm_l2()).collect();
         let [mut fitted, held_out] = parts.map(|[fixed, mut columns]| {
-            matmul(&mut columns, Accum::Add, &fixed, &coefficients, -1.0, Par::Seq);
+            add_product(columns.as_mut(), fixed.as_ref(), coefficients.as_ref(), -1.0);
             Self { columns, fixed_effects: 0, removed_rank }
         });
         // Only rounding is left of a term that copies the fixed effects.
@@ -124,8 +125,7 @@ impl Design {
     pub fn residuals(&self, coefficients: &[f64]) -> Vec<f64> {
         let mut residuals = self.columns.col_as_slice(self.response()).to_vec();
         for (j, slope) in coefficients.iter().enumerate().filter(|(_, slope)| **slope != 0.0) {
-            let values = self.columns.col_as_slice(j);
-            residuals.iter_mut().zip(values).for_each(|(left, value)| *left -= slope * value);
+            add_multiple(&mut residuals, -slope, self.columns.col_as_slice(j));
         }
         residuals
     }

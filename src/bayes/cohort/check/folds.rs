@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::design::Design;
-use crate::bayes::cohort::phenotype::mean;
+use crate::numeric::mean;
 
 const FOLDS: usize = 5;
 
@@ -21,11 +21,14 @@ impl Folds {
     /// Assigns the families, the largest first, each to the smallest fold. An individual with no
     /// label is a family alone, as is everyone when all have the same label.
     pub fn new(labels: &[Option<&str>]) -> Self {
-        let mut by_label: BTreeMap<Result<&str, usize>, Vec<usize>> = BTreeMap::new();
+        let (mut by_label, mut alone) = (BTreeMap::<&str, Vec<usize>>::new(), Vec::new());
         for (individual, label) in labels.iter().enumerate() {
-            by_label.entry(label.ok_or(individual)).or_default().push(individual);
+            match label {
+                Some(label) => by_label.entry(label).or_default().push(individual),
+                None => alone.push(vec![individual]),
+            }
         }
-        let mut families: Vec<Vec<usize>> = by_label.into_values().collect();
+        let mut families: Vec<Vec<usize>> = by_label.into_values().chain(alone).collect();
         if families.len() == 1 {
             families = (0..labels.len()).map(|individual| vec![individual]).collect();
         }
@@ -53,7 +56,7 @@ impl Folds {
     pub(in crate::bayes::cohort) fn validate(
         &self,
         design: &Design,
-        fit: impl Fn(&Design) -> Vec<Vec<f64>>,
+        fit: &dyn Fn(&Design) -> Vec<Vec<f64>>,
     ) -> Vec<Losses> {
         let mut models: Vec<Losses> = Vec::new();
         for held_out in 0..self.count() {
@@ -64,8 +67,9 @@ impl Folds {
             models.resize(fits.len(), Losses::default());
             for (losses, coefficients) in models.iter_mut().zip(&fits) {
                 let mut squares = test.residuals(coefficients).into_iter().map(|left| left * left);
-                let family = |members: &Vec<usize>| {
-                    (members.len() as f64, squares.by_ref().take(members.len()).sum())
+                let family = |members: &Vec<usize>| FamilyLoss {
+                    size: members.len() as f64,
+                    squares: squares.by_ref().take(members.len()).sum(),
                 };
                 losses.0.push(self.folds[held_out].iter().map(family).collect());
             }
@@ -74,33 +78,42 @@ impl Folds {
     }
 }
 
-/// One model's held-out errors: for each fold, each family's size and sum of squares.
+/// One model's held-out errors, for each fold and each of its families.
 #[derive(Clone, Default)]
-pub struct Losses(Vec<Vec<(f64, f64)>>);
+pub struct Losses(Vec<Vec<FamilyLoss>>);
+
+#[derive(Clone, Copy)]
+struct FamilyLoss {
+    size: f64,
+    squares: f64,
+}
+
+impl FamilyLoss {
+    fn total(families: &[Self]) -> Self {
+        let size = families.iter().map(|family| family.size).sum();
+        Self { size, squares: families.iter().map(|family| family.squares).sum() }
+    }
+}
 
 impl Losses {
     pub fn summary(&self) -> HeldOutError {
-        let fold_error = |fold: &Vec<(f64, f64)>| {
-            let (size, sum) = totals(fold);
-            sum / size
-        };
-        let by_fold: Vec<f64> = self.0.iter().map(fold_error).collect();
+        let totals = self.0.iter().map(|fold| FamilyLoss::total(fold));
+        let by_fold: Vec<f64> = totals.map(|total| total.squares / total.size).collect();
         HeldOutError { mean: mean(&by_fold), by_fold }
     }
 
     /// By how many standard errors this model predicts better, taking families as the units.
     pub fn advantage_over(&self, other: &Self) -> f64 {
-        let pairs = self.0.iter().flatten().zip(other.0.iter().flatten());
-        let gains: Vec<(f64, f64)> = pairs.map(|(own, other)| (own.0, other.1 - own.1)).collect();
-        let ((individuals, total), count) = (totals(&gains), gains.len() as f64);
-        let deviation = |(size, gain): &(f64, f64)| (gain - total * size / individuals).powi(2);
+        let mut gains = other.0.concat();
+        for (gain, own) in gains.iter_mut().zip(self.0.iter().flatten()) {
+            gain.squares -= own.squares;
+        }
+        let (total, count) = (FamilyLoss::total(&gains), gains.len() as f64);
+        let deviation =
+            |gain: &FamilyLoss| (gain.squares - total.squares * gain.size / total.size).powi(2);
         let variance = gains.iter().map(deviation).sum::<f64>() * count / (count - 1.0);
-        if variance > 0.0 { total / variance.sqrt() } else { 0.0 }
+        if variance > 0.0 { total.squares / variance.sqrt() } else { 0.0 }
     }
-}
-
-fn totals(families: &[(f64, f64)]) -> (f64, f64) {
-    families.iter().fold((0.0, 0.0), |sums, family| (sums.0 + family.0, sums.1 + family.1))
 }
 
 /// The mean squared error in each held-out fold, and the mean of those.

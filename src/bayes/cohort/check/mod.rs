@@ -20,10 +20,9 @@ pub use folds::Folds;
 pub use prediction::{Prediction, SMALLEST_SHOWN_GROUP};
 pub use whitener::Whitener;
 
-use super::band::add_lower_product;
-use super::lower_half::LowerHalf;
 use super::reml::RestrictedLikelihood;
-use super::{Kinship, Phenotype, Rotation, Share, impute};
+use super::{Phenotype, Share, impute};
+use crate::numeric::{LowerHalf, Rotation, add_lower_product};
 use design::Design;
 
 /// A lead variant with less evidence than this, in every basis, leaves nothing to check.
@@ -126,7 +125,7 @@ fn locus_share(locus: &Design, dosages: &Mat<f64>, whitener: &Whitener) -> Share
     let (terms, response) = columns.split_at_col(locus.response());
     let mut kinship = LowerHalf::zeros(terms.nrows());
     add_lower_product(kinship.matrix_mut(), terms, terms.transpose(), 1.0);
-    let rotation = Rotation::new(Kinship(kinship), terms.get(.., ..0));
+    let rotation = Rotation::new(kinship, terms.get(.., ..0));
     let tau = dosages.squared_norm_l2() / locus.rows() as f64 / whitener.inflation;
     let degrees_of_freedom = locus.rows() - locus.removed_rank;
     RestrictedLikelihood::new(&rotation, response.to_owned(), degrees_of_freedom).maximise(tau).h2

@@ -1,9 +1,9 @@
 //! Ridge and lasso paths. Both minimise RSS/(2n) plus a penalty on the terms alone.
 
-use faer::linalg::solvers::Solve;
-use faer::{Mat, Side};
+use faer::Mat;
 
 use super::design::Design;
+use crate::numeric::{dot, solve_for};
 
 const MOST_SWEEPS: usize = 2_000;
 /// Descent alone is slow among correlated variants, so this often an exact step is taken.
@@ -38,8 +38,11 @@ impl Penalised {
     /// Every coefficient under the penalty (λ/2)·Σθ², for each λ.
     pub fn ridge_path(&self, penalties: &[f64]) -> Vec<Vec<f64>> {
         let all: Vec<usize> = (0..self.gram.ncols()).collect();
-        let fit = |&penalty| self.solve(&all, penalty, |j| self.with_response[j]);
-        penalties.iter().map(|at| fit(at).unwrap_or(vec![0.0; all.len()])).collect()
+        let fit = |&penalty: &f64| {
+            let entry = |a: usize, b: usize| self.gram[(a, b)] + if a == b { penalty } else { 0.0 };
+            solve_for(&all, &entry, &|j| self.with_response[j]).unwrap_or(vec![0.0; all.len()])
+        };
+        penalties.iter().map(fit).collect()
     }
 
     /// Every coefficient under the penalty λ·Σ|θ|, for each λ from the largest down.
@@ -65,7 +68,7 @@ impl Penalised {
         let mut largest: f64 = 0.0;
         for j in (0..slopes.len()).filter(|&j| self.gram[(j, j)] > 0.0) {
             let (old, own) = (slopes[j], self.gram[(j, j)]);
-            let fitted = crate::numeric::dot(self.gram.col_as_slice(j), slopes);
+            let fitted = dot(self.gram.col_as_slice(j), slopes);
             let pull = self.with_response[j] - fitted + own * old;
             slopes[j] = (pull - pull.clamp(-penalty, penalty)) / own;
             largest = largest.max(own * (slopes[j] - old).powi(2));
@@ -77,20 +80,12 @@ impl Penalised {
     fn jump(&self, slopes: &mut [f64], penalty: f64) {
         let active: Vec<usize> = (0..slopes.len()).filter(|&j| slopes[j] != 0.0).collect();
         let pull = |j: usize| self.with_response[j] - penalty * slopes[j].signum();
-        let Some(target) = self.solve(&active, 0.0, pull) else { return };
+        let Some(target) = solve_for(&active, &|a, b| self.gram[(a, b)], &pull) else { return };
         let crossing =
             |(&j, to): (&usize, &f64)| (slopes[j] * to < 0.0).then(|| slopes[j] / (slopes[j] - to));
         let reach = active.iter().zip(&target).filter_map(crossing).fold(1.0, f64::min);
         for (&j, to) in active.iter().zip(target) {
             slopes[j] += reach * (to - slopes[j]);
         }
-    }
-
-    fn solve(&self, terms: &[usize], ridge: f64, right: impl Fn(usize) -> f64) -> Option<Vec<f64>> {
-        let entry =
-            |a: usize, b: usize| self.gram[(terms[a], terms[b])] + if a == b { ridge } else { 0.0 };
-        let factor = Mat::from_fn(terms.len(), terms.len(), entry).llt(Side::Lower).ok()?;
-        let solved = factor.solve(Mat::from_fn(terms.len(), 1, |a, _| right(terms[a])));
-        Some(solved.col_as_slice(0).to_vec())
     }
 }

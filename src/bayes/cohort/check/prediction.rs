@@ -7,9 +7,7 @@ use super::bases::{Basis, features};
 use super::bayesian::CoefficientPosterior;
 use super::design::{AdjustedDesign, Design};
 use super::{LocusGenotypes, Whitener};
-use crate::bayes::cohort::least_squares::column;
-use crate::bayes::cohort::phenotype::mean;
-use crate::numeric::Z_95;
+use crate::numeric::{Z_95, column, mean};
 
 const BINS: usize = 24;
 /// A report is shared, and the phenotypes of a smaller group would be somebody's own.

@@ -3,11 +3,11 @@
 use super::bayesian::CoefficientPosterior;
 use super::penalised::Penalised;
 use super::*;
-use crate::bayes::cohort::least_squares::column;
-use crate::bayes::cohort::tests::reference::{Table, is_close, path};
+use crate::bayes::cohort::tests::reference::{ReferenceTable, is_close, path};
 use crate::bayes::cohort::tests::{phenotype, read_markers};
+use crate::numeric::column;
 
-struct Reference {
+struct ReferenceFit {
     /// `intercept` and then the markers.
     terms: Vec<String>,
     design: Design,
@@ -17,13 +17,13 @@ struct Reference {
 
 const LEAD: usize = 9;
 
-fn reference() -> Reference {
-    let table = Table::read("regression/design.tsv");
+fn reference() -> ReferenceFit {
+    let table = ReferenceTable::read("regression/design.tsv");
     let (y, markers) = (table.numbers("CD8"), &table.names()[2..]);
     let x: Vec<Vec<f64>> = markers.iter().map(|name| table.numbers(name)).collect();
     let x = Mat::from_fn(y.len(), x.len(), |i, j| x[j][i]);
     let summary = std::fs::read(path("regression/expected/summary.json")).unwrap();
-    Reference {
+    ReferenceFit {
         terms: [&["intercept".to_owned()], markers].concat(),
         design: Design::new(column(&vec![1.0; y.len()]), x.as_ref(), column(&y)),
         phenotype: Phenotype::new(&y, &[]).unwrap(),
@@ -31,11 +31,11 @@ fn reference() -> Reference {
     }
 }
 
-fn expected(name: &str) -> Table {
-    Table::read(&format!("regression/expected/{name}.tsv"))
+fn expected(name: &str) -> ReferenceTable {
+    ReferenceTable::read(&format!("regression/expected/{name}.tsv"))
 }
 
-impl Reference {
+impl ReferenceFit {
     #[track_caller]
     fn expect(&self, pointer: &str, got: f64) {
         let expected = self.summary.pointer(pointer).unwrap().as_f64().unwrap();
@@ -105,7 +105,7 @@ fn posterior_and_predictions_match() {
             row.expect(term, posterior.covariance(a, b), 1e-8);
         }
     }
-    let new_mice = Table::read("regression/new_mice.tsv");
+    let new_mice = ReferenceTable::read("regression/new_mice.tsv");
     for (mouse, row) in new_mice.rows().zip(expected("predictive").rows()) {
         let counts = data.terms[1..].iter().map(|term| mouse.number(term));
         let (mean, variance) =
@@ -119,7 +119,7 @@ fn posterior_and_predictions_match() {
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn bases_and_cross_validation_match() {
     let data = reference();
-    let labels = Table::read("regression/folds.tsv");
+    let labels = ReferenceTable::read("regression/folds.tsv");
     let folds = Folds::new(&labels.rows().map(|row| Some(row.text("fold"))).collect::<Vec<_>>());
     let columns = &data.design.columns;
     let dosages = columns.get(.., data.design.terms());

@@ -1,11 +1,9 @@
 //! Makes a mixed model's errors independent, with a row still standing for an individual.
 
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
-use faer::{Mat, MatMut, Par};
+use faer::{Mat, MatMut};
 
-use crate::bayes::cohort::lower_half::LowerHalf;
 use crate::bayes::cohort::{Heritability, Kinship};
+use crate::numeric::LowerHalf;
 
 /// L⁻¹, where LL′ = λK + I. Row i of L⁻¹y is what the individuals before i do not predict of it,
 /// so unlike a rotated row it can be held out with its family.
@@ -20,16 +18,8 @@ impl Whitener {
     pub const NONE: Self = Self { factor: None, inflation: 1.0 };
 
     /// `None` when λK + I is not positive definite.
-    pub fn new(Kinship(mut factor): Kinship, fit: &Heritability) -> Option<Self> {
-        for j in 0..factor.size() {
-            let column = factor.column_mut(j);
-            column.iter_mut().for_each(|cell| *cell *= fit.lambda);
-            column[0] += 1.0;
-        }
-        let scratch = cholesky_in_place_scratch::<f64>(factor.size(), Par::Seq, Default::default());
-        let mut buffer = MemBuffer::new(scratch);
-        let (matrix, stack) = (factor.matrix_mut(), MemStack::new(&mut buffer));
-        cholesky_in_place(matrix, Default::default(), Par::Seq, stack, Default::default()).ok()?;
+    pub fn new(Kinship(kinship): Kinship, fit: &Heritability) -> Option<Self> {
+        let factor = kinship.cholesky(fit.lambda, 1.0)?;
         Some(Self { factor: Some(factor), inflation: 1.0 + fit.lambda * fit.tau })
     }
 
@@ -47,7 +37,7 @@ impl Whitener {
     /// From whitened residuals, each individual's residual after what its relatives predict of it.
     pub(super) fn to_individuals(&self, mut residuals: Vec<f64>) -> Vec<f64> {
         if let Some(factor) = &self.factor {
-            let column = faer::ColMut::from_slice_mut(&mut residuals);
+            let column = MatMut::from_column_major_slice_mut(&mut residuals, factor.size(), 1);
             factor.matrix().transpose().solve_upper_triangular_in_place(column);
         }
         residuals

@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 use faer::Mat;
 
 use super::*;
+use crate::numeric::{Rotation, beside, column};
 use crate::source::genotypes::{Genotypes, Marker};
-use reference::{Row, Table, is_close, path};
+use reference::{ReferenceRow, ReferenceTable, is_close, path};
 
 struct Mice {
     markers: Vec<Marker>,
@@ -23,7 +24,7 @@ static MICE: LazyLock<Mice> = LazyLock::new(|| {
     let (mut total, mut by_chromosome) = (KinshipSum::empty(1940), BTreeMap::new());
     for run in markers.chunk_by(|a, b| a.variant.chromosome == b.variant.chromosome) {
         let mut sum = KinshipSum::empty(1940);
-        KinshipSum::add_to_each([&mut total, &mut sum], centred(run, &everyone).as_ref());
+        KinshipSum::add_to_each(vec![&mut total, &mut sum], centred(run, &everyone).as_ref());
         by_chromosome.insert(format!("chr{}", run[0].variant.chromosome.as_ref().unwrap()), sum);
     }
     Mice { markers, by_chromosome, total }
@@ -47,24 +48,25 @@ fn centred(markers: &[Marker], mice: &[usize]) -> Mat<f64> {
 
 /// The mice that have a trait, and their phenotype. The tables are in the order of the `.fam`.
 pub fn phenotype(name: &str, covariates: &str) -> (Vec<usize>, Phenotype) {
-    let values = Table::read("mouse/phenotypes.tsv").numbers(name);
+    let values = ReferenceTable::read("mouse/phenotypes.tsv").numbers(name);
     let mice: Vec<usize> = (0..values.len()).filter(|&i| !values[i].is_nan()).collect();
     let of_mice = |all: &[f64]| mice.iter().map(|&i| all[i]).collect::<Vec<_>>();
-    let sex = (covariates == "sex").then(|| Table::read("mouse/covariates.tsv").numbers("sex"));
+    let sex =
+        (covariates == "sex").then(|| ReferenceTable::read("mouse/covariates.tsv").numbers("sex"));
     let phenotype = Phenotype::new(&of_mice(&values), sex.map(|sex| of_mice(&sex)).as_slice());
     (mice, phenotype.unwrap())
 }
 
 fn rotation(without: &str, mice: &[usize]) -> Rotation {
     let kinship = MICE.total.kinship(MICE.by_chromosome.get(without), mice).unwrap();
-    Rotation::new(kinship, Mat::zeros(mice.len(), 0).as_ref())
+    Rotation::new(kinship.0, Mat::zeros(mice.len(), 0).as_ref())
 }
 
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn kinship_matches() {
     let kinship = MICE.total.kinship(None, &(0..1940).collect::<Vec<_>>()).unwrap().0;
-    let expected = Table::read("mouse/expected/kinship_first10.tsv");
+    let expected = ReferenceTable::read("mouse/expected/kinship_first10.tsv");
     for (i, row) in expected.rows().enumerate() {
         (0..=i).for_each(|j| row.expect(&expected.names()[j], kinship.matrix()[(i, j)], 1e-8));
     }
@@ -74,7 +76,7 @@ fn kinship_matches() {
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn null_models_and_their_markers_match() {
     let mut compared = 0;
-    for row in Table::read("mouse/expected/null_models.tsv").rows() {
+    for row in ReferenceTable::read("mouse/expected/null_models.tsv").rows() {
         let (mice, phenotype) = phenotype(row.text("trait"), row.text("covariates"));
         let chromosome = row.text("kinship").trim_start_matches("without_");
         let rotation = rotation(chromosome, &mice);
@@ -98,15 +100,19 @@ fn null_models_and_their_markers_match() {
 }
 
 /// Checks the plain and LOCO rows that go with one null model, and counts them.
-fn compare_markers(null: Row, chromosome: &str, rotation: &Rotation) -> usize {
+fn compare_markers(null: ReferenceRow, chromosome: &str, rotation: &Rotation) -> usize {
     let (mice, phenotype) = phenotype(null.text("trait"), null.text("covariates"));
     let linear = NullModel::linear(&phenotype);
     let mixed = NullModel::mixed(&phenotype, rotation, null.number("lambda"));
     let with_gaps = read_markers("chr17_missing");
-    let (table, ppa) =
-        (Table::read("mouse/expected/markers.tsv"), Table::read("regression/expected/ppa.tsv"));
-    let agree = |a: &Row, b: &Row, keys: &[&str]| keys.iter().all(|key| a.text(key) == b.text(key));
-    let rows: Vec<Row> = (table.rows())
+    let (table, ppa) = (
+        ReferenceTable::read("mouse/expected/markers.tsv"),
+        ReferenceTable::read("regression/expected/ppa.tsv"),
+    );
+    let agree = |a: &ReferenceRow, b: &ReferenceRow, keys: &[&str]| {
+        keys.iter().all(|key| a.text(key) == b.text(key))
+    };
+    let rows: Vec<ReferenceRow> = (table.rows())
         .filter(|row| agree(row, &null, &["trait", "covariates"]))
         .filter(|row| row.text("locus").split('_').next() == Some(chromosome))
         .collect();
@@ -143,11 +149,11 @@ fn compare_markers(null: Row, chromosome: &str, rotation: &Rotation) -> usize {
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs COLOC_REPORT_TEST_DATA")]
 fn partitions_match_even_on_the_boundary() {
-    let table = Table::read("mouse/expected/partition.tsv");
-    let rows: Vec<Row> = table.rows().collect();
+    let table = ReferenceTable::read("mouse/expected/partition.tsv");
+    let rows: Vec<ReferenceRow> = table.rows().collect();
     for rows in rows.split_inclusive(|row| row.text("component") == "residual") {
         let (mice, phenotype) = phenotype(rows[0].text("trait"), "none");
-        let kinship = |row: &Row| match row.text("component") {
+        let kinship = |row: &ReferenceRow| match row.text("component") {
             "residual" => None,
             "rest" => MICE.total.kinship(MICE.by_chromosome.get("chr17"), &mice),
             chromosome => MICE.by_chromosome[chromosome].kinship(None, &mice),
@@ -172,7 +178,7 @@ fn a_trait_with_no_heritability_gets_the_linear_model() {
     let values: Vec<f64> = (0..40).map(|i| f64::from((i / 2 + 1) * (i % 2 * 2 - 1))).collect();
     let phenotype = Phenotype::new(&values, &[]).unwrap();
     let twins = Kinship::from_fn(&(0..40).collect::<Vec<_>>(), |a, b| f64::from(a / 2 == b / 2));
-    let fit = Heritability::fit(&phenotype, &Rotation::new(twins, phenotype.absorbed()));
+    let fit = Heritability::fit(&phenotype, &Rotation::new(twins.0, phenotype.absorbed()));
     assert_eq!((fit.h2, fit.lrt), (Share { value: 0.0, se: None }, 0.0));
     assert!(is_close(fit.residual_variance, phenotype.sd.powi(2), 1e-12));
 }
@@ -184,10 +190,7 @@ fn redundant_covariates_and_variants_are_left_out() {
     let phenotype =
         Phenotype::new(&values, &[batch.clone(), vec![0.1; 30], batch.clone()]).unwrap();
     assert_eq!((phenotype.fixed_effects(), &*phenotype.redundant), (2, &[1, 2][..]));
-    assert_eq!(
-        NullModel::linear(&phenotype).test(&least_squares::column(&batch).to_owned()),
-        [None]
-    );
+    assert_eq!(NullModel::linear(&phenotype).test(&column(&batch).to_owned()), [None]);
     assert!(Phenotype::new(&batch, std::slice::from_ref(&batch)).is_err());
 }
 
@@ -202,7 +205,7 @@ fn every_band_and_absorbed_covariates_give_the_textbook_statistics() {
     let (w, x, y) = (draw(70), draw(1), draw(1));
     let covariates: Vec<Vec<f64>> = (0..70).map(|j| w.col_as_slice(j).to_vec()).collect();
     let phenotype = Phenotype::new(y.col_as_slice(0), &covariates).unwrap();
-    let w = least_squares::beside(&[Mat::full(n, 1, 1.0).as_ref(), w.as_ref()]);
+    let w = beside(&[Mat::full(n, 1, 1.0).as_ref(), w.as_ref()]);
     // The second kinship has a lower rank than the band is wide.
     for z in [draw(400), draw(20)] {
         let k = &z * z.transpose() / z.ncols() as f64;
@@ -214,7 +217,7 @@ fn every_band_and_absorbed_covariates_give_the_textbook_statistics() {
         let (xx, xy, yy) = (form(&x, &x), form(&x, &y), form(&y, &y));
 
         let mut likelihoods = Vec::new();
-        for (width, absorbed) in [(1, 0), (1, 71), (band::WIDE, 0), (band::WIDE, 71)] {
+        for (width, absorbed) in [(1, 0), (1, 71), (48, 0), (48, 71)] {
             let kinship = Kinship::from_fn(&Vec::from_iter(0..n), |a, b| k[(a, b)]);
             let absorbed = phenotype.columns().get(.., ..absorbed);
             let rotation = Rotation::with_width(kinship.0, absorbed, width);

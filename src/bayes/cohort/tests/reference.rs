@@ -8,9 +8,9 @@ pub fn path(name: &str) -> PathBuf {
     PathBuf::from(std::env::var("COLOC_REPORT_TEST_DATA").unwrap()).join("models").join(name)
 }
 
-pub struct Table(WholeTable);
+pub struct ReferenceTable(WholeTable);
 
-impl Table {
+impl ReferenceTable {
     pub fn read(name: &str) -> Self {
         Self(read_whole(&path(name).into(), None, &|_| false).unwrap())
     }
@@ -19,8 +19,8 @@ impl Table {
         &self.0.names
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        (0..self.0.row_count()).map(|row| Row { table: &self.0, row })
+    pub fn rows(&self) -> impl Iterator<Item = ReferenceRow<'_>> {
+        (0..self.0.row_count()).map(|row| ReferenceRow { table: &self.0, row })
     }
 
     pub fn numbers(&self, name: &str) -> Vec<f64> {
@@ -29,12 +29,12 @@ impl Table {
 }
 
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct ReferenceRow<'a> {
     table: &'a WholeTable,
     row: usize,
 }
 
-impl<'a> Row<'a> {
+impl<'a> ReferenceRow<'a> {
     pub fn text(&self, name: &str) -> &'a str {
         self.table.text(self.row, self.table.place_of(name).expect(name))
     }

@@ -4,15 +4,15 @@
 use std::borrow::Cow;
 
 use faer::Mat;
-use rayon::prelude::*;
 
-use super::band::Band;
-use super::covariance::{Banded, Covariance, LEAST_EIGENVALUE, Precision};
+use super::banded::BandedLd;
+use super::covariance::{Covariance, InverseCovariance};
 use super::mixture::ScaleMixture;
 use super::spectrum::Spectrum;
 use super::{ROOT_EPSILON, TraitInLd};
 use crate::bayes::susie::{LdCheck, MOST_INCONSISTENCY, Residual};
 use crate::numeric::{Correlations, Submatrix, minimise};
+use crate::parallel;
 
 /// The band form leaves a factorisation to each trait, so for more traits it is no saving.
 const MOST_TRAITS_FOR_BAND: usize = 4;
@@ -36,12 +36,11 @@ pub(super) fn check_each(ld: Submatrix<'_>, traits: &[TraitInLd<'_>]) -> Vec<LdC
 }
 
 fn by_spectrum(spectrum: &Spectrum, ld: Submatrix<'_>, traits: &[TraitInLd<'_>]) -> Vec<LdCheck> {
-    let check_one = |(rows, scores): &TraitInLd<'_>| {
+    parallel::map(traits, |(rows, scores)| {
         let place = |row: &usize| ld.chosen.partition_point(|other| other < row);
         let present: Vec<usize> = rows.iter().map(place).collect();
         check(&spectrum.rotate(&scores.z, &present), &scores.z)
-    };
-    traits.par_iter().map(check_one).collect()
+    })
 }
 
 /// `None` unless the traits are few and have every variant, and every eigenvalue is above the least.
@@ -49,31 +48,26 @@ pub(super) fn by_band(ld: &Mat<f64>, traits: &[TraitInLd<'_>]) -> Option<Vec<LdC
     if traits.len() > MOST_TRAITS_FOR_BAND || traits.iter().any(|it| it.0.len() < ld.nrows()) {
         return None;
     }
-    let mut rotated = Mat::from_fn(ld.nrows(), traits.len(), |row, index| traits[index].1.z[row]);
-    let band = &Band::reduce(ld.clone(), &mut rotated);
-    band.deviance(1.0, -LEAST_EIGENVALUE, rotated.col_as_slice(0))?;
-    let check_one = |(index, (_, scores)): (usize, &TraitInLd<'_>)| {
-        check(&Banded { ld, band, z: &scores.z, rotated: rotated.col_as_slice(index) }, &scores.z)
-    };
-    Some(traits.par_iter().enumerate().map(check_one).collect())
+    let banded = BandedLd::new(ld)?;
+    Some(parallel::map(traits, |(_, scores)| check(&banded.rotate(&scores.z), &scores.z)))
 }
 
 /// The inconsistency is the s under which the z-scores are likeliest as a draw from
 /// N(0, (1 − s)R + sI).
-fn check(covariance: &impl Covariance, z: &[f64]) -> LdCheck {
+fn check(covariance: &dyn Covariance, z: &[f64]) -> LdCheck {
     let deviance = |s| covariance.deviance(s);
     let best = minimise(deviance, [0.0, 1.0], ROOT_EPSILON);
     let is_contradicted = best.at > MOST_INCONSISTENCY
         && deviance(MOST_INCONSISTENCY) - best.value > LEAST_DEVIANCE_GAIN;
-    let residuals = residuals(z, &covariance.precision(best.at));
+    let residuals = residuals(z, &covariance.inverse(best.at));
     let flipped = (0..z.len()).filter(|&at| residuals[at].looks_flipped(LEAST_LN_FLIP_RATIO));
     LdCheck { inconsistency: best.at, is_contradicted, flipped: flipped.collect(), residuals }
 }
 
-fn residuals(z: &[f64], precision: &Precision) -> Vec<Residual> {
+fn residuals(z: &[f64], inverse: &InverseCovariance) -> Vec<Residual> {
     let residual = |(variant, &observed): (usize, &f64)| {
-        let variance = 1.0 / precision.diagonal[variant];
-        let expected = observed - precision.times_z[variant] * variance;
+        let variance = 1.0 / inverse.diagonal[variant];
+        let expected = observed - inverse.times_z[variant] * variance;
         Residual { observed, expected, variance, ln_flip_ratio: 0.0 }
     };
     let mut residuals: Vec<Residual> = z.iter().enumerate().map(residual).collect();

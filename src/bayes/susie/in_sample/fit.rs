@@ -66,10 +66,10 @@ impl ExactFit {
     }
 
     /// The effects that are present, each with its number from 1.
-    pub fn present(&self) -> impl Iterator<Item = (u16, &SingleEffect)> {
+    pub fn present(&self) -> Vec<(u16, &SingleEffect)> {
         let numbered = (1..).zip(&self.effects);
         let present = numbered.filter(|(_, effect)| effect.prior_variance > LEAST_PRIOR_VARIANCE);
-        present.map(|(number, effect)| (number, &effect.posterior))
+        present.map(|(number, effect)| (number, &effect.posterior)).collect()
     }
 
     fn lower_bound(&self, scores: &Scores, residual: &[f64]) -> f64 {

@@ -2,10 +2,9 @@
 //!
 //! Residuals have heavier tails than the model says, and a flip must stand out even from those.
 
-use faer::linalg::solvers::Solve;
-use faer::{Col, Mat, Side};
+use faer::{Col, Mat};
 
-use crate::numeric::{largest_square, ln_sum_exp};
+use crate::numeric::{largest_square, ln_sum_exp, solve_for};
 
 const LEAST_SCALE: f64 = 0.8;
 const SCALE_STEP: f64 = 1.05;
@@ -84,9 +83,9 @@ fn non_negative_minimum(curvature: &Mat<f64>, pull: &Col<f64>) -> Col<f64> {
         let Some(steepest) = held.max_by(|&a, &b| slope[a].total_cmp(&slope[b])) else { break };
         free.push(steepest);
         while !free.is_empty() {
-            let part = Mat::from_fn(free.len(), free.len(), |a, b| curvature[(free[a], free[b])]);
-            let Ok(factor) = part.llt(Side::Lower) else { return x };
-            let best = factor.solve(Col::from_fn(free.len(), |place| pull[free[place]]));
+            let Some(best) = solve_for(&free, &|a, b| curvature[(a, b)], &|a| pull[a]) else {
+                return x;
+            };
             let crossings = free.iter().zip(best.iter()).filter(|(_, best)| **best < 0.0);
             let blocked = crossings
                 .map(|(&index, best)| (x[index] / (x[index] - best), index))

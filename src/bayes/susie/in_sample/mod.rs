@@ -1,6 +1,6 @@
 //! Fine-mapping with LD that is exact. Every number is that of susieR 0.14.2.
 
-mod band;
+mod banded;
 mod check;
 mod covariance;
 mod fit;
@@ -9,12 +9,11 @@ mod spectrum;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use rayon::prelude::*;
+use foldhash::HashSet;
 
 use super::{FineMapping, Scores, sets};
 use crate::numeric::{Correlations, Submatrix};
+use crate::parallel;
 use fit::ExactFit;
 
 /// √ε, which is both the tolerance of R's `optim` and what susieR adds to each prior weight.
@@ -29,21 +28,23 @@ pub type TraitInLd<'a> = (&'a [usize], &'a Scores);
 
 /// Fine-maps the traits that have this LD.
 pub fn fine_map_in_sample(whole: &Correlations, traits: &[TraitInLd<'_>]) -> Vec<FineMapping> {
-    let check_group = |(rows, group): &(Vec<usize>, Vec<usize>)| -> Vec<_> {
-        let members: Vec<TraitInLd<'_>> = group.iter().map(|&index| traits[index]).collect();
-        let checks = check::check_each(Submatrix { whole, chosen: rows }, &members);
-        group.iter().copied().zip(checks).collect()
-    };
-    let mut checks = Vec::new();
+    let mut all = Vec::new();
     // A thread that waits starts on other work, so the matrices in memory must be counted out.
-    for wave in groups(traits).chunks(rayon::current_num_threads()) {
-        checks.par_extend(wave.par_iter().flat_map_iter(check_group));
+    for wave in groups(traits).chunks(parallel::threads()) {
+        let checks = parallel::map(wave, |group| {
+            let members: Vec<TraitInLd<'_>> = group.members.iter().map(|&at| traits[at]).collect();
+            check::check_each(Submatrix { whole, chosen: &group.rows }, &members)
+        });
+        all.extend(
+            wave.iter().flat_map(|group| group.members.clone()).zip(checks.into_iter().flatten()),
+        );
     }
-    checks.sort_by_key(|(index, _)| *index);
-    let fine_map = |((_, check), &(chosen, scores))| {
+    all.sort_unstable_by_key(|(member, _)| *member);
+    parallel::map(all, |(member, check)| {
+        let (chosen, scores) = traits[member];
         let ld = Submatrix { whole, chosen };
         let fit = ExactFit::new(ld, scores);
-        let signals = sets::signals(fit.present(), ld, scores);
+        let signals = sets::signals(&fit.present(), ld, scores);
         FineMapping {
             signals,
             converged: fit.converged,
@@ -51,19 +52,29 @@ pub fn fine_map_in_sample(whole: &Correlations, traits: &[TraitInLd<'_>]) -> Vec
             unexplained: Vec::new(),
             check,
         }
-    };
-    checks.into_par_iter().zip(traits).map(fine_map).collect()
+    })
 }
 
-/// The rows whose LD is decomposed at once, each with the traits that are checked against it.
-fn groups(traits: &[TraitInLd<'_>]) -> Vec<(Vec<usize>, Vec<usize>)> {
-    let lists: BTreeSet<&[usize]> = traits.iter().map(|(rows, _)| *rows).collect();
-    let union = Vec::from_iter(BTreeSet::from_iter(lists.iter().copied().flatten().copied()));
-    let mut groups: BTreeMap<&[usize], Vec<usize>> = BTreeMap::new();
-    for (index, &(rows, _)) in traits.iter().enumerate() {
-        let share_lacking = 1.0 - rows.len() as f64 / union.len() as f64;
+/// Traits that are checked against one decomposition of the LD.
+struct CheckedTogether {
+    rows: Vec<usize>,
+    members: Vec<usize>,
+}
+
+fn groups(traits: &[TraitInLd<'_>]) -> Vec<CheckedTogether> {
+    let lists: HashSet<&[usize]> = traits.iter().map(|(rows, _)| *rows).collect();
+    let mut union: Vec<usize> = lists.iter().copied().flatten().copied().collect();
+    union.sort_unstable();
+    union.dedup();
+    let mut groups: Vec<CheckedTogether> = Vec::new();
+    for (member, &(own, _)) in traits.iter().enumerate() {
+        let share_lacking = 1.0 - own.len() as f64 / union.len() as f64;
         let shares = lists.len() > MOST_LISTS_APART && share_lacking <= MOST_SHARE_LACKING;
-        groups.entry(if shares { &union } else { rows }).or_default().push(index);
+        let rows = if shares { &union } else { own };
+        match groups.iter_mut().find(|group| group.rows == rows) {
+            Some(group) => group.members.push(member),
+            None => groups.push(CheckedTogether { rows: rows.to_vec(), members: vec![member] }),
+        }
     }
-    groups.into_iter().map(|(rows, group)| (rows.to_vec(), group)).collect()
+    groups
 }

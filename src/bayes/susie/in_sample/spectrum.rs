@@ -1,11 +1,10 @@
 //! The covariance (1 − s)R + sI by the eigendecomposition of R, which many traits can share.
 
 use faer::linalg::solvers::Llt;
-use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
-use faer::{Mat, Par, Side};
+use faer::{Mat, Side};
 
-use super::covariance::{Covariance, LEAST_EIGENVALUE, Precision};
-use crate::numeric::{add_multiple, dot};
+use super::covariance::{Covariance, InverseCovariance, LEAST_EIGENVALUE};
+use crate::numeric::{add_multiple, dot, ln_determinant};
 
 pub(super) struct Spectrum {
     values: Vec<f64>,
@@ -14,7 +13,7 @@ pub(super) struct Spectrum {
 }
 
 /// One trait's z-scores in the basis of the eigenvectors, with 0 for the variants that it lacks.
-pub(super) struct Rotated<'a> {
+pub(super) struct RotatedScores<'a> {
     spectrum: &'a Spectrum,
     along: Vec<f64>,
     /// The part that lies outside the eigenvectors.
@@ -41,16 +40,20 @@ impl Spectrum {
         let mut vectors = genotypes.transpose() * vectors.get(.., zeros..);
         for (axis, value) in values.iter().enumerate() {
             let length = value.sqrt();
-            vectors.col_as_slice_mut(axis).iter_mut().for_each(|entry| *entry /= length);
+            for entry in vectors.col_as_slice_mut(axis) {
+                *entry /= length;
+            }
         }
         Self { values, vectors }
     }
 
     /// `present` has the rising place of each z-score among the variants.
-    pub fn rotate<'a>(&'a self, z: &[f64], present: &'a [usize]) -> Rotated<'a> {
+    pub fn rotate<'a>(&'a self, z: &[f64], present: &'a [usize]) -> RotatedScores<'a> {
         let (size, axes) = self.vectors.shape();
         let mut rest = vec![0.0; size];
-        present.iter().zip(z).for_each(|(&at, z)| rest[at] = *z);
+        for (&at, z) in present.iter().zip(z) {
+            rest[at] = *z;
+        }
         let along: Vec<f64> =
             (0..axes).map(|axis| dot(self.vectors.col_as_slice(axis), &rest)).collect();
         if axes < size {
@@ -62,7 +65,7 @@ impl Spectrum {
             (0..size).filter(|at| present.binary_search(at).is_err()).collect();
         let lacking_entries =
             Mat::from_fn(axes, lacking.len(), |axis, at| self.vectors[(lacking[at], axis)]);
-        Rotated { spectrum: self, along, rest, present, lacking, lacking_entries }
+        RotatedScores { spectrum: self, along, rest, present, lacking, lacking_entries }
     }
 
     /// The eigenvalues of Ω, the inverse of the covariance: one for each vector, and the one of
@@ -84,7 +87,7 @@ struct Omission {
     whitened: Mat<f64>,
 }
 
-impl Rotated<'_> {
+impl RotatedScores<'_> {
     /// `None` if no variant is lacking, or rounding has left Ωₘₘ without an inverse.
     fn omission(&self, weights: &[f64], null_weight: f64) -> Option<Omission> {
         if self.lacking.is_empty() {
@@ -97,17 +100,21 @@ impl Rotated<'_> {
         for (at, &variant) in self.lacking.iter().enumerate() {
             let column = weighted.col_as_slice_mut(at);
             whitened[(at, 0)] = dot(column, &times_z) + null_weight * self.rest[variant];
-            column.iter_mut().zip(weights).for_each(|(u, weight)| *u *= weight - null_weight);
+            for (entry, weight) in column.iter_mut().zip(weights) {
+                *entry *= weight - null_weight;
+            }
         }
         let mut corner = entries.transpose() * &weighted;
-        (0..corner.nrows()).for_each(|at| corner[(at, at)] += null_weight);
+        for at in 0..corner.nrows() {
+            corner[(at, at)] += null_weight;
+        }
         let factor = corner.llt(Side::Lower).ok()?;
-        solve_lower_triangular_in_place(factor.L(), whitened.as_mut(), Par::Seq);
+        factor.L().solve_lower_triangular_in_place(whitened.as_mut());
         Some(Omission { weighted, factor, whitened })
     }
 }
 
-impl Covariance for Rotated<'_> {
+impl Covariance for RotatedScores<'_> {
     fn deviance(&self, s: f64) -> f64 {
         let (weights, null_weight) = self.spectrum.weights(s);
         let term = |(weight, z): (&f64, &f64)| weight * z * z - weight.ln();
@@ -116,16 +123,14 @@ impl Covariance for Rotated<'_> {
         deviance += null_weight * dot(&self.rest, &self.rest);
         match self.omission(&weights, null_weight) {
             Some(Omission { factor, whitened, .. }) => {
-                let diagonal = factor.L().diagonal().column_vector();
-                deviance + 2.0 * diagonal.iter().map(|it| it.ln()).sum::<f64>()
-                    - whitened.squared_norm_l2()
+                deviance + ln_determinant(&factor) - whitened.squared_norm_l2()
             }
             None if self.lacking.is_empty() => deviance,
             None => f64::MAX,
         }
     }
 
-    fn precision(&self, s: f64) -> Precision {
+    fn inverse(&self, s: f64) -> InverseCovariance {
         let (weights, null_weight) = self.spectrum.weights(s);
         let vectors = &self.spectrum.vectors;
         let mut diagonal = vec![null_weight; vectors.nrows()];
@@ -140,7 +145,7 @@ impl Covariance for Rotated<'_> {
         if let Some(Omission { weighted, factor, whitened }) = self.omission(&weights, null_weight)
         {
             let mut across = weighted.transpose() * vectors.transpose();
-            solve_lower_triangular_in_place(factor.L(), across.as_mut(), Par::Seq);
+            factor.L().solve_lower_triangular_in_place(across.as_mut());
             for &variant in self.present {
                 let column = across.col_as_slice(variant);
                 diagonal[variant] -= dot(column, column);
@@ -148,6 +153,6 @@ impl Covariance for Rotated<'_> {
             }
         }
         let of_present = |all: Vec<f64>| self.present.iter().map(|&at| all[at]).collect();
-        Precision { diagonal: of_present(diagonal), times_z: of_present(times_z) }
+        InverseCovariance { diagonal: of_present(diagonal), times_z: of_present(times_z) }
     }
 }

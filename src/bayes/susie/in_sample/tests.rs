@@ -17,7 +17,8 @@ fn fits_are_those_of_susier() {
         let trace: Vec<f64> = serde_json::from_value(expected["elbo_trace"].clone()).unwrap();
         let ld = Correlations::Matrix(ld);
         let fit = with_all(&ld, |ld| ExactFit::new(ld, &scores));
-        let missed = |at: usize| fit.present().map(|(_, it)| 1.0 - it.shares[at]).product::<f64>();
+        let missed =
+            |at: usize| fit.present().iter().map(|(_, it)| 1.0 - it.shares[at]).product::<f64>();
         assert_close((0..500).map(|at| 1.0 - missed(at)), &column(&variants, "pip"), 1e-5);
         assert_close(fit.bounds, &trace, 1e-9);
         let found =
@@ -82,7 +83,7 @@ fn assert_alike(got: &LdCheck, expected: &LdCheck) {
 #[test]
 fn the_band_form_agrees_with_the_eigendecomposition() {
     let mut random = fastrand::Rng::with_seed(1);
-    for size in [2, 32, 33, 64, 70, 161] {
+    for size in [1, 2, 32, 33, 64, 70, 161] {
         let shared = Mat::from_fn(size, 5, |_, _| random.f64() - 0.5);
         let rows = Vec::from_iter(0..size);
         for ld in [blocks(size), blocks(size) + &shared * shared.transpose()] {

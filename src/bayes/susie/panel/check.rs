@@ -7,8 +7,9 @@
 use faer::linalg::solvers::DenseSolveCore;
 use faer::{Mat, Side};
 
+use super::agreement::Agreement;
 use crate::bayes::susie::{LdCheck, MOST_EFFECTS, MOST_INCONSISTENCY, Residual, Scores, Signal};
-use crate::numeric::{Submatrix, add_multiple, dot, largest_square};
+use crate::numeric::{Submatrix, add_multiple, dot, falling_order, largest_square};
 
 /// Consecutive variants that are checked together.
 const NEIGHBOURS: usize = 40;
@@ -22,12 +23,6 @@ const DEGREES_OF_FREEDOM: f64 = 4.0;
 const LEAST_LN_FLIP_RATIO: f64 = 5.0;
 /// The leads are few, and a flipped one does the most harm, so 20 times is enough for those.
 const LEAST_LN_FLIP_RATIO_OF_A_LEAD: f64 = 3.0;
-/// Two variants with at least this |r| should have nearly the same z-score.
-const CLOSE: f64 = 0.7;
-/// A pair whose z² is above this counts no more than one at it, so that no few pairs decide.
-const STRONG_SQUARE: f64 = 16.0;
-/// Fewer close pairs than this say too little to refuse the LD.
-const FEWEST_CLOSE_PAIRS: usize = 10;
 /// The z-score of p = 5e-8.
 const SIGNIFICANT: f64 = 5.45;
 /// An |r| that chance does not give, even in a small panel.
@@ -70,12 +65,9 @@ pub(super) fn check(
     }
     let flipped =
         all.into_iter().filter(|&at| residuals[at].looks_flipped(least_ratios[at])).collect();
-    let (mut inconsistency, error) = agreement.inconsistency();
-    let mut is_contradicted = agreement.pairs.len() >= FEWEST_CLOSE_PAIRS
-        && inconsistency - 2.0 * error > MOST_INCONSISTENCY;
-    if let Some(share) = share_unlinked(ld, &scores.z) {
-        (inconsistency, is_contradicted) = (inconsistency.max(share), true);
-    }
+    let unlinked = share_unlinked(ld, &scores.z);
+    let inconsistency = agreement.inconsistency().max(unlinked.unwrap_or(0.0));
+    let is_contradicted = unlinked.is_some() || agreement.is_clearly_above(MOST_INCONSISTENCY);
     LdCheck { inconsistency, is_contradicted, residuals, flipped }
 }
 
@@ -84,9 +76,12 @@ pub(super) fn check(
 fn share_unlinked(ld: Submatrix<'_>, z: &[f64]) -> Option<f64> {
     // A weaker association may be the echo of the strongest, through a small r.
     let least = SIGNIFICANT.max(0.5 * largest_square(z).sqrt());
-    let mut strongest: Vec<usize> = (0..z.len()).filter(|&at| z[at].abs() > least).collect();
-    strongest.sort_by(|&a, &b| z[b].abs().total_cmp(&z[a].abs()));
-    strongest.truncate(NEIGHBOURS);
+    let sizes: Vec<f64> = z.iter().map(|z| z.abs()).collect();
+    let strongest: Vec<usize> = falling_order(&sizes)
+        .into_iter()
+        .take(NEIGHBOURS)
+        .filter(|&at| sizes[at] > least)
+        .collect();
     let r = ld.block(&strongest, &strongest);
     let links = |at: usize| r.col(at).iter().filter(|r| r.abs() > LINKED).count() - 1;
     let unlinked = (0..strongest.len()).filter(|&at| links(at) == 0).count();
@@ -97,14 +92,9 @@ fn share_unlinked(ld: Submatrix<'_>, z: &[f64]) -> Option<f64> {
 fn proxies(ld: Submatrix<'_>, signals: &[Signal]) -> Vec<usize> {
     let mut proxies = Vec::new();
     for signal in signals {
-        let r = ld.column(signal.members[0]);
-        let mut order: Vec<usize> = (0..r.len()).collect();
-        if order.len() > PROXIES {
-            order.select_nth_unstable_by(PROXIES, |&a, &b| {
-                r[b].abs().total_cmp(&r[a].abs()).then(a.cmp(&b))
-            });
-        }
-        proxies.extend(order.into_iter().take(PROXIES).chain([signal.members[0]]));
+        let closeness: Vec<f64> = ld.column(signal.members[0]).iter().map(|r| r.abs()).collect();
+        proxies.extend(falling_order(&closeness).into_iter().take(PROXIES));
+        proxies.push(signal.members[0]);
     }
     proxies.sort_unstable();
     proxies.dedup();
@@ -164,44 +154,4 @@ fn residual(observed: f64, expected: f64, unpredicted: f64, noise: f64) -> Resid
     let ln_flip_ratio =
         0.5 * (DEGREES_OF_FREEDOM + 1.0) * (spread(observed) / spread(-observed)).ln();
     Residual { observed, expected, variance, ln_flip_ratio }
-}
-
-/// How far the z-scores of closely linked variants agree, against how far the LD says they should.
-#[derive(Default)]
-struct Agreement {
-    /// For each pair, the agreement that is seen and the agreement that the LD promises.
-    pairs: Vec<(f64, f64)>,
-}
-
-impl Agreement {
-    /// Pairs each of the `first` variants with its closest proxy.
-    fn add_closest_pairs(&mut self, r: &Mat<f64>, z: &[f64], first: usize) {
-        for a in 0..first {
-            let r = r.col_as_slice(a);
-            let others = (0..z.len()).filter(|&b| b != a && r[b].abs() >= CLOSE);
-            let Some(b) = others.max_by(|&b, &c| r[b].abs().total_cmp(&r[c].abs())) else {
-                continue;
-            };
-            let mean_square = (z[a] * z[a] + z[b] * z[b]) / 2.0;
-            if mean_square > 0.0 {
-                let seen = r[b].signum() * z[a] * z[b] / mean_square;
-                // Its mean for two normal scores with this r, whatever their scale.
-                let promised = (1.0 - (1.0 - r[b] * r[b]).max(0.0).sqrt()) / r[b].abs();
-                let weight = mean_square.min(STRONG_SQUARE);
-                self.pairs.push((weight * seen, weight * promised));
-            }
-        }
-    }
-
-    /// The share of the promised agreement that is not seen, and its standard error.
-    fn inconsistency(&self) -> (f64, f64) {
-        if self.pairs.is_empty() {
-            return (0.0, 0.0);
-        }
-        let promised: f64 = self.pairs.iter().map(|pair| pair.1).sum();
-        let ratio = self.pairs.iter().map(|pair| pair.0).sum::<f64>() / promised;
-        let squares: f64 = self.pairs.iter().map(|pair| (pair.0 - ratio * pair.1).powi(2)).sum();
-        // Most pairs are counted from both ends.
-        ((1.0 - ratio).clamp(0.0, 1.0), (2.0 * squares).sqrt() / promised)
-    }
 }

@@ -78,15 +78,15 @@ impl PanelFit {
     }
 
     /// The effects, each with its number from 1.
-    pub fn present(&self) -> impl Iterator<Item = (u16, &SingleEffect)> {
-        (1..).zip(self.effects.iter().map(|effect| &effect.posterior))
+    pub fn present(&self) -> Vec<(u16, &SingleEffect)> {
+        (1..).zip(self.effects.iter().map(|effect| &effect.posterior)).collect()
     }
 
     /// The variants whose z-scores the effects with a credible set do not account for.
     pub fn unexplained_by(mut self, signals: &[Signal], scores: &Scores) -> Vec<usize> {
         for (number, effect) in (1..).zip(std::mem::take(&mut self.effects)) {
             if signals.iter().all(|signal| signal.number != number) {
-                self.count(&effect, -1.0);
+                self.add_to_sums(&effect, -1.0);
             }
         }
         let residuals = self.residuals(scores).into_iter().zip(self.variances(self.r_variance));
@@ -98,7 +98,7 @@ impl PanelFit {
     fn sweep(&mut self, ld: Submatrix<'_>, scores: &Scores) -> f64 {
         let mut moved: f64 = 0.0;
         for old in std::mem::take(&mut self.effects) {
-            self.count(&old, -1.0);
+            self.add_to_sums(&old, -1.0);
             let Some(new) = self.next_effect(ld, scores) else {
                 moved = moved.max(1.0);
                 continue;
@@ -106,25 +106,25 @@ impl PanelFit {
             for (at, variance) in new.posterior.variances.iter().enumerate() {
                 moved = moved.max((new.fitted[at] - old.fitted[at]).abs() / variance.sqrt());
             }
-            self.count(&new, 1.0);
+            self.add_to_sums(&new, 1.0);
             self.effects.push(new);
         }
         while self.effects.len() < MOST_EFFECTS
             && let Some(new) = self.next_effect(ld, scores)
         {
             moved = moved.max(1.0);
-            self.count(&new, 1.0);
+            self.add_to_sums(&new, 1.0);
             self.effects.push(new);
         }
         moved
     }
 
-    fn count(&mut self, effect: &PanelEffect, times: f64) {
+    fn add_to_sums(&mut self, effect: &PanelEffect, times: f64) {
         add_multiple(&mut self.means, times, &effect.posterior.means);
         add_multiple(&mut self.fitted, times, &effect.fitted);
     }
 
-    /// The effect that best explains what the counted ones leave, if there is evidence for one.
+    /// The effect that best explains what those in the sums leave, if there is evidence for one.
     fn next_effect(&self, ld: Submatrix<'_>, scores: &Scores) -> Option<PanelEffect> {
         let z = self.residuals(scores);
         let variances = self.variances(self.r_variance).collect::<Vec<_>>();
@@ -134,7 +134,9 @@ impl PanelFit {
         let power = &scores.power;
         let sizes: Vec<f64> = posterior.means.iter().zip(power).map(|(b, it)| b / it).collect();
         let mut fitted = ld.times(&sizes, NEGLIGIBLE);
-        fitted.iter_mut().zip(power).for_each(|(z, power)| *z *= power);
+        for (z, power) in fitted.iter_mut().zip(power) {
+            *z *= power;
+        }
         Some(PanelEffect { posterior, fitted })
     }
 
@@ -180,7 +182,8 @@ fn likeliest_prior(z: &[f64], variances: &[f64]) -> Option<f64> {
     let (square, variance) = all().max_by(|a, b| (a.0 * b.1).total_cmp(&(b.0 * a.1)))?;
     let strongest = square / variance;
     // No other variant can have a share worth counting.
-    let contenders: Vec<(f64, f64)> = all().filter(|it| it.0 > (strongest - 60.0) * it.1).collect();
+    let contenders: Vec<(f64, f64)> =
+        all().filter(|&(square, variance)| square > (strongest - 60.0) * variance).collect();
     let mut prior = square - variance;
     let mut ln_evidence = 0.0;
     for _ in 0..MOST_PRIOR_STEPS {

@@ -1,5 +1,6 @@
 //! Fine-mapping with LD from people other than the study's own.
 
+mod agreement;
 mod check;
 mod fit;
 
@@ -15,7 +16,7 @@ pub fn fine_map_with_panel(ld: Submatrix<'_>, panel_size: f64, scores: &Scores) 
     // The panel and the study are two samples, and the r of each strays from the population's.
     let sampling_variance = 1.0 / panel_size + 1.0 / scores.sample_size;
     let fit = PanelFit::new(ld, scores, sampling_variance);
-    let signals = sets::signals(fit.present(), ld, scores);
+    let signals = sets::signals(&fit.present(), ld, scores);
     let check = check::check(ld, scores, &signals, panel_size, fit.r_variance);
     let (converged, ld_error) = (fit.converged, fit.r_variance.sqrt());
     let unexplained = fit.unexplained_by(&signals, scores);

@@ -1,10 +1,10 @@
-//! The one decomposition that every trait and variant of a chromosome shares: K = QTQ′.
+//! A symmetric matrix as K = QTQ′, where Q is a rotation and T is a band matrix.
 //!
-//! T is a band matrix. That is the first stage of an eigendecomposition, and the rest is not
-//! needed, because λT + I factors in linear time for any λ.
+//! That is the first stage of an eigendecomposition. The rest is not needed to fit a covariance
+//! aK + bI, because aT + bI factors in linear time for any a and b.
 //!
-//! Q can also absorb the fixed effects. Its first coordinates then span them, and the others are
-//! REML's error contrasts, so that no later step has to fit the fixed effects again.
+//! Q can also absorb a model's fixed effects. Its first coordinates then span them, and the others
+//! are REML's error contrasts, so that no later step has to fit the fixed effects again.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::householder::{
@@ -14,12 +14,16 @@ use faer::linalg::householder::{
 use faer::linalg::solvers::Qr;
 use faer::{Conj, Mat, MatMut, MatRef, Par};
 
-use super::Kinship;
 use super::band;
 use super::lower_half::LowerHalf;
-use crate::numeric::dot;
+use super::vector::dot;
 
-/// A change of coordinates that makes the kinship a band matrix.
+/// The largest matrix that is made tridiagonal.
+const LARGEST_TRIDIAGONAL: usize = 2_048;
+/// Diagonals below the main one, for a larger matrix.
+const WIDE: usize = 48;
+
+/// A change of coordinates that makes a symmetric matrix a band matrix.
 pub struct Rotation {
     absorbed: Option<Qr<f64>>,
     /// Past the absorbed rows and columns: T in a band, and Q's Householder vectors below it.
@@ -27,17 +31,18 @@ pub struct Rotation {
     factors: Mat<f64>,
     width: usize,
     /// The mean eigenvalue of K.
-    pub(super) mean_diagonal: f64,
+    pub mean_diagonal: f64,
 }
 
 impl Rotation {
     /// `absorbed` holds independent columns, or none.
-    pub fn new(kinship: Kinship, absorbed: MatRef<f64>) -> Self {
-        let width = band::width_for(absorbed.nrows() - absorbed.ncols());
-        Self::with_width(kinship.0, absorbed, width)
+    pub fn new(matrix: LowerHalf, absorbed: MatRef<f64>) -> Self {
+        let is_small = absorbed.nrows() - absorbed.ncols() <= LARGEST_TRIDIAGONAL;
+        Self::with_width(matrix, absorbed, if is_small { 1 } else { WIDE })
     }
 
-    pub(super) fn with_width(mut reduced: LowerHalf, absorbed: MatRef<f64>, width: usize) -> Self {
+    /// `width` is the number of diagonals below the main one.
+    pub fn with_width(mut reduced: LowerHalf, absorbed: MatRef<f64>, width: usize) -> Self {
         let (mean_diagonal, count) = (reduced.mean_diagonal(), absorbed.ncols());
         let absorbed = (count > 0).then(|| absorbed.qr());
         if let Some(qr) = &absorbed {
@@ -56,7 +61,7 @@ impl Rotation {
     }
 
     /// How many fixed effects are absorbed.
-    pub(super) fn absorbed(&self) -> usize {
+    pub fn absorbed(&self) -> usize {
         self.absorbed.as_ref().map_or(0, |qr| qr.Q_coeff().ncols())
     }
 
@@ -70,13 +75,8 @@ impl Rotation {
         reflect(vectors, self.factors.as_ref(), columns.get_mut(top.., ..));
     }
 
-    /// Whether K has variance, and no negative eigenvalue too large to blame on missing calls.
-    pub fn is_covariance(&self) -> bool {
-        self.mean_diagonal > 1e-12 && self.factor(4.0 / self.mean_diagonal).is_some()
-    }
-
-    /// The Cholesky factor of λT + I, if that is positive definite.
-    pub(super) fn factor(&self, lambda: f64) -> Option<BandFactor> {
+    /// The Cholesky factor of `scale`·T + `shift`·I, if that is positive definite.
+    pub fn factor(&self, scale: f64, shift: f64) -> Option<BandFactor> {
         let (first, width) = (self.absorbed(), self.width);
         let band = self.reduced.matrix().get(first.., first..);
         let mut rows = vec![0.0; band.nrows() * (width + 1)];
@@ -86,9 +86,9 @@ impl Rotation {
                 let j = i + place - width;
                 let other = &above[j * (width + 1)..][..=width];
                 let known = dot(&row[..place], &other[width - place..width]);
-                row[place] = (lambda * band[(i, j)] - known) * other[width];
+                row[place] = (scale * band[(i, j)] - known) * other[width];
             }
-            let pivot = lambda * band[(i, i)] + 1.0 - dot(&row[..width], &row[..width]);
+            let pivot = scale * band[(i, i)] + shift - dot(&row[..width], &row[..width]);
             row[width] = (pivot > 0.0).then(|| pivot.sqrt().recip())?;
         }
         Some(BandFactor { rows, width, absorbed: first })
@@ -101,7 +101,7 @@ fn reflect(vectors: MatRef<f64>, factors: MatRef<f64>, columns: MatMut<f64>) {
     reflect_in_place(vectors, factors, Conj::No, columns, Par::Seq, MemStack::new(&mut buffer));
 }
 
-/// L, where LL′ = λT + I.
+/// L, where LL′ is a band matrix.
 pub struct BandFactor {
     /// For each row, the `width` entries left of the diagonal, and then one over the diagonal.
     rows: Vec<f64>,
@@ -132,7 +132,7 @@ impl BandFactor {
         }
     }
 
-    /// ln|λT + I|.
+    /// ln|LL′|.
     pub fn ln_determinant(&self) -> f64 {
         let scales = self.rows.chunks_exact(self.width + 1).map(|row| row[self.width]);
         -2.0 * scales.map(f64::ln).sum::<f64>()

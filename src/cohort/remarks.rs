@@ -2,15 +2,18 @@
 
 use super::checked::CheckedTrait;
 use crate::bayes::cohort::SampleOverlap;
+use crate::genome::Region;
 use crate::ids::LocusId;
 use crate::per_trait::{PerTrait, Trait};
 use crate::phrases::phrase;
 use crate::results::{Note, Withholding};
+use crate::source::Extent;
 
 /// The notes for a pair at a locus, and any reason to give no verdict.
 pub(super) fn remarks(
     traits: PerTrait<Option<&CheckedTrait>>,
     locus: LocusId,
+    regions: PerTrait<Option<&Region>>,
     overlap: Option<SampleOverlap>,
 ) -> (Vec<Note>, Option<Withholding>) {
     let mut notes = Vec::new();
@@ -26,6 +29,14 @@ pub(super) fn remarks(
     }
     if ignores_families {
         notes.push(Note::Remark(phrase!("cohort.ignores-families").to_owned()));
+    }
+    for side in Trait::BOTH {
+        // One check serves all of a source's pairs, which on several builds see other ends.
+        if let Some(Extent::Region(checked)) = traits[side].map(|it| &it.extents[locus])
+            && regions[side].is_some_and(|region| region != checked)
+        {
+            notes.push(Note::Remark(phrase!("cohort.other-region", side, checked)));
+        }
     }
     let Some(overlap) = overlap else { return (notes, None) };
     let SampleOverlap { individuals: [first, second], shared, residual_correlation } = overlap;

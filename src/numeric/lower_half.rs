@@ -1,6 +1,8 @@
-//! Room for a symmetric or triangular matrix, of which only the lower half is ever written.
+//! Room for a symmetric or triangular matrix, of which only the lower half is used.
 
-use faer::{MatMut, MatRef};
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
+use faer::{Mat, MatMut, MatRef, Par};
 
 /// Numbers in one cache line. Every column starts at one, as in faer's own matrices.
 const LINE: usize = 8;
@@ -18,6 +20,30 @@ impl LowerHalf {
         let values = vec![0.0; size * size.next_multiple_of(LINE) + LINE];
         let start = values.as_ptr().align_offset(LINE * size_of::<f64>()) % LINE;
         Self { values, start, size }
+    }
+
+    pub fn of(matrix: &Mat<f64>) -> Self {
+        let mut half = Self::zeros(matrix.nrows());
+        for j in 0..half.size {
+            half.column_mut(j).copy_from_slice(&matrix.col_as_slice(j)[j..]);
+        }
+        half
+    }
+
+    /// The L for which LL′ = `scale`·self + `shift`·I, if that is positive definite.
+    pub fn cholesky(mut self, scale: f64, shift: f64) -> Option<Self> {
+        for j in 0..self.size {
+            let column = self.column_mut(j);
+            for cell in column.iter_mut() {
+                *cell *= scale;
+            }
+            column[0] += shift;
+        }
+        let scratch = cholesky_in_place_scratch::<f64>(self.size, Par::Seq, Default::default());
+        let mut buffer = MemBuffer::new(scratch);
+        let (matrix, stack) = (self.matrix_mut(), MemStack::new(&mut buffer));
+        cholesky_in_place(matrix, Default::default(), Par::Seq, stack, Default::default()).ok()?;
+        Some(self)
     }
 
     pub fn size(&self) -> usize {
