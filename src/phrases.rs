@@ -8,10 +8,11 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-const FILES: [&str; 4] = [
+const FILES: [&str; 5] = [
     include_str!("../templates/phrases/notes.txt"),
     include_str!("../templates/phrases/sources.txt"),
     include_str!("../templates/phrases/cells.txt"),
+    include_str!("../templates/phrases/history.txt"),
     include_str!("../templates/phrases/calibration.txt"),
 ];
 

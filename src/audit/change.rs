@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::entry::{Inputs, LedgerPlan, PlannedPrior, PlannedPriors};
 use super::moves::{PATH_KEYS, name_the_same_data};
+use crate::phrases::phrase;
 
 /// Of a checksum, this many digits tell two files apart at a glance.
 const SHORT_HASH: usize = 12;
@@ -63,15 +64,18 @@ impl LedgerPlan {
 
     fn values(&self) -> PlanValues {
         let mut values = PlanValues::new();
-        let mut priors = Vec::from(self.priors.named(""));
+        let mut priors =
+            Vec::from(self.priors.named().map(|(name, prior)| (name.to_owned(), prior)));
         let mut put = |kind, subject: &str, key: &str, value: &str| {
             values.insert((kind, subject.to_owned(), key.to_owned()), value.to_owned());
         };
         put(ChangeKind::Choice, "rule", "", &self.rule);
         for pair in &self.pairs {
-            let name = pair.traits.join(" with ");
+            let name = phrase!("subject.pair", first = pair.traits[0], second = pair.traits[1]);
             put(ChangeKind::Setting, "pair", &name, &name);
-            priors.extend(pair.priors.iter().flat_map(|own| own.named(&format!(" for {name}"))));
+            for (prior, own) in pair.priors.iter().flat_map(PlannedPriors::named) {
+                priors.push((phrase!("subject.prior-of-pair", prior, pair = name), own));
+            }
         }
         for locus in &self.loci {
             // A BED file is listed under its checksum, so only its path can differ.
@@ -81,14 +85,12 @@ impl LedgerPlan {
             }
         }
         for (name, source) in &self.sources {
-            priors.extend(source.effect_sd.iter().map(|sd| (format!("effect_sd of {name}"), sd)));
+            let subject = |key: &str| phrase!("subject.of", key, name);
+            if let Some(prior) = &source.effect_sd {
+                priors.push((subject("effect_sd"), prior));
+            }
             if let Some(column) = &source.weights {
-                put(
-                    ChangeKind::Weights,
-                    &format!("weights of {name}"),
-                    "",
-                    &format!("column {column}"),
-                );
+                put(ChangeKind::Weights, &subject("weights"), "", &phrase!("value.column", column));
             }
             for (key, value) in &source.settings {
                 let kind = if PATH_KEYS.contains(&key.as_str()) {
@@ -96,34 +98,30 @@ impl LedgerPlan {
                 } else {
                     ChangeKind::Setting
                 };
-                put(kind, &format!("{key} of {name}"), "", value);
+                put(kind, &subject(key), "", value);
             }
         }
         for (subject, prior) in priors {
             put(ChangeKind::Choice, &subject, "", &prior_in_full(prior.value, prior.range));
             let reason = format!("“{}”", prior.justification);
-            put(ChangeKind::Justification, &format!("justification of {subject}"), "", &reason);
+            put(ChangeKind::Justification, &phrase!("subject.justification", subject), "", &reason);
         }
         values
     }
 }
 
 impl PlannedPriors {
-    fn named(&self, suffix: &str) -> [(String, &PlannedPrior); 3] {
+    fn named(&self) -> [(&str, &PlannedPrior); 3] {
         [("p1", &self.p1), ("p2", &self.p2), ("p12", &self.p12)]
-            .map(|(name, prior)| (format!("{name}{suffix}"), prior))
     }
 }
 
 /// With every digit, since a change in any of them is a change.
 pub fn prior_in_full(value: f64, range: Option<[f64; 2]>) -> String {
     let in_full = |it: f64| if it >= 1e-3 { it.to_string() } else { format!("{it:e}") };
-    match range {
-        Some([low, high]) => {
-            format!("{} (range {} to {})", in_full(value), in_full(low), in_full(high))
-        }
-        None => in_full(value),
-    }
+    let value = in_full(value);
+    let Some([low, high]) = range.map(|ends| ends.map(in_full)) else { return value };
+    phrase!("value.ranged", value, low, high)
 }
 
 /// What differs between two plans and between their data, each given with the checksums known for it.
@@ -148,11 +146,12 @@ pub fn changes_between(
 
 /// A file that appears or goes shows as a change of the plan, so only new contents are listed here.
 fn data_changes(earlier: &Inputs, later: &Inputs) -> impl Iterator<Item = Change> {
-    let short =
-        |hash: &String| Some(format!("SHA-256 {}…", hash.get(..SHORT_HASH).unwrap_or(hash)));
+    let short = |hash: &String| {
+        Some(phrase!("value.checksum", digits = hash.get(..SHORT_HASH).unwrap_or(hash)))
+    };
     later.iter().filter_map(move |(path, now)| {
         let then = earlier.get(path).filter(|&then| then != now)?;
-        let subject = format!("data in {path}");
+        let subject = phrase!("subject.data", path);
         Some(Change { kind: ChangeKind::Data, subject, from: short(then), to: short(now) })
     })
 }

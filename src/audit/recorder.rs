@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 
 use super::entry::{RecordedFinding, RecordedFindings};
 use crate::ids::{LocusId, PairId};
-use crate::per_trait::{PerTrait, Trait};
+use crate::per_trait::PerTrait;
 use crate::plan::Plan;
 use crate::results::{Comparison, Finding};
 use crate::run::ComparisonBatch;
@@ -21,6 +21,9 @@ use crate::sensitivity::Verdict;
 /// This many are recorded whatever their verdicts.
 const FIRST: usize = 200;
 const MOST: usize = 1_000;
+
+/// A finding's locus, pair and two features.
+type FindingKey<Feature> = (LocusId, PairId, PerTrait<Feature>);
 
 /// The part that looks at batches, on any thread.
 pub struct FindingPicker<'a> {
@@ -42,8 +45,7 @@ pub struct PickedFinding {
 /// The part that takes what was picked, in order.
 #[derive(Default)]
 pub struct FindingRecorder {
-    /// By their locus, pair and features.
-    picked: IndexMap<(LocusId, PairId, PerTrait<CompactString>), PickedFinding>,
+    picked: IndexMap<FindingKey<CompactString>, PickedFinding>,
     is_cut_short: bool,
 }
 
@@ -59,47 +61,45 @@ impl<'a> FindingPicker<'a> {
 
     pub fn pick(&self, batch: &ComparisonBatch) -> Vec<PickedFinding> {
         let recorded = self.recorded.load(Relaxed);
-        if recorded > MOST || batch.comparisons.is_empty() {
+        if recorded > MOST {
             return Vec::new();
         }
-        let first = &batch.comparisons[0];
-        let locus = self.plan.loci[first.locus].name.as_str();
-        let [source1, source2] = self.plan.analysis.source_names(first.pair);
-        let mut is_wanted: HashMap<PerTrait<&str>, bool> = HashMap::default();
-        for alike in batch.comparisons.chunk_by(|a, b| a.sides[0].feature == b.sides[0].feature) {
-            let watched = self.watched.get(&[locus, source1, &alike[0].sides[0].feature, source2]);
+        let mut is_wanted: HashMap<FindingKey<&str>, bool> = HashMap::default();
+        let open_alike = |a: &Comparison, b: &Comparison| {
+            (a.locus, a.pair, &a.sides[0].feature) == (b.locus, b.pair, &b.sides[0].feature)
+        };
+        for alike in batch.comparisons.chunk_by(open_alike) {
+            let (locus, pair, [feature1, _]) = key(&alike[0]);
+            let [source1, source2] = self.plan.analysis.source_names(pair);
+            let watched =
+                self.watched.get(&[&self.plan.loci[locus].name, source1, feature1, source2]);
             for comparison in alike {
-                let features = features(comparison);
-                let passes = comparison
-                    .sensitivity()
-                    .is_some_and(|it| it.verdict_as_finding() != Verdict::Fails);
-                if passes || watched.is_some_and(|it| it.contains(features[1])) {
-                    is_wanted.insert(features, true);
+                let verdict = comparison.sensitivity().map(|it| it.verdict_as_finding());
+                let is_watched =
+                    watched.is_some_and(|it| it.contains(&*comparison.sides[1].feature));
+                if is_watched || verdict.is_some_and(|it| it != Verdict::Fails) {
+                    is_wanted.insert(key(comparison), true);
                 } else if recorded < FIRST && is_wanted.len() < FIRST {
-                    is_wanted.entry(features).or_insert(false);
+                    is_wanted.entry(key(comparison)).or_insert(false);
                 }
             }
         }
         if is_wanted.is_empty() {
             return Vec::new();
         }
-        let mut picked: IndexMap<PerTrait<&str>, PickedFinding> = IndexMap::new();
+        let mut picked: IndexMap<FindingKey<&str>, PickedFinding> = IndexMap::new();
         for comparison in &batch.comparisons {
-            let Some(&is_wanted) = is_wanted.get(&features(comparison)) else { continue };
+            let key = key(comparison);
+            let Some(&is_wanted) = is_wanted.get(&key) else { continue };
             let new = || {
-                let genes = features(comparison)
-                    .map(|it| self.plan.genes.symbol(it).unwrap_or_default().into());
+                let genes = key.2.map(|it| self.plan.genes.symbol(it).unwrap_or_default().into());
                 PickedFinding { comparisons: Vec::new(), genes, is_wanted }
             };
-            picked
-                .entry(features(comparison))
-                .or_insert_with(new)
-                .comparisons
-                .push(comparison.clone());
+            picked.entry(key).or_insert_with(new).comparisons.push(comparison.clone());
         }
         // A symbol from a column of the source is known only to the findings of a report.
         for finding in batch.findings.iter().filter(|it| it.genes != [None, None]) {
-            if let Some(picked) = picked.get_mut(&features(&finding.comparison)) {
+            if let Some(picked) = picked.get_mut(&key(&finding.comparison)) {
                 picked.genes =
                     finding.genes.each_ref().map(|it| it.as_deref().unwrap_or_default().into());
             }
@@ -108,15 +108,15 @@ impl<'a> FindingPicker<'a> {
     }
 }
 
-fn features(comparison: &Comparison) -> PerTrait<&str> {
-    Trait::BOTH.map(|side| comparison.sides[side].feature.as_str())
+fn key(comparison: &Comparison) -> FindingKey<&str> {
+    (comparison.locus, comparison.pair, comparison.sides.each_ref().map(|it| it.feature.as_str()))
 }
 
 impl FindingRecorder {
     pub fn add(&mut self, picked: Vec<PickedFinding>, picker: &FindingPicker<'_>) {
         for next in picked {
-            let first = &next.comparisons[0];
-            let key = (first.locus, first.pair, features(first).map(Into::into));
+            let (locus, pair, features) = key(&next.comparisons[0]);
+            let key = (locus, pair, features.map(Into::into));
             let count = self.picked.len();
             if !self.is_cut_short
                 && let Some(known) = self.picked.get_mut(&key)

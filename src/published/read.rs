@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use compact_str::{CompactString, format_compact};
+use compact_str::CompactString;
 
 use super::header::{self, ColumnPlaces};
 use super::names::{name, tell_rows_apart};
@@ -13,6 +13,7 @@ use super::results::RowResults;
 use crate::diagnostic::Result;
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
+use crate::phrases::phrase;
 use crate::resource::{Coverage, Extract, Purpose, unwritable_extract};
 use crate::sensitivity::Hypothesis;
 use crate::source::{WholeTable, read_whole, worksheet_text};
@@ -20,8 +21,6 @@ use crate::spec::PublishedColumn::{self, *};
 use crate::spec::{
     Analysis, LocusEntry, LocusForm, Pair, Published, PublishedRow, PublishedTable, SourceSpec,
 };
-
-const UNNAMED_LOCUS: &str = "an unnamed locus";
 
 /// Numbers its items in the order in which they first come.
 type Numbered<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
@@ -49,7 +48,10 @@ pub fn with_rows(mut analysis: Analysis) -> Result<Analysis> {
     let source = |(side, name): (Trait, CompactString)| {
         let (name, label) = match (name.as_str(), &published.traits) {
             ("", Some(traits)) => (traits[side].clone(), traits[side].clone()),
-            ("", None) => (format!("trait{}", side.number()), format!("Trait {}", side.number())),
+            ("", None) => (
+                format!("trait{}", side.number()),
+                phrase!("published.trait", number = side.number()),
+            ),
             (name, _) => (name.to_owned(), name.to_owned()),
         };
         SourceSpec::without_data(name.clone(), name, label, place.clone())
@@ -107,10 +109,10 @@ fn read_table(published: &Published) -> Result<(PublishedTable, TableNames)> {
     for (row, &is_repeated) in is_repeated.iter().enumerate() {
         let name = |column| name(&whole, &columns, row, column);
         let locus = match (name(Locus), is_repeated) {
-            (name, false) if name.is_empty() => UNNAMED_LOCUS.into(),
+            (name, false) if name.is_empty() => phrase!("published.locus").into(),
             (name, false) => name,
-            (name, true) if name.is_empty() => format_compact!("row {}", row + 1),
-            (name, true) => format_compact!("{name} (row {})", row + 1),
+            (name, true) if name.is_empty() => phrase!("published.row", row = row + 1).into(),
+            (locus, true) => phrase!("published.locus-and-row", locus, row = row + 1).into(),
         };
         let locus = LocusId(names.loci.insert_full(locus).0);
         let sources = [(Trait::One, name(Source1)), (Trait::Two, name(Source2))];

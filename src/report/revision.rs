@@ -11,6 +11,7 @@ use crate::audit::{
     Change, ChangeKind, Event, FindingChange, HistoryStep, RecordedFinding, Standing, Verdicts,
     in_usual_order, prior_in_full,
 };
+use crate::phrases::phrase;
 use crate::sensitivity::Ranged;
 use crate::spec::Analysis;
 
@@ -37,7 +38,8 @@ pub struct FindingChangeFacts {
 
 #[derive(Serialize)]
 pub struct StandingFacts {
-    /// A verdict, `not tested` or `not passing`.
+    /// `recorded`, `not tested` or `not passing`.
+    kind: &'static str,
     pub verdict: String,
     /// With its range. It is empty where there is none.
     pub h4: String,
@@ -45,14 +47,17 @@ pub struct StandingFacts {
 
 impl FindingChangeFacts {
     pub fn of(change: &FindingChange<'_>, labels: &Labels) -> Self {
-        let standing = |standing| match standing {
-            Standing::Recorded(it) => StandingFacts { verdict: it.verdict.to_string(), h4: h4(it) },
-            Standing::NotTested => {
-                StandingFacts { verdict: "not tested".into(), h4: String::new() }
-            }
-            Standing::NotPassing => {
-                StandingFacts { verdict: "not passing".into(), h4: String::new() }
-            }
+        let standing = |standing| {
+            let (kind, verdict, h4) = match standing {
+                Standing::Recorded(it) => ("recorded", it.verdict.as_str(), h4(it)),
+                Standing::NotTested => {
+                    ("not tested", phrase!("standing.not-tested"), String::new())
+                }
+                Standing::NotPassing => {
+                    ("not passing", phrase!("standing.not-passing"), String::new())
+                }
+            };
+            StandingFacts { kind, verdict: verdict.to_owned(), h4 }
         };
         let name = finding_name(change.finding, labels);
         Self { name, before: standing(change.before), after: standing(change.after) }
@@ -83,12 +88,24 @@ pub fn h4(finding: &RecordedFinding) -> String {
 
 /// Such as `p12 changed from 5e-6 to 1e-5`.
 pub fn change_in_words(change: &Change) -> String {
-    one_line(template!("changes.txt", "change").plain(change))
+    let subject = &change.subject;
+    match (&change.from, &change.to) {
+        (Some(from), Some(to)) if change.kind == ChangeKind::Move => {
+            phrase!("change.moved", subject, from, to)
+        }
+        (Some(from), Some(to)) => phrase!("change.changed", subject, from, to),
+        (Some(from), None) => phrase!("change.removed", subject, from),
+        (None, to) => phrase!("change.added", subject, to = to.as_deref().unwrap_or_default()),
+    }
 }
 
 /// What a change leaves, without what was there before, such as `p12 = 1e-5`.
 pub fn choice_in_words(change: &Change) -> String {
-    one_line(template!("changes.txt", "choice").plain(change))
+    match (change.subject.as_str(), &change.to) {
+        ("rule", Some(rule)) => phrase!("choice.rule", rule),
+        (subject, Some(value)) => phrase!("choice.value", subject, value),
+        (subject, None) => phrase!("choice.absent", subject),
+    }
 }
 
 /// The first few changes, and how many more there are.
@@ -101,30 +118,21 @@ pub fn first_few(all: impl ExactSizeIterator<Item = String>) -> Vec<String> {
     let more = all.len().saturating_sub(MOST_CHANGES_NAMED);
     let mut lines: Vec<String> = all.take(MOST_CHANGES_NAMED).collect();
     if more > 0 {
-        lines.push(one_line(template!("changes.txt", "more").plain(&json!({ "more": more }))));
+        lines.push(phrase!("change.more", more));
     }
     lines
 }
 
-/// The reason for an amendment, or the words for an entry that changed nothing.
-pub fn reason_in_words(reason: Option<&str>, has_changes: bool) -> Option<String> {
-    let facts = json!({ "reason": reason, "has_changes": has_changes });
-    Some(one_line(template!("changes.txt", "reason").plain(&facts))).filter(|it| !it.is_empty())
-}
-
 /// The verdict of a lone comparison, or else the counts that are not zero.
 pub fn verdicts_in_words(Verdicts { holds, prior_sensitive, fails, withheld }: Verdicts) -> String {
-    let counts = [
-        ("holds", holds),
-        ("prior-sensitive", prior_sensitive),
-        ("fails", fails),
-        ("withheld", withheld),
-    ];
-    let found = counts.iter().filter(|(_, count)| *count > 0);
-    let is_lone = found.clone().map(|(_, count)| *count).eq([1]);
-    let verdicts = found.map(|(verdict, count)| json!({ "verdict": verdict, "count": count }));
-    let facts = json!({ "verdicts": Vec::from_iter(verdicts), "is_lone": is_lone });
-    one_line(template!("changes.txt", "verdicts").plain(&facts))
+    let words = ["holds", "prior-sensitive", "fails", "withheld"];
+    let mut counts =
+        Vec::from_iter(words.into_iter().zip([holds, prior_sensitive, fails, withheld]));
+    counts.retain(|&(_, count)| count > 0);
+    if let [(verdict, 1)] = counts[..] {
+        return verdict.to_owned();
+    }
+    Vec::from_iter(counts.iter().map(|(verdict, count)| format!("{verdict}: {count}"))).join(", ")
 }
 
 /// The results that an entry gave at the time.
@@ -132,22 +140,16 @@ pub fn outcome_in_words(event: &Event) -> Option<String> {
     match event {
         Event::Build { verdicts, .. } => Some(verdicts_in_words(*verdicts)),
         Event::Calibrate { estimates, .. } => {
-            let mut estimates = Vec::from_iter(estimates);
-            estimates.sort_by_key(|(name, _)| in_usual_order(name));
-            let each = estimates.iter().map(
-                |(name, it)| json!({ "name": name, "value": prior_in_full(it.value, it.range) }),
-            );
-            let facts = json!({ "estimates": Vec::from_iter(each) });
-            Some(one_line(template!("changes.txt", "estimates").plain(&facts)))
+            let mut each = Vec::new();
+            for (subject, estimate) in estimates {
+                let value = prior_in_full(estimate.value, estimate.range);
+                each.push(phrase!("choice.value", subject, value));
+            }
+            each.sort_by_key(|it| in_usual_order(it));
+            Some(phrase!("choice.estimated", estimates = each.join(", ")))
         }
         Event::Lock { .. } | Event::Amend { .. } => None,
     }
-}
-
-/// A `.txt` template ends its line.
-fn one_line(mut rendered: String) -> String {
-    rendered.pop();
-    rendered
 }
 
 /// Writes the numbers of priors as the rest of a report does.

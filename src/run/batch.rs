@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use super::selection::Candidate;
 use crate::results::{Comparison, Finding};
 
-/// Consecutive comparisons of one pair at one locus. A shard is a list of these.
+/// Consecutive comparisons of one pair at one locus, or consecutive rows of a published table.
+/// A shard is a list of these.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct ComparisonBatch {
     /// The place of the first among all of that pair's at that locus.

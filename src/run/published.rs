@@ -13,6 +13,7 @@ use crate::plan::{self, Plan};
 use crate::results::{Comparison, Input};
 use crate::spec::{Published, PublishedTable};
 
+/// A batch may span loci and pairs, since most tables have another locus in each row.
 const ROWS_A_BATCH: usize = 1_000;
 
 pub(super) fn run_published<T: Send>(
@@ -28,18 +29,14 @@ pub(super) fn run_published<T: Send>(
         let error = Diagnostic::new("the file has changed since its rows were read");
         return Err(error.in_file(&published.file.full).remedy("run the command again"));
     }
-    let part = options.shard.map_or(0..rows.len(), |shard| shard.part_of(rows.len()));
-    let alike = rows[part.clone()].chunk_by(|a, b| (a.locus, a.pair) == (b.locus, b.pair));
-    let mut next = part.start;
-    let batches = alike.flat_map(|rows| rows.chunks(ROWS_A_BATCH)).map(|rows| {
-        next += rows.len();
-        next - rows.len()..next
-    });
-    let work = |rows: Range<usize>| {
-        (options.progress)((rows.start - part.start) as u64, part.len() as u64);
-        prepare(batch(plan, table, options, rows))
+    let count = rows.len().div_ceil(ROWS_A_BATCH);
+    let part = options.shard.map_or(0..count, |shard| shard.part_of(count));
+    let work = |number: usize| {
+        (options.progress)((number - part.start) as u64, part.len() as u64);
+        let start = number * ROWS_A_BATCH;
+        prepare(batch(plan, table, options, start..rows.len().min(start + ROWS_A_BATCH)))
     };
-    in_order(batches, work, consume)?;
+    in_order(part.clone(), work, consume)?;
     Ok((SourcesRead::default(), inputs))
 }
 

@@ -254,3 +254,22 @@ fn a_workbook_is_drafted_and_read_from_the_sheet_that_has_the_table() {
     assert_close(number(&rows[0], "H4_min"), moved(0.925, 0.1), 1e-9);
     assert_eq!(rows.len(), 1);
 }
+
+#[test]
+fn a_long_table_with_a_locus_in_each_row_is_recorded_and_merged_whole() {
+    // Each row's H4 is 0.001 but for every 500th, which lies in a later batch of rows.
+    let rows = (0..2_100)
+        .map(|row| format!("L{row},G,{}\n", if row % 500 == 499 { 0.999 } else { 0.001 }));
+    let project = published(&format!("locus,gene,H4\n{}", rows.collect::<String>()));
+    project.succeed("build analysis.yaml --format tsv");
+    let ledger: serde_json::Value =
+        serde_json::from_str(&project.read("analysis.ledger.jsonl")).unwrap();
+    let recorded = ledger["event"]["findings"]["list"].as_array().unwrap();
+    let holding = recorded.iter().filter(|it| it["verdict"] == "holds").map(|it| &it["locus"]);
+    assert_eq!(Vec::from_iter(holding), ["L499", "L999", "L1499", "L1999"]);
+    assert_eq!(recorded.len(), 200 + 4);
+    project.succeed("build analysis.yaml --shard 1/2 --out first");
+    project.succeed("build analysis.yaml --shard 2/2 --out second");
+    project.succeed("merge analysis.yaml first second --format tsv --out merged");
+    assert_eq!(project.files("merged"), project.files("report"));
+}

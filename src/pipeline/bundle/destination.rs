@@ -16,14 +16,14 @@ const ZIP_COMMENT: &str = "coloc-report bundle";
 const WORK_PREFIX: &str = ".coloc-report.bundle-";
 const COMPRESSED: [&str; 7] = [".gz", ".parquet", ".zst", ".png", ".jpg", ".xlsx", ".docx"];
 
-pub struct Destination {
+pub struct BundleDestination {
     out: PathBuf,
     is_zip: bool,
     /// Beside `out` or inside it, so that its files can be renamed into place.
     work: TempDir,
 }
 
-impl Destination {
+impl BundleDestination {
     pub fn prepare(out: &Path) -> Result<Self> {
         let is_zip = out.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
         check_replaceable(out, is_zip)?;

@@ -27,7 +27,7 @@ use crate::resource::ExtractList;
 use crate::run::Progress;
 use crate::spec::Analysis;
 use contents::{LEDGER, README, REPORT, SPEC};
-use destination::Destination;
+use destination::BundleDestination;
 
 /// What a bundle holds besides its usual files.
 #[derive(Clone)]
@@ -78,7 +78,7 @@ pub struct Bundled {
 /// # Ok::<(), coloc_report::Diagnostic>(())
 /// ```
 pub fn bundle(analysis: &Analysis, out: &Path, options: &BundleOptions<'_>) -> Result<Bundled> {
-    let destination = Destination::prepare(out)?;
+    let destination = BundleDestination::prepare(out)?;
     let root = destination.staged();
     let usual = BuildOptions::default().formats;
     let added = options.formats.iter().filter(|format| !usual.contains(format));

@@ -21,7 +21,7 @@ const VARIANTS: [&str; 11] = [
 ];
 
 /// Takes a table row by row, the header first.
-pub type RowSink<'s> = dyn FnMut(&[Cell<'_>]) + 's;
+pub type TakeRow<'s> = dyn FnMut(&[Cell<'_>]) + 's;
 
 pub fn sensitivity_tsv(request: &Request<'_>) -> Vec<u8> {
     let mut text = Tsv::default();
@@ -30,7 +30,7 @@ pub fn sensitivity_tsv(request: &Request<'_>) -> Vec<u8> {
 }
 
 /// The posterior at each step of the page's slider.
-pub fn sensitivity(request: &Request<'_>, sink: &mut RowSink<'_>) {
+pub fn sensitivity(request: &Request<'_>, sink: &mut TakeRow<'_>) {
     let mut detailed: Vec<&Comparison> =
         request.results.details.iter().map(|it| &it.comparison).collect();
     if request.analysis.published.is_some() {

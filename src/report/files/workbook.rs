@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
-use super::companions::{self, RowSink};
+use super::companions::{self, TakeRow};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::document::Text;
 use crate::report::numbers::count;
@@ -88,7 +88,7 @@ fn build(request: &Request<'_>, inputs: &[Input]) -> Result<Vec<u8>, XlsxError> 
 fn add_sheet(
     workbook: &mut Workbook,
     name: &str,
-    fill: &dyn Fn(&mut RowSink<'_>),
+    fill: &dyn Fn(&mut TakeRow<'_>),
 ) -> Result<(), XlsxError> {
     // Each row goes to a temporary file as soon as the next begins, so formats must be set first.
     let sheet = workbook.add_worksheet_with_low_memory()?;

@@ -10,6 +10,7 @@ use super::file::NarrativeFile;
 use super::inline::{InlineReader, take_name, without_comments};
 use super::sealed::{SealedTexts, is_sealed};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::phrases::phrase;
 use crate::report::document::{Align, Block, ColumnHeader, Section, Span, Table, Text, slug};
 use crate::report::numbers::count;
 
@@ -202,7 +203,7 @@ fn with_captions(blocks: Vec<Block>) -> Vec<Block> {
 fn nest(flat: Vec<Block>) -> Vec<Block> {
     let mut sections: Vec<Block> = Vec::new();
     if flat.first().is_some_and(|first| !matches!(first, Block::Section(_))) {
-        let section = Section::new("commentary", "Commentary".into(), Vec::new());
+        let section = Section::new("commentary", phrase!("narrative.heading").into(), Vec::new());
         sections.push(Block::Section(Section {
             level: usize::MAX - 1,
             is_narrative: true,

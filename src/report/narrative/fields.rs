@@ -5,6 +5,7 @@ use tera::{Map, TeraResult, Value};
 
 use super::sealed::SealedTexts;
 use crate::per_trait::Trait;
+use crate::phrases::phrase;
 use crate::prior::Priors;
 use crate::report::numbers::{self, estimate, from_log10, percent, significant};
 use crate::report::sentences;
@@ -71,7 +72,8 @@ fn shared_signal(subject: &Subject<'_>) -> Vec<(&'static str, String)> {
     // An odds ratio must not be mistaken for a change in the trait.
     let with_interval = |effect: Effect, side: Trait| {
         let is_odds = subject.names[side].is_case_control;
-        format!("{}{}", if is_odds { "odds ratio " } else { "" }, estimate(effect, is_odds))
+        let estimate = estimate(effect, is_odds);
+        if is_odds { phrase!("narrative.odds-ratio", estimate) } else { estimate }
     };
     for (side, [name, beta, se]) in
         Trait::BOTH.into_iter().zip([["effect1", "beta1", "se1"], ["effect2", "beta2", "se2"]])

@@ -75,8 +75,9 @@ impl Extract {
             let filled = fill(&mut out)?;
             return out.flush().map(|()| filled).map_err(unwritable);
         }
+        // Compressing is most of the work of a bundle. Level 6 takes 2.5 times as long, to save 5%.
         let mut out =
-            BufWriter::with_capacity(128 << 10, GzEncoder::new(file, Compression::default()));
+            BufWriter::with_capacity(128 << 10, GzEncoder::new(file, Compression::new(3)));
         let filled = fill(&mut out)?;
         let finished = out.into_inner().map_err(io::Error::from).and_then(GzEncoder::finish);
         finished.map(|_| filled).map_err(unwritable)

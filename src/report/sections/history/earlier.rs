@@ -3,6 +3,7 @@
 use super::entries::{lines, outcomes};
 use crate::audit::{ChangeKind, Entry, Verdicts};
 use crate::diagnostic::listed;
+use crate::phrases::phrase;
 use crate::report::Request;
 use crate::report::document::{Table, Text, row};
 use crate::report::revision::verdicts_in_words;
@@ -50,7 +51,10 @@ impl Retried<'_> {
 
     fn name(&self) -> String {
         let numbers: Vec<String> = self.numbers.iter().map(usize::to_string).collect();
-        format!("{} {}", if numbers.len() == 1 { "Entry" } else { "Entries" }, listed(&numbers))
+        if numbers.len() == 1 {
+            return phrase!("choice.entry", numbers = numbers[0]);
+        }
+        phrase!("choice.entries", numbers = listed(&numbers))
     }
 }
 
@@ -61,7 +65,8 @@ pub fn retried(request: &Request<'_>) -> Option<Table> {
     };
     let earlier = choices(request).map(|it| row(it.name(), it.differences(request), it.verdicts));
     let today = outcomes(request.trail.plan.choices());
-    let today = row("This report".to_owned(), today, request.results.tally.verdicts.into());
+    let today =
+        row(phrase!("choice.today").to_owned(), today, request.results.tally.verdicts.into());
     Some(Table::new("earlier", earlier.chain([today]).collect()))
 }
 

@@ -6,7 +6,7 @@ use crate::report::Request;
 use crate::report::document::{DASH, Span, Table, Text, row, text};
 use crate::report::revision::{
     FindingChangeFacts, MOST_CHANGES_NAMED, MOST_FINDINGS_NAMED, StandingFacts, abridged,
-    choice_in_words, labels, outcome_in_words, reason_in_words, typeset,
+    choice_in_words, labels, outcome_in_words, typeset,
 };
 
 pub fn table(steps: &[HistoryStep<'_>]) -> Table {
@@ -16,7 +16,11 @@ pub fn table(steps: &[HistoryStep<'_>]) -> Table {
             1 => outcomes(entry.plan.choices()),
             _ => abridged(&typeset(step.changes.clone())),
         };
-        changes.extend(reason_in_words(entry.reason(), !changes.is_empty()));
+        if let Some(reason) = entry.reason() {
+            changes.push(phrase!("change.reason", reason));
+        } else if changes.is_empty() {
+            changes.push(phrase!("change.none").to_owned());
+        }
         row![
             entry.number.to_string(),
             text![entry.command(), Text::aside(entry.when())],
