@@ -67,7 +67,7 @@ fn add_at_locus(plan: &Plan<'_>, details: &mut [Detail]) -> Result<()> {
     {
         return Ok(());
     }
-    let ld = LazyCell::new(|| files.read(&all));
+    let ld = LazyCell::new(|| files.read(&all, &plan.panels));
     // Fine-mapping has accepted a source's own LD, but the checks may doubt a few of its rows alone.
     let is_own = plan.analysis.figure_ld.is_none();
     let locus = &plan.loci[details[0].comparison.locus].name;

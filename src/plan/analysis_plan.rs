@@ -9,6 +9,7 @@ use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::PerTrait;
 use crate::resource::HeldVersions;
 use crate::results::{Annotation, Locus};
+use crate::source::genotypes::Panels;
 use crate::source::{Description, Extent};
 use crate::spec::{Analysis, LocusEntry};
 
@@ -18,6 +19,7 @@ pub struct Plan<'a> {
     pub loci: Vec<Locus>,
     pub cohorts: Cohorts,
     pub genes: Arc<Annotation>,
+    pub panels: Panels,
     /// Every data file that the spec names.
     pub inputs: Vec<InputFile>,
     /// Holds each file to one version for as long as the plan is in use.

@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::genome::Variant;
 use crate::resource::{Coverage, Purpose, Resource};
 use crate::results::Locus;
-use crate::source::genotypes::Genotypes;
+use crate::source::genotypes::{Genotypes, Panels};
 use crate::source::ld::LocusLd;
 use crate::spec::{Analysis, InputPath, Ld, Place, SourceSpec};
 
@@ -109,7 +109,7 @@ impl LdFiles {
         file.full.ask(&self.matrix_parts()[0].1, || Coverage::of_ids(names(), None))
     }
 
-    pub fn read(&self, traits: &[&[Variant]]) -> Result<LocusLd> {
+    pub fn read(&self, traits: &[&[Variant]], panels: &Panels) -> Result<LocusLd> {
         self.ask_for(traits)?;
         match self {
             Self::Matrix { .. } => {
@@ -118,7 +118,7 @@ impl LdFiles {
                 let opened = opened.collect::<Result<Vec<_>>>()?;
                 LocusLd::from_matrix(&opened[0], opened.get(1), traits)
             }
-            Self::Genotypes(path) => LocusLd::from_genotypes(&path.full, traits),
+            Self::Genotypes(path) => LocusLd::from_genotypes(&path.full, traits, panels),
         }
     }
 

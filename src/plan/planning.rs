@@ -44,7 +44,8 @@ pub fn plan(analysis: &Analysis) -> Result<Plan<'_>> {
     LdFiles::check_some_figure_has_ld(analysis, &loci)?;
     let inputs = inputs::data_files(analysis, &loci);
     let genes = genes::read(analysis, &loci)?;
-    let mut plan = Plan { analysis, loci, cohorts, genes, inputs, versions, sources };
+    let panels = Default::default();
+    let mut plan = Plan { analysis, loci, cohorts, genes, panels, inputs, versions, sources };
     plan.check_build_of_genes(false)?;
     for group in plan.cohorts.groups.clone() {
         let extents = loci_on_own_build(&plan, &group)?;

@@ -8,8 +8,6 @@ use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::extracts::{Coverage, Extract, Original, Purpose};
 use super::open_file::OpenFile;
 use super::recording::Recording;
@@ -18,6 +16,7 @@ use super::version::FileVersion;
 use super::versions::{HeldVersions, Versions};
 use crate::checksum::{OutputChecksum, sha256_of};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::parallel;
 use crate::remote::{Connection, RemoteFile, is_address};
 
 /// An input file, or the folder of some. It stands in for its path wherever one is shown.
@@ -225,8 +224,7 @@ impl Resource {
             };
             Err(error.remedy("restore it from an untouched copy, or make the extracts again"))
         };
-        let outcomes: Vec<_> = Vec::from_iter(list.files()).into_par_iter().map(check).collect();
-        Diagnostic::gather(outcomes).map(drop)
+        Diagnostic::gather(parallel::map(list.files(), check)).map(drop)
     }
 
     pub fn open(&self) -> io::Result<OpenFile> {

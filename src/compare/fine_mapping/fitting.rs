@@ -48,7 +48,7 @@ pub(super) fn fit_features(
     sources: &[&SourceAtLocus],
 ) -> Result<Vec<FeatureFit>> {
     let lists: Vec<&[Variant]> = sources.iter().map(|it| &it.data.variants[..]).collect();
-    let ld = files.read(&lists)?;
+    let ld = files.read(&lists, &plan.panels)?;
     let mut features = Vec::new();
     for (source, aligned) in sources.iter().zip(&ld.traits) {
         let spec = &plan.analysis.sources[source.source];

@@ -6,11 +6,11 @@ mod records;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::text::{Chunk, Chunks, parse_in_parallel};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Build, Chromosome};
+use crate::parallel;
 use crate::resource::Resource;
 use crate::results::{Annotation, Gene};
 pub use extract::write_extract;
@@ -78,7 +78,7 @@ fn assemble(all: GeneRecords) -> Vec<Gene> {
             genes[place].exons.extend(exons);
         }
     }
-    genes.par_iter_mut().for_each(|gene| {
+    parallel::map(&mut genes, |gene| {
         gene.transcript_ids.dedup();
         join_overlapping(&mut gene.exons);
     });

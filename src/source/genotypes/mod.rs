@@ -1,7 +1,9 @@
 //! Individual-level genotypes, from PLINK 1 files or a VCF.
 
 mod dosages;
-mod panel;
+mod marker_index;
+mod panel_extract;
+mod panels;
 mod plink;
 mod plink_codes;
 #[cfg(test)]
@@ -12,11 +14,13 @@ mod vcf_calls;
 use std::path::Path;
 
 pub use dosages::Dosages;
-pub use panel::write_panel_extracts;
+pub use panel_extract::write_panel_extracts;
+pub use panels::Panels;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::genome::{Region, Variant};
-use crate::resource::{Coverage, Purpose, Resource};
+use crate::genome::Variant;
+use crate::resource::Resource;
+use crate::source::text::{Chunk, Chunks};
 use plink::Plink;
 use vcf::GenotypeVcf;
 
@@ -48,39 +52,58 @@ enum GenotypeFormat {
     Vcf(GenotypeVcf),
 }
 
+impl GenotypeFormat {
+    /// The text that has a line for each marker.
+    fn list(&self) -> &Resource {
+        match self {
+            Self::Plink(plink) => &plink.bim,
+            Self::Vcf(vcf) => &vcf.path,
+        }
+    }
+
+    fn people(&self) -> usize {
+        match self {
+            Self::Plink(plink) => plink.people,
+            Self::Vcf(vcf) => vcf.sample_ids.len(),
+        }
+    }
+
+    /// The variants in a chunk of the list.
+    fn variants_in(&self, chunk: &Chunk) -> Result<Vec<Variant>> {
+        let mut variants = Vec::new();
+        match self {
+            Self::Plink(plink) => plink.for_each_variant(chunk, |variant, _| {
+                variants.push(variant);
+                Ok(())
+            })?,
+            Self::Vcf(vcf) => {
+                for (_, line) in chunk.lines() {
+                    variants.extend(vcf.variants_on(line)?);
+                }
+            }
+        }
+        Ok(variants)
+    }
+
+    /// Hands over the `wanted` markers of a part of the list, which comes after `skipped` others.
+    fn visit(&self, part: ListChunks, skipped: usize, wanted: Wanted, each: Each) -> Result<()> {
+        match self {
+            Self::Plink(plink) => plink.visit(part, skipped, wanted, each),
+            Self::Vcf(vcf) => vcf.visit(part, wanted, each),
+        }
+    }
+}
+
 impl Genotypes {
     /// Opens a PLINK prefix, any of its three files, or a VCF.
     pub fn open(path: &Resource) -> Result<Self> {
-        Self::open_files(path, |file| Ok(file.clone()))
-    }
-
-    /// Opens an LD panel in order to look these variants up. A remote panel is read from its extract.
-    pub fn open_panel(path: &Resource, variants: &[&[Variant]]) -> Result<Self> {
-        if !path.is_address() {
-            return Self::open(path);
-        }
-        Self::ask_panel(path, variants)?;
-        Self::open_files(path, |file| {
-            if file.is_online() {
-                // `fetch` cuts the panel once every locus has asked, and then runs again.
-                return Err(Diagnostic::new(format!("{} is still to be fetched", file.display())));
-            }
-            file.for_purpose(&Purpose::Genotypes)
-        })
-    }
-
-    /// Refuses variants that a fetched panel's extract was not cut for.
-    pub fn ask_panel(path: &Resource, variants: &[&[Variant]]) -> Result<()> {
-        let wanted = coverage_of(variants);
-        let ask = |file: &Resource| file.ask(&Purpose::Genotypes, || wanted.clone());
-        // Every file is asked, so that `fetch` learns of all of them at once.
-        Vec::from_iter(Self::files_at(path).iter().map(ask)).into_iter().collect()
+        Self::open_files(path, &|file| Ok(file.clone()))
     }
 
     /// `to_read` gives the file that is read in place of each.
     fn open_files(
         path: &Resource,
-        to_read: impl Fn(&Resource) -> Result<Resource>,
+        to_read: &dyn Fn(&Resource) -> Result<Resource>,
     ) -> Result<Self> {
         refuse_other_formats(path)?;
         Self::check_exist(path)?;
@@ -88,7 +111,9 @@ impl Genotypes {
             let mut plink = plink.with_files(to_read)?;
             return Ok(Self { samples: plink.open()?, format: GenotypeFormat::Plink(plink) });
         }
-        let (vcf, samples) = GenotypeVcf::open(&to_read(path)?)?;
+        let vcf = GenotypeVcf::open(&to_read(path)?)?;
+        let individual = |id: &String| Individual { id: id.clone(), family: None };
+        let samples = vcf.sample_ids.iter().map(individual).collect();
         Ok(Self { samples, format: GenotypeFormat::Vcf(vcf) })
     }
 
@@ -138,10 +163,7 @@ impl Genotypes {
         wanted: impl Fn(&Variant) -> bool + Sync,
         mut each: impl FnMut(Marker) -> Result<()>,
     ) -> Result<()> {
-        match &self.format {
-            GenotypeFormat::Plink(plink) => plink.visit(self.samples.len(), &wanted, &mut each),
-            GenotypeFormat::Vcf(vcf) => vcf.visit(&self.samples, &wanted, &mut each),
-        }
+        self.format.visit(&mut Chunks::open(self.format.list())?, 0, &wanted, &mut each)
     }
 
     /// The `wanted` markers, in the file's order.
@@ -155,21 +177,9 @@ impl Genotypes {
     }
 }
 
+type ListChunks<'a> = &'a mut (dyn Iterator<Item = Result<Chunk>> + Send);
 type Wanted<'a> = &'a (dyn Fn(&Variant) -> bool + Sync);
 type Each<'a> = &'a mut dyn FnMut(Marker) -> Result<()>;
-
-/// What a panel must hold to give the LD of these variants: every marker at one of their sites, or
-/// with one of their ids.
-fn coverage_of(variants: &[&[Variant]]) -> Coverage {
-    let all = || variants.iter().copied().flatten();
-    if all().any(|variant| variant.position.is_some() && variant.chromosome.is_none()) {
-        return Coverage::of_everything();
-    }
-    let sites = all().filter_map(Variant::site).map(|(on, at)| Region::around(on.clone(), at, 0));
-    let mut coverage = Coverage::of_regions(sites);
-    coverage.add(Coverage::of_ids(all().flat_map(Variant::ids).map(Into::into), None));
-    coverage
-}
 
 fn refuse_other_formats(path: &Resource) -> Result<()> {
     const CONVERSIONS: [(&str, &str); 4] = [

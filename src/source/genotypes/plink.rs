@@ -3,11 +3,11 @@
 use std::io::{BufReader, Read};
 
 use super::plink_codes::PlinkCodes;
-use super::{Dosages, Each, Individual, Marker, Wanted, has_extension, parse_position};
+use super::{Dosages, Each, Individual, ListChunks, Marker, Wanted, has_extension, parse_position};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Variant};
 use crate::resource::{OpenFile, Resource};
-use crate::source::text::{Chunks, Fields, Separator, is_blank};
+use crate::source::text::{Chunk, Chunks, Fields, Separator, is_blank};
 
 const EXTENSIONS: [&str; 3] = ["bed", "bim", "fam"];
 pub const VARIANT_MAJOR: [u8; 3] = [0x6c, 0x1b, 0x01];
@@ -16,8 +16,10 @@ const SAMPLE_MAJOR: [u8; 3] = [0x6c, 0x1b, 0x00];
 #[derive(Debug)]
 pub struct Plink {
     bed: Resource,
-    bim: Resource,
+    pub bim: Resource,
     fam: Resource,
+    /// These two are known once the files have been opened.
+    pub people: usize,
     codes: PlinkCodes,
 }
 
@@ -34,7 +36,7 @@ impl Plink {
         } else {
             is_member || bed.exists() || (!path.is_file() && (bim.exists() || fam.exists()))
         };
-        is_plink.then_some(Self { bed, bim, fam, codes: PlinkCodes::default() })
+        is_plink.then_some(Self { bed, bim, fam, people: 0, codes: PlinkCodes::default() })
     }
 
     pub fn with_files(self, instead: impl Fn(&Resource) -> Result<Resource>) -> Result<Self> {
@@ -53,32 +55,38 @@ impl Plink {
     /// Reads the samples, and makes sure that the three files fit each other.
     pub fn open(&mut self) -> Result<Vec<Individual>> {
         let mut samples = Vec::new();
-        for_each_row(&self.fam, |fields, line| {
-            if fields.count() < 5 {
-                let columns = "family, id, father, mother, sex and phenotype";
-                return Err(wrong_width(fields, columns).in_file(&self.fam).at_line(line));
-            }
-            let text = |index| String::from_utf8_lossy(fields.get(index)).into_owned();
-            samples.push(Individual { id: text(1), family: Some(text(0)) });
-            Ok(())
-        })?;
+        for chunk in Chunks::open(&self.fam)? {
+            for_each_row(&chunk?, |fields, line| {
+                if fields.count() < 5 {
+                    let columns = "family, id, father, mother, sex and phenotype";
+                    return Err(wrong_width(fields, columns).in_file(&self.fam).at_line(line));
+                }
+                let text = |index| String::from_utf8_lossy(fields.get(index)).into_owned();
+                samples.push(Individual { id: text(1), family: Some(text(0)) });
+                Ok(())
+            })?;
+        }
         if samples.is_empty() {
             return Err(Diagnostic::new("the file lists no samples")
                 .in_file(&self.fam)
                 .remedy("write the PLINK files again"));
         }
-        self.survey_variants(samples.len() as u64)?;
+        self.people = samples.len();
+        self.survey_variants()?;
         Ok(samples)
     }
 
-    fn survey_variants(&mut self, samples: u64) -> Result<()> {
-        let mut variants = 0;
-        for_each_row(&self.bim, |fields, _| {
-            let position = || parse_position(fields.get(fields.count().checked_sub(3)?)).ok()?;
-            self.codes.observe(fields.get(0), position);
-            variants += 1;
-            Ok(())
-        })?;
+    fn survey_variants(&mut self) -> Result<()> {
+        let (samples, mut variants) = (self.people as u64, 0);
+        for chunk in Chunks::open(&self.bim)? {
+            for_each_row(&chunk?, |fields, _| {
+                let position =
+                    || parse_position(fields.get(fields.count().checked_sub(3)?)).ok()?;
+                self.codes.observe(fields.get(0), position);
+                variants += 1;
+                Ok(())
+            })?;
+        }
         let expected = VARIANT_MAJOR.len() as u64 + variants * samples.div_ceil(4);
         let size = self.open_bed()?.get_ref().length();
         if size == expected {
@@ -108,29 +116,39 @@ impl Plink {
         Err(Diagnostic::new(cause).in_file(&self.bed).remedy("write it with `plink --make-bed`"))
     }
 
-    pub fn visit(&self, samples: usize, wanted: Wanted, each: Each) -> Result<()> {
-        let width = samples.div_ceil(4);
+    /// `skipped` markers come before this part of the `.bim`.
+    pub fn visit(
+        &self,
+        part: ListChunks,
+        mut skipped: usize,
+        wanted: Wanted,
+        each: Each,
+    ) -> Result<()> {
+        let width = self.people.div_ceil(4);
         let mut bed = self.open_bed()?;
-        let mut skipped = 0;
-        self.for_each_variant(|variant, _| {
-            if !wanted(&variant) {
-                skipped += width as i64;
-                return Ok(());
-            }
-            let mut packed = vec![0; width].into_boxed_slice();
-            bed.seek_relative(std::mem::take(&mut skipped))
-                .and_then(|()| bed.read_exact(&mut packed))
-                .map_err(|error| self.unreadable(&error))?;
-            each(Marker { variant, dosages: Dosages::from_packed(packed, samples) })
-        })
+        for chunk in part {
+            self.for_each_variant(&chunk?, |variant, _| {
+                if !wanted(&variant) {
+                    skipped += 1;
+                    return Ok(());
+                }
+                let mut packed = vec![0; width].into_boxed_slice();
+                bed.seek_relative((std::mem::take(&mut skipped) * width) as i64)
+                    .and_then(|()| bed.read_exact(&mut packed))
+                    .map_err(|error| self.unreadable(&error))?;
+                each(Marker { variant, dosages: Dosages::from_packed(packed, self.people) })
+            })?;
+        }
+        Ok(())
     }
 
-    /// Each variant of the `.bim`, with the fields of its row.
+    /// Each variant in a chunk of the `.bim`, with the fields of its row.
     pub fn for_each_variant(
         &self,
+        chunk: &Chunk,
         mut each: impl FnMut(Variant, &Fields) -> Result<()>,
     ) -> Result<()> {
-        for_each_row(&self.bim, |fields, line| {
+        for_each_row(chunk, |fields, line| {
             let variant = variant(fields, self.codes);
             each(variant.map_err(|error| error.in_file(&self.bim).at_line(line))?, fields)
         })
@@ -159,15 +177,12 @@ fn variant(fields: &Fields, codes: PlinkCodes) -> Result<Variant> {
     Ok(variant)
 }
 
-fn for_each_row(path: &Resource, mut each: impl FnMut(&Fields, u64) -> Result<()>) -> Result<()> {
-    for chunk in Chunks::open(path)? {
-        let chunk = chunk?;
-        let mut fields = Fields::new(Separator::Whitespace, &chunk.bytes);
-        for (line, text) in chunk.lines() {
-            if !is_blank(text) && !text.starts_with(b"#") {
-                fields.split(text, usize::MAX);
-                each(&fields, line)?;
-            }
+fn for_each_row(chunk: &Chunk, mut each: impl FnMut(&Fields, u64) -> Result<()>) -> Result<()> {
+    let mut fields = Fields::new(Separator::Whitespace, &chunk.bytes);
+    for (line, text) in chunk.lines() {
+        if !is_blank(text) && !text.starts_with(b"#") {
+            fields.split(text, usize::MAX);
+            each(&fields, line)?;
         }
     }
     Ok(())

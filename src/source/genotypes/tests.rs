@@ -123,3 +123,51 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn later_loci_find_the_markers_that_a_whole_pass_finds() {
+    use std::io::Write;
+
+    const MARKERS: u32 = 30_000;
+    // Each marker's calls depend on its number, so one that is read from the wrong row shows.
+    let copies = |marker: u32| [marker % 3, marker / 3 % 3, marker / 9 % 3];
+    let (mut vcf, mut bim, mut bed) = (HEADER.to_owned(), String::new(), BED[..3].to_vec());
+    for marker in 1..=MARKERS {
+        let [a, b, c] = copies(marker).map(|it| ["0/0", "0/1", "1/1"][it as usize]);
+        vcf += &format!("1\t{marker}000\trs{marker}\tA\tG\t.\t.\t.\tGT\t{a}\t{b}\t{c}\n");
+        bim += &format!("1 rs{marker} 0 {marker}000 G A\n");
+        let [a, b, c] = copies(marker).map(|it| [3, 2, 0][it as usize]);
+        bed.push(a | b << 2 | c << 4);
+    }
+    let mut packed = noodles_bgzf::io::Writer::new(Vec::new());
+    packed.write_all(vcf.as_bytes()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in [
+        ("plain.vcf", vcf.as_bytes()),
+        ("marked.vcf", format!("\u{feff}{vcf}").as_bytes()),
+        ("packed.vcf.gz", &packed.finish().unwrap()),
+        ("x.bim", bim.as_bytes()),
+        ("x.bed", &bed),
+        ("x.fam", &FAM[..36]),
+    ] {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let site =
+        Variant::new(crate::genome::Chromosome::parse("1"), Some(29_999_000), Default::default());
+    let variants = [Variant::named("rs17"), Variant::named("rs15000"), site];
+    for (name, has_index) in
+        [("plain.vcf", true), ("marked.vcf", false), ("packed.vcf.gz", true), ("x", true)]
+    {
+        let (path, panels) = (folder.path().join(name).into(), Panels::default());
+        let index = marker_index::MarkerIndex::of(&Genotypes::open(&path).unwrap().format);
+        assert_eq!(index.is_some(), has_index, "{name}");
+        for _ in 0..2 {
+            let (_, markers) = panels.read(&path, &[&variants]).unwrap();
+            let found =
+                markers.iter().map(|it| (it.variant.name(), Vec::from_iter(it.dosages.iter())));
+            let expected = [17, 15_000, 29_999]
+                .map(|it| (format!("rs{it}"), copies(it).map(f64::from).to_vec()));
+            assert_eq!(Vec::from_iter(found), expected, "{name}");
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::plink_codes::PlinkCodes;
 use super::vcf_calls::CallLayout;
-use super::{Dosages, Each, Individual, Marker, Wanted, parse_position};
+use super::{Dosages, Each, ListChunks, Marker, Wanted, parse_position};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Reference, Variant};
 use crate::resource::Resource;
@@ -16,12 +16,13 @@ const MOST_ALTERNATIVES: usize = 255;
 pub struct GenotypeVcf {
     pub path: Resource,
     pub header_line: u64,
-    pub separator: Separator,
+    pub sample_ids: Vec<String>,
     pub codes: PlinkCodes,
+    separator: Separator,
 }
 
 impl GenotypeVcf {
-    pub fn open(path: &Resource) -> Result<(Self, Vec<Individual>)> {
+    pub fn open(path: &Resource) -> Result<Self> {
         let not_a_vcf = || {
             Diagnostic::new("this is not a VCF: it has no #CHROM line above its records")
                 .in_file(path)
@@ -41,41 +42,35 @@ impl GenotypeVcf {
                 if text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case(b"#CHROM")) {
                     let has_tabs = text.contains(&b'\t');
                     let separator = if has_tabs { Separator::TAB } else { Separator::Whitespace };
-                    let samples = samples(separator.split(text.trim_ascii_end()))
+                    let sample_ids = sample_ids(separator.split(text.trim_ascii_end()))
                         .map_err(|error| error.in_file(path).at_line(header_line))?;
-                    return Ok((
-                        Self { path: path.to_owned(), header_line, separator, codes },
-                        samples,
-                    ));
+                    return Ok(Self {
+                        path: path.clone(),
+                        header_line,
+                        sample_ids,
+                        codes,
+                        separator,
+                    });
                 }
             }
         }
         Err(not_a_vcf())
     }
 
-    pub fn visit(&self, samples: &[Individual], wanted: Wanted, each: Each) -> Result<()> {
-        parse_in_parallel(
-            &mut Chunks::open(&self.path)?,
-            &|chunk| self.markers(chunk, samples, wanted),
-            &mut |markers| markers.into_iter().try_for_each(&mut *each),
-        )
+    pub fn visit(&self, part: ListChunks, wanted: Wanted, each: Each) -> Result<()> {
+        parse_in_parallel(part, &|chunk| self.markers(chunk, wanted), &mut |markers| {
+            markers.into_iter().try_for_each(&mut *each)
+        })
     }
 
-    fn markers(
-        &self,
-        chunk: &Chunk,
-        samples: &[Individual],
-        wanted: Wanted,
-    ) -> Result<Vec<Marker>> {
+    fn markers(&self, chunk: &Chunk, wanted: Wanted) -> Result<Vec<Marker>> {
         // Quotes in an INFO field protect nothing, so the splitter is not told of them.
         let mut fields = Fields::new(self.separator, &[]);
         let mut markers = Vec::new();
         for (line, text) in chunk.lines().filter(|(_, text)| !is_blank(text)) {
             let locate = |error: Diagnostic| error.in_file(&self.path).at_line(line);
             if !text.starts_with(b"#") {
-                markers.extend(
-                    record(text, &mut fields, samples, self.codes, wanted).map_err(locate)?,
-                );
+                markers.extend(self.record(text, &mut fields, wanted).map_err(locate)?);
             } else if line > self.header_line && text.starts_with(b"#CHROM") {
                 let cause = "the file has a second header, whose samples may be in another order";
                 let remedy = "join VCFs with `bcftools concat`, not with `cat`";
@@ -84,85 +79,90 @@ impl GenotypeVcf {
         }
         Ok(markers)
     }
+
+    /// A marker for each wanted alternative allele of one record.
+    fn record<'a>(
+        &self,
+        text: &'a [u8],
+        fields: &mut Fields<'a>,
+        wanted: Wanted,
+    ) -> Result<Vec<Marker>> {
+        let wrong_width = |fields: &Fields| {
+            let (found, expected) = (fields.count(), FIRST_SAMPLE + self.sample_ids.len());
+            Diagnostic::new(format!(
+                "this record has {found} fields, but the header has {expected}"
+            ))
+            .remedy("if this is the last line, the file is truncated; write it again")
+        };
+        fields.split(text, FIRST_SAMPLE);
+        if fields.count() < FIRST_SAMPLE {
+            return Err(wrong_width(fields));
+        }
+        let variants = self.variants(fields)?;
+        let alternatives = variants.len();
+        let chosen: Vec<_> = (1..).zip(variants).filter(|(_, variant)| wanted(variant)).collect();
+        if chosen.is_empty() {
+            return Ok(Vec::new());
+        }
+        fields.split(text.trim_ascii_end(), usize::MAX);
+        if fields.count() != FIRST_SAMPLE + self.sample_ids.len() {
+            return Err(wrong_width(fields));
+        }
+        let may_be_haploid = ["X", "Y", "MT"]
+            .into_iter()
+            .any(|name| Chromosome::parse(name) == chosen[0].1.chromosome);
+        let layout = CallLayout::new(fields.get(FORMAT), alternatives, may_be_haploid)?;
+        let marker = |(allele, variant)| {
+            let calls = (FIRST_SAMPLE..fields.count()).map(|column| fields.get(column));
+            let values = layout.dosages(calls, &self.sample_ids, allele)?;
+            Ok(Marker { variant, dosages: Dosages::from_values(&values) })
+        };
+        chosen.into_iter().map(marker).collect()
+    }
+
+    /// The variants on any line, without their calls. A comment or an empty line has none.
+    pub fn variants_on(&self, line: &[u8]) -> Result<Vec<Variant>> {
+        const SITE_FIELDS: usize = 5;
+        if is_blank(line) || line.starts_with(b"#") {
+            return Ok(Vec::new());
+        }
+        let mut fields = Fields::new(self.separator, &[]);
+        fields.split(line, SITE_FIELDS + 1);
+        if fields.count() < SITE_FIELDS {
+            let remedy = "the file or its index is damaged; tell its provider";
+            return Err(Diagnostic::new("a record is cut short")
+                .in_file(&self.path)
+                .remedy(remedy));
+        }
+        self.variants(&fields).map_err(|error| error.in_file(&self.path))
+    }
+
+    fn variants(&self, fields: &Fields) -> Result<Vec<Variant>> {
+        let text = |index| String::from_utf8_lossy(fields.get(index));
+        let (chromosome, position) =
+            (self.codes.parse(fields.get(0)), parse_position(fields.get(1))?);
+        let (id, reference, alternatives) = (text(2), text(3), text(4));
+        if alternatives.split(',').nth(MOST_ALTERNATIVES).is_some() {
+            let cause = format!("more than the limit of {MOST_ALTERNATIVES} alternative alleles");
+            return Err(Diagnostic::new(cause).remedy("split the record with `bcftools norm -m-`"));
+        }
+        let variant = |alternative| {
+            let effect = if alternative == "." { "" } else { alternative };
+            let alleles = Alleles::new(effect, &reference, Some(Reference::Other));
+            let mut variant = Variant::new(chromosome.clone(), position, alleles);
+            id.split(';').take(MOST_ALTERNATIVES).for_each(|id| variant.add_id(id));
+            variant
+        };
+        Ok(alternatives.split(',').map(variant).collect())
+    }
 }
 
-fn samples(names: Vec<String>) -> Result<Vec<Individual>> {
+fn sample_ids(mut names: Vec<String>) -> Result<Vec<String>> {
     if names.len() <= FIRST_SAMPLE || !names[FORMAT].eq_ignore_ascii_case("FORMAT") {
         return Err(Diagnostic::new("the VCF has no samples")
             .remedy("give a VCF with a FORMAT column and then a column for each individual"));
     }
-    Ok(names.into_iter().skip(FIRST_SAMPLE).map(|id| Individual { id, family: None }).collect())
-}
-
-/// A marker for each wanted alternative allele of one record.
-fn record<'a>(
-    text: &'a [u8],
-    fields: &mut Fields<'a>,
-    samples: &[Individual],
-    codes: PlinkCodes,
-    wanted: Wanted,
-) -> Result<Vec<Marker>> {
-    let wrong_width = |fields: &Fields| {
-        let (found, expected) = (fields.count(), FIRST_SAMPLE + samples.len());
-        Diagnostic::new(format!("this record has {found} fields, but the header has {expected}"))
-            .remedy("if this is the last line, the file is truncated; write it again")
-    };
-    fields.split(text, FIRST_SAMPLE);
-    if fields.count() < FIRST_SAMPLE {
-        return Err(wrong_width(fields));
-    }
-    let variants = variants(fields, codes)?;
-    let alternatives = variants.len();
-    let chosen: Vec<_> = (1..).zip(variants).filter(|(_, variant)| wanted(variant)).collect();
-    if chosen.is_empty() {
-        return Ok(Vec::new());
-    }
-    fields.split(text.trim_ascii_end(), usize::MAX);
-    if fields.count() != FIRST_SAMPLE + samples.len() {
-        return Err(wrong_width(fields));
-    }
-    let may_be_haploid =
-        ["X", "Y", "MT"].into_iter().any(|name| Chromosome::parse(name) == chosen[0].1.chromosome);
-    let layout = CallLayout::new(fields.get(FORMAT), alternatives, may_be_haploid)?;
-    let marker = |(allele, variant)| {
-        let calls = (FIRST_SAMPLE..fields.count()).map(|column| fields.get(column));
-        let values = layout.dosages(calls, samples, allele)?;
-        Ok(Marker { variant, dosages: Dosages::from_values(&values) })
-    };
-    chosen.into_iter().map(marker).collect()
-}
-
-/// The variants on any line, without their calls. A comment or an empty line has none.
-pub fn variants_on(vcf: &GenotypeVcf, line: &[u8]) -> Result<Vec<Variant>> {
-    const SITE_FIELDS: usize = 5;
-    if is_blank(line) || line.starts_with(b"#") {
-        return Ok(Vec::new());
-    }
-    let mut fields = Fields::new(vcf.separator, &[]);
-    fields.split(line, SITE_FIELDS + 1);
-    if fields.count() < SITE_FIELDS {
-        let remedy = "the file or its index is damaged; tell its provider";
-        return Err(Diagnostic::new("a record is cut short").in_file(&vcf.path).remedy(remedy));
-    }
-    variants(&fields, vcf.codes).map_err(|error| error.in_file(&vcf.path))
-}
-
-fn variants(fields: &Fields, codes: PlinkCodes) -> Result<Vec<Variant>> {
-    let text = |index| String::from_utf8_lossy(fields.get(index));
-    let (chromosome, position) = (codes.parse(fields.get(0)), parse_position(fields.get(1))?);
-    let (id, reference, alternatives) = (text(2), text(3), text(4));
-    if alternatives.split(',').nth(MOST_ALTERNATIVES).is_some() {
-        let cause = format!("more than the limit of {MOST_ALTERNATIVES} alternative alleles");
-        return Err(Diagnostic::new(cause).remedy("split the record with `bcftools norm -m-`"));
-    }
-    let variant = |alternative| {
-        let effect = if alternative == "." { "" } else { alternative };
-        let alleles = Alleles::new(effect, &reference, Some(Reference::Other));
-        let mut variant = Variant::new(chromosome.clone(), position, alleles);
-        id.split(';').take(MOST_ALTERNATIVES).for_each(|id| variant.add_id(id));
-        variant
-    };
-    Ok(alternatives.split(',').map(variant).collect())
+    Ok(names.split_off(FIRST_SAMPLE))
 }
 
 /// The name and length in a line such as `##contig=<ID=25,length=2699521>`.

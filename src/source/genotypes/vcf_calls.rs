@@ -3,7 +3,7 @@
 //! `noodles-vcf` allocates for every sample and keeps a dosage as a 32-bit float.
 //! `benches/cohort.rs` times it against this reader.
 
-use super::{Individual, excerpt};
+use super::excerpt;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Imputation servers round, and can write 2.001.
@@ -73,7 +73,7 @@ impl CallLayout {
     pub fn dosages<'a>(
         &self,
         fields: impl Iterator<Item = &'a [u8]>,
-        samples: &[Individual],
+        samples: &[String],
         allele: usize,
     ) -> Result<Vec<f64>> {
         let (mut values, mut haploid) =
@@ -146,10 +146,10 @@ impl CallLayout {
     }
 
     #[cold]
-    fn unreadable(&self, field: &[u8], sample: &Individual) -> Diagnostic {
+    fn unreadable(&self, field: &[u8], sample: &str) -> Diagnostic {
         Diagnostic::new(format!(
             "sample {} has `{}`, which is not a valid genotype or dosage for this variant",
-            excerpt(sample.id.as_bytes()),
+            excerpt(sample.as_bytes()),
             excerpt(field)
         ))
         .remedy(format!(

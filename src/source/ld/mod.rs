@@ -19,6 +19,7 @@ use crate::diagnostic::Result;
 use crate::genome::Variant;
 use crate::numeric::Correlations;
 use crate::resource::Resource;
+use crate::source::genotypes::Panels;
 use file::MatrixFile;
 use list::VariantList;
 
@@ -58,8 +59,8 @@ impl LocusLd {
     }
 
     /// Computes the LD from PLINK or VCF genotypes.
-    pub fn from_genotypes(path: &Resource, traits: &[&[Variant]]) -> Result<Self> {
-        reference::read(path, traits)
+    pub fn from_genotypes(path: &Resource, traits: &[&[Variant]], panels: &Panels) -> Result<Self> {
+        reference::read(path, traits, panels)
     }
 
     /// The signed r of every row with this one.

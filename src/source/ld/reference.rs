@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, Par};
-use foldhash::HashSet;
-use rayon::prelude::*;
 
 use super::align::AlignedRows;
 use super::list::{Signs, VariantList};
@@ -13,41 +11,29 @@ use super::{LocusLd, MOST_IN_A_FILE, MOST_IN_A_MATRIX};
 use crate::diagnostic::Result;
 use crate::genome::Variant;
 use crate::numeric::Correlations;
+use crate::parallel;
 use crate::resource::Resource;
-use crate::source::genotypes::{Dosages, Genotypes};
+use crate::source::genotypes::{Dosages, Panels};
 
 /// Samples decoded at once, so that a biobank needs no more memory than a small panel.
 const SAMPLES_AT_ONCE: usize = 1024;
 /// Columns of the matrix in one task.
 const TILE: usize = 128;
 
-pub(super) fn read(path: &Resource, traits: &[&[Variant]]) -> Result<LocusLd> {
-    let (mut ids, mut places) = (HashSet::default(), HashSet::default());
-    for variant in traits.iter().copied().flatten() {
-        ids.extend(variant.ids());
-        places.extend(variant.position.map(|at| (variant.chromosome.clone(), at)));
-    }
-    let is_wanted = |variant: &Variant| {
-        let is_at =
-            |at| places.contains(&(variant.chromosome.clone(), at)) || places.contains(&(None, at));
-        variant.position.is_some_and(is_at) || variant.ids().any(|id| ids.contains(id))
-    };
-    let genotypes = Genotypes::open_panel(path, traits)?;
-    let markers = genotypes.read(is_wanted)?.into_iter();
+pub(super) fn read(path: &Resource, traits: &[&[Variant]], panels: &Panels) -> Result<LocusLd> {
+    let (people, markers) = panels.read(path, traits)?;
     let (variants, dosages): (_, Vec<Dosages>) =
-        markers.map(|marker| (marker.variant, marker.dosages)).unzip();
+        markers.into_iter().map(|marker| (marker.variant, marker.dosages)).unzip();
     let list = VariantList {
         path: path.to_path_buf(),
         variants,
         signs: Signs::OwnAlleles,
         lines: Vec::new(),
     };
-    let people = genotypes.samples().len();
     // The genotypes may take as much memory as the largest matrix.
     let most = (MOST_IN_A_MATRIX.pow(2) / people.max(1)).clamp(MOST_IN_A_MATRIX, MOST_IN_A_FILE);
     let AlignedRows { rows, mut traits } = AlignedRows::new(&list, traits, most)?;
-    let markers: Vec<Standardised<'_>> =
-        rows.par_iter().map(|&row| Standardised::new(&dosages[row])).collect();
+    let markers = parallel::map(&rows, |&row| Standardised::new(&dosages[row]));
     for variants in &mut traits {
         variants.retain(|aligned| markers[aligned.row].varies());
     }
@@ -106,7 +92,7 @@ fn matrix(markers: &[Standardised<'_>], people: usize) -> Mat<f64> {
             (strip, rest) = rest.split_at_col_mut(TILE.min(size - start));
             strips.push((start, strip.get_mut(start.., ..)));
         }
-        strips.into_par_iter().for_each(|(start, strip)| {
+        parallel::map(strips, |(start, strip)| {
             let (below, own) = (part.get(.., start..), part.subcols(start, strip.ncols()));
             matmul(strip, Accum::Add, below.transpose(), own, 1.0, Par::Seq);
         });

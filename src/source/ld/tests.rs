@@ -145,7 +145,8 @@ fn genotypes_give_the_correlation_of_their_counts() {
         1 30 c T A . . . GT 0/0 0/0 0/0 0/0 0/0\n";
     std::fs::write(&path, vcf.replace(' ', "\t")).unwrap();
     let variants = source(["AG", "CT", "AT"]);
-    let matrix = signed(&LocusLd::from_genotypes(&path.into(), &[&variants]).unwrap());
+    let matrix =
+        signed(&LocusLd::from_genotypes(&path.into(), &[&variants], &Panels::default()).unwrap());
     // The counts 0 1 2 1 (1) of A against 2 2 0 1 1 of C.
     assert_eq!(matrix.len(), 2);
     assert!((matrix[0][1] + 2.0 / (2.0_f64 * 2.8).sqrt()).abs() < 1e-12);

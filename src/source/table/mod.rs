@@ -11,10 +11,8 @@ mod workbook;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use indexmap::IndexMap;
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use self::columnar::Columnar;
 use self::delimited::Delimited;
@@ -25,6 +23,7 @@ use super::rows::{Extent, ReadPlan, RowsRead, Selection, Task, check_plausibilit
 use super::text::{Chunks, WholeTable};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome};
+use crate::parallel;
 use crate::resource::{Extract, Resource, RowCounts};
 use crate::spec::{Role, SourceSpec, TableSpec};
 
@@ -248,12 +247,5 @@ fn in_parallel<T: Send>(
     sink: RowSink<'_>,
     parse: impl Fn(T) -> Result<RowsRead> + Sync,
 ) -> Result<()> {
-    let has_failed = AtomicBool::new(false);
-    let until_failure = stretches.enumerate().take_while(|_| !has_failed.load(Ordering::Relaxed));
-    let errors = until_failure.par_bridge().filter_map(|(number, stretch)| {
-        let error = stretch.and_then(&parse).and_then(|rows_read| sink(number, rows_read)).err()?;
-        has_failed.store(true, Ordering::Relaxed);
-        Some((number, error))
-    });
-    errors.min_by_key(|(number, _)| *number).map_or(Ok(()), |(_, error)| Err(error))
+    parallel::try_for_each(stretches, |number, stretch| sink(number, parse(stretch?)?))
 }

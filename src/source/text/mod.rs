@@ -7,6 +7,7 @@ mod head;
 mod in_parallel;
 mod number;
 mod packed_rows;
+mod seekable;
 mod stream;
 mod whole_table;
 
@@ -17,5 +18,6 @@ pub use head::{Head, MOST_TITLE_LINES, is_blank, is_comment, too_many_columns};
 pub use in_parallel::parse_in_parallel;
 pub use number::{Cell, DecimalMark, is_missing};
 pub use packed_rows::PackedRows;
+pub use seekable::SeekableText;
 pub use stream::{BGZF_BLOCK_BYTES, Chunk, Chunks, ends_like_bgzf, lines, open};
 pub use whole_table::WholeTable;

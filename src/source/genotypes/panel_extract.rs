@@ -6,7 +6,7 @@ use std::path::Path;
 use foldhash::HashSet;
 
 use super::plink::{Plink, VARIANT_MAJOR};
-use super::vcf::{GenotypeVcf, variants_on};
+use super::vcf::GenotypeVcf;
 use super::{GenotypeFormat, Genotypes};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, Variant, is_rsid};
@@ -27,8 +27,16 @@ pub fn write_panel_extracts(
     let ids = covers.ids().flat_map(|(_, ids)| ids).map(|id| id.as_str()).collect();
     let cut = PanelCut { covers, ids, folder };
     match &genotypes.format {
-        GenotypeFormat::Plink(plink) => cut.plink(plink, genotypes.samples.len()),
-        GenotypeFormat::Vcf(vcf) => Ok(vec![cut.write(path, Some("gz"), |out| cut.vcf(vcf, out))?]),
+        GenotypeFormat::Plink(plink) => cut.plink(plink),
+        GenotypeFormat::Vcf(vcf) => {
+            // Unlike plain gzip, bgzip lets each locus read only its own part.
+            let extract = cut.write(path, Some("bgz"), |out| {
+                let mut out = noodles_bgzf::io::Writer::new(out);
+                cut.vcf(vcf, &mut out)?;
+                out.finish().map(drop).map_err(unwritable_extract)
+            })?;
+            Ok(vec![extract])
+        }
     }
 }
 
@@ -62,20 +70,23 @@ impl PanelCut<'_> {
         ))
     }
 
-    fn plink(&self, plink: &Plink, individuals: usize) -> Result<Vec<(Resource, Extract)>> {
+    fn plink(&self, plink: &Plink) -> Result<Vec<(Resource, Extract)>> {
         let [bed, bim, fam] = plink.files();
-        let (width, mut start) = (individuals.div_ceil(4) as u64, VARIANT_MAJOR.len() as u64);
+        let (width, mut start) = (plink.people.div_ceil(4) as u64, VARIANT_MAJOR.len() as u64);
         let mut kept = Vec::new();
         kept.push(0..start);
         let list = self.write(&bim, None, |out| {
-            plink.for_each_variant(|variant, fields| {
-                if self.wants(&variant) {
-                    kept.push(start..start + width);
-                    write_line(out, &Vec::from_iter(fields.iter()).join(&b'\t'))?;
-                }
-                start += width;
-                Ok(())
-            })
+            for chunk in Chunks::open(&bim)? {
+                plink.for_each_variant(&chunk?, |variant, fields| {
+                    if self.wants(&variant) {
+                        kept.push(start..start + width);
+                        write_line(out, &Vec::from_iter(fields.iter()).join(&b'\t'))?;
+                    }
+                    start += width;
+                    Ok(())
+                })?;
+            }
+            Ok(())
         })?;
         bed.expect(kept.iter().cloned());
         let calls = self.write(&bed, None, |out| {
@@ -102,7 +113,7 @@ impl PanelCut<'_> {
             let chunk = chunk?;
             for (number, line) in chunk.lines() {
                 if number <= vcf.header_line
-                    || variants_on(vcf, line)?.iter().any(|it| self.wants(it))
+                    || vcf.variants_on(line)?.iter().any(|it| self.wants(it))
                 {
                     write_line(out, line)?;
                 }
@@ -130,7 +141,7 @@ impl PanelCut<'_> {
         let (mut records, mut at_site, mut elsewhere) = (Vec::new(), 0, 0);
         for chunk in Chunks::new(lines, &vcf.path) {
             for (_, line) in chunk?.lines() {
-                let own = variants_on(vcf, line)?;
+                let own = vcf.variants_on(line)?;
                 let is_named = |id: &str| is_rsid(id) && self.ids.contains(id);
                 if own.iter().any(|it| self.is_at_a_site(it)) {
                     at_site += 1;
