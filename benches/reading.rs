@@ -1,7 +1,7 @@
 //! Times the reading of files, on simulated data: `cargo bench --bench reading`.
 
 #[allow(unused, reason = "its tests are run with the library's")]
-#[path = "../src/source/text/digits.rs"]
+#[path = "../src/text/digits.rs"]
 mod digits;
 
 use std::fmt::Write;

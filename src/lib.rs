@@ -52,6 +52,7 @@ mod sensitivity;
 mod source;
 mod spec;
 mod sums;
+mod text;
 
 pub use calibrate::{Calibration, SelectedOn};
 pub use diagnostic::{Diagnostic, ErrorKind, Result};

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::number::whole_number;
 use crate::diagnostic::{Diagnostic, Result, listed, suggest};
-use crate::source::{WholeTable, normalised};
+use crate::source::normalised;
 use crate::spec::Published;
 use crate::spec::PublishedColumn::{self, *};
+use crate::text::WholeTable;
 
 /// Headers without case or punctuation, the most trusted first. `a+b` is one name made of two
 /// columns. They are those of coloc, gpu-coloc, Open Targets, the eQTL Catalogue and `results.tsv`.

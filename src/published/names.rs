@@ -4,8 +4,8 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::header::{ColumnPlaces, is_free};
-use crate::source::WholeTable;
 use crate::spec::PublishedColumn::{self, *};
+use crate::text::WholeTable;
 
 /// The text of a row in the columns that make up one name. It is empty if there are none.
 pub fn name(

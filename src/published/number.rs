@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::source::text::{Cell, DecimalMark};
+use crate::text::{Cell, DecimalMark};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PrintedCell {

@@ -16,11 +16,12 @@ use crate::per_trait::{PerTrait, Trait};
 use crate::phrases::phrase;
 use crate::resource::{Coverage, Extract, Purpose, unwritable_extract};
 use crate::sensitivity::Hypothesis;
-use crate::source::{WholeTable, read_whole, worksheet_text};
+use crate::source::{read_whole, worksheet_text};
 use crate::spec::PublishedColumn::{self, *};
 use crate::spec::{
     Analysis, LocusEntry, LocusForm, Pair, Published, PublishedRow, PublishedTable, SourceSpec,
 };
+use crate::text::WholeTable;
 
 /// Numbers its items in the order in which they first come.
 type Numbered<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;

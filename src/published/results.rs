@@ -5,10 +5,10 @@ use super::number::PrintedCell;
 use super::precision::PrintedPrecision;
 use crate::diagnostic::{Diagnostic, Result, listed};
 use crate::sensitivity::{Hypothesis, PrintedPosteriors};
-use crate::source::WholeTable;
-use crate::source::text::{Cell, DecimalMark};
 use crate::spec::{Published, PublishedColumn, PublishedResult, PublishedTable};
 use crate::sums::Evidence;
+use crate::text::WholeTable;
+use crate::text::{Cell, DecimalMark};
 
 /// Priors that agree this closely are one prior, spelled in two ways.
 const SAME_PRIOR: f64 = 1e-6;

@@ -6,17 +6,17 @@ use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
 use super::extracts::{Coverage, Extract, Original, Purpose};
 use super::open_file::OpenFile;
 use super::recording::Recording;
 use super::stand_ins::{StandIns, resolve};
 use super::version::FileVersion;
-use super::versions::{HeldVersions, Versions};
+use super::versions::HeldVersions;
 use crate::checksum::{OutputChecksum, sha256_of};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
-use crate::parallel;
+use crate::parallel::{self, locked};
 use crate::remote::{Connection, RemoteFile, is_address};
 
 /// An input file, or the folder of some. It stands in for its path wherever one is shown.
@@ -29,7 +29,7 @@ pub struct Resource {
 /// What the resources of one analysis have in common.
 #[derive(Default)]
 struct Shared {
-    versions: Versions,
+    versions: Mutex<Weak<HeldVersions>>,
     stand_ins: Option<StandIns>,
     recording: Option<Arc<Recording>>,
     /// Only `fetch` and `init` have one.
@@ -120,7 +120,10 @@ impl Resource {
 
     /// Holds this resource, and all that are related to it, to the versions that are opened first.
     pub fn hold_versions(&self) -> Arc<HeldVersions> {
-        self.shared.versions.hold()
+        let mut current = locked(&self.shared.versions);
+        let held = current.upgrade().unwrap_or_default();
+        *current = Arc::downgrade(&held);
+        held
     }
 
     pub fn join(&self, path: impl AsRef<Path>) -> Self {
@@ -246,7 +249,8 @@ impl Resource {
         }
         let file = File::open(&self.path)?;
         let metadata = file.metadata()?;
-        if let Some(held) = self.shared.versions.held() {
+        let held = locked(&self.shared.versions).upgrade();
+        if let Some(held) = held {
             let version = FileVersion::of(&metadata);
             if !held.admit(&self.path, version) {
                 return Err(io::Error::other("it changed while it was being read"));

@@ -7,22 +7,22 @@
 //!
 //! Where a spec has extracts beside it, a resource answers for the original file and reads those.
 
-mod derive;
 mod extracts;
 mod input_resource;
 mod open_file;
+mod private_step;
 mod recording;
 mod stand_ins;
 mod version;
 mod versions;
 
-pub use derive::PrivateStep;
 pub use extracts::{
     Coverage, Derived, Extract, ExtractKind, ExtractList, Original, Purpose, RowCounts,
     unwritable_extract, write_line,
 };
 pub use input_resource::Resource;
 pub use open_file::OpenFile;
+pub use private_step::PrivateStep;
 pub use recording::Recording;
 pub use stand_ins::StandIns;
 pub use versions::HeldVersions;

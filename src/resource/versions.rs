@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Mutex;
 
 use super::version::FileVersion;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
@@ -48,22 +48,5 @@ impl HeldVersions {
     /// The outcome of work on the files. A file that changed explains whatever else went wrong.
     pub fn confirming<T>(&self, outcome: Result<T>) -> Result<T> {
         self.confirm().and(outcome)
-    }
-}
-
-/// Shared by the files of one analysis.
-#[derive(Debug, Default)]
-pub(super) struct Versions(Mutex<Weak<HeldVersions>>);
-
-impl Versions {
-    pub fn held(&self) -> Option<Arc<HeldVersions>> {
-        locked(&self.0).upgrade()
-    }
-
-    pub fn hold(&self) -> Arc<HeldVersions> {
-        let mut current = locked(&self.0);
-        let held = current.upgrade().unwrap_or_default();
-        *current = Arc::downgrade(&held);
-        held
     }
 }

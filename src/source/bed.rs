@@ -1,11 +1,11 @@
 //! Loci from a BED file, whose intervals are 0-based and half-open.
 
 use super::format::role_of_name;
-use super::text::{Cell, DecimalMark, WholeTable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
 use crate::resource::Resource;
 use crate::spec::Role;
+use crate::text::{Cell, DecimalMark, WholeTable};
 
 /// Each locus with its name: the fourth column, or else the region.
 pub fn read_bed(path: &Resource) -> Result<Vec<(String, Region)>> {

@@ -3,10 +3,10 @@
 
 use foldhash::HashMap;
 
-use super::text::Chunks;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Build, Chromosome, Interval};
 use crate::resource::Resource;
+use crate::text::Chunks;
 
 #[derive(Default)]
 pub(super) struct ChainFile {

@@ -27,7 +27,6 @@ mod store;
 mod study_design;
 mod survey;
 mod table;
-pub mod text;
 
 pub use bed::read_bed;
 pub use data::{Dropped, Feature, LocusData, Statistics, Unusable};
@@ -43,7 +42,6 @@ pub use rows::{Extent, Needs, ReadPlan};
 pub use store::Store;
 pub use survey::Survey;
 pub use table::{Hints, TableFile, read_whole, worksheet_text};
-pub use text::WholeTable;
 
 #[cfg(test)]
 mod tests;

@@ -177,7 +177,7 @@ fn a_panel_keeps_its_locis_genotypes_and_a_bundle_does_not_copy_them() {
         let (_, extract) = project
             .files("analysis.data")
             .into_iter()
-            .find(|(name, _)| name.ends_with(stored))
+            .find(|(name, _)| name.replace(".bgz", ".gz").ends_with(stored))
             .unwrap();
         assert!(extract.len() < std::fs::read(site.path(stored)).unwrap().len() / 3);
         project.succeed("bundle analysis.yaml --out bundle");
@@ -198,6 +198,24 @@ fn a_panel_keeps_its_locis_genotypes_and_a_bundle_does_not_copy_them() {
     );
     project.succeed("build analysis.yaml --format md");
     assert_says(&project.read("report/report.md"), "r²");
+}
+
+#[test]
+fn a_panel_with_a_stale_index_is_refused() {
+    let site = site();
+    let panel = |markers: u32| {
+        let record = |at| format!("2\t{at}\t.\tA\tG\t.\t.\t.\tGT\t0/0\t0/1\n");
+        "##fileformat=VCFv4.3\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\ta\tb\n"
+            .to_owned()
+            + &(1..=markers).map(record).collect::<String>()
+    };
+    index(site.write("old.vcf", panel(10)), "old.vcf", "-pvcf");
+    index(site.write("new.vcf", panel(500)), "new.vcf", "-pvcf");
+    std::fs::copy(site.path("old.vcf.gz.tbi"), site.path("new.vcf.gz.tbi")).unwrap();
+    let server = FaultyServer::sound(&site);
+    let ld = format!("n: 900, ld: {{genotypes: {}}}", server.address("new.vcf.gz"));
+    let project = study(&server.address("indexed.gz"), &ld, LOCUS);
+    assert_says(&refused_fetch(&project), "the index is stale");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A long table of genes and tissues is read without being split.
 
+use crate::common::{PRIORS, Project};
 use crate::formats::study::{HEADER, QUANTITATIVE, assert_is, project, table};
 
 /// Each block is the values of the added columns, and the rows of the study that get them.
@@ -61,5 +62,23 @@ fn many_files_give_what_each_gives_alone() {
     for (row, file) in rows.iter().zip(100..) {
         assert_eq!(row["source2"], format!("qtl/{file}"));
         assert_eq!(row["variants"], (2 + file % 5).to_string());
+    }
+}
+
+#[test]
+fn a_table_of_names_may_be_saved_in_any_way() {
+    for names in [
+        "tissue\nWhole Blood\n",
+        "Our tissues;;\r;;\rTISSUE;Donors;Note\rWhole Blood;;\r",
+        "# Exported today\ndonors,tissue\n670,\"Whole Blood\"\n",
+    ] {
+        let project = Project::with_spec(&format!(
+            "sources:
+  a: {{file: Whole Blood.tsv, {QUANTITATIVE}}}
+  b: {{file: '{{name}}.tsv', names: {{table: names.txt, name: tissue}}, {QUANTITATIVE}}}
+loci: [name: all]{PRIORS}"
+        ));
+        project.write("Whole Blood.tsv", table()).write("names.txt", names);
+        assert_eq!(project.results()[0]["source2"], "b/Whole Blood", "{names}");
     }
 }

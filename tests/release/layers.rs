@@ -17,6 +17,7 @@ const LAYERS: &[&str] = &[
     "remote",
     "genome",
     "resource",
+    "text",
     "prior",
     "bayes",
     "sums",

@@ -32,7 +32,6 @@ impl Phenotype {
             given.col_as_slice_mut(1 + k).copy_from_slice(&centred(covariate));
         }
         let basis = OrthonormalBasis::of(given.as_ref());
-        let redundant = basis.redundant.iter().map(|column| column - 1).collect();
         let needed = basis.columns.ncols().max(1) + FEWEST_DEGREES_OF_FREEDOM;
         if n < needed {
             return Err(Diagnostic::new(format!(
@@ -41,6 +40,7 @@ impl Phenotype {
             ))
             .remedy("check for missing values, and for a covariate with a level for everyone"));
         }
+        let redundant = basis.redundant.iter().map(|column| column - 1).collect();
         let y = centred(values);
         let mut residuals = column(&y).to_owned();
         regress_out(basis.columns.as_ref(), residuals.as_mut());

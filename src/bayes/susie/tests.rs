@@ -4,7 +4,8 @@ use faer::Mat;
 
 use super::*;
 use crate::numeric::{Correlations, Submatrix};
-use crate::source::{WholeTable, read_whole};
+use crate::source::read_whole;
+use crate::text::WholeTable;
 
 pub(super) fn reference(name: &str) -> PathBuf {
     PathBuf::from(std::env::var("COLOC_REPORT_TEST_DATA").unwrap()).join("models/susie").join(name)

@@ -12,8 +12,8 @@ use crate::pipeline::bundle::{files_in, write_extracts};
 use crate::pipeline::used::Used;
 use crate::report::revision::first_few;
 use crate::resource::{Extract, Original, Resource, StandIns};
-use crate::source::text;
 use crate::spec::Analysis;
+use crate::text;
 
 const NOT_THE_ORIGINAL: &str = "check that this is the version of the file that the authors used";
 

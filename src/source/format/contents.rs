@@ -6,8 +6,8 @@ use super::cells::{is_allele, is_pair_of_alleles, resembles_a_number};
 use super::names::{self, normalised};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::numeric::median;
-use crate::source::text::is_missing;
 use crate::spec::Role::{self, *};
+use crate::text::is_missing;
 
 /// So many statistics without a negative one are no Wald statistics.
 const FEWEST_UNSIGNED_ROWS: usize = 20;

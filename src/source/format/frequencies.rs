@@ -2,8 +2,8 @@
 
 use super::assign::Assigner;
 use super::names;
-use crate::source::text::Cell;
 use crate::spec::Role::*;
+use crate::text::Cell;
 
 /// A column from which the effect allele's frequency can be had.
 #[derive(Clone, Copy, Debug)]

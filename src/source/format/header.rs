@@ -2,8 +2,8 @@
 
 use super::names::normalised;
 use crate::genome::Build;
-use crate::source::text::{Cell, DecimalMark, PackedRows, is_missing};
 use crate::spec::TraitType;
+use crate::text::{Cell, DecimalMark, PackedRows, is_missing};
 
 /// Fewer rows than this could show a pattern, such as one value throughout, by chance.
 pub const FEWEST_ROWS: usize = 10;

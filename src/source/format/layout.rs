@@ -12,8 +12,8 @@ use super::{Columns, Header, Route, normalised};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
 use crate::results::SourceRemark;
-use crate::source::text::MOST_TITLE_LINES;
 use crate::spec::Role::{self, *};
+use crate::text::MOST_TITLE_LINES;
 
 #[derive(Clone, Debug)]
 pub struct Layout {

@@ -4,8 +4,8 @@ use super::assign::Assigner;
 use super::header::{FEWEST_ROWS, Header};
 use crate::numeric::{median, z_from_ln_p};
 use crate::results::SourceRemark;
-use crate::source::text::is_missing;
 use crate::spec::Role::*;
+use crate::text::is_missing;
 
 /// PLINK 2's, SAIGE's, GENESIS's, fastGWA's and Hail's.
 const STATUS_COLUMNS: &str = "errcode isspaconverge spaconverged converge converged fitconverged";

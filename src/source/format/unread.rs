@@ -48,10 +48,11 @@ pub(super) fn suggest_columns(
     };
     let unread: Vec<usize> = (0..header.names.len()).filter(is_unread).collect();
     let (mut map, mut candidates) = (Vec::<(Role, usize)>::new(), Vec::new());
-    let passes: &[bool] = if needs_a_fitting_name { &[true] } else { &[true, false] };
-    for &by_name in passes {
-        for &role in roles.iter().filter(|&&role| !columns.has(role)) {
-            if map.iter().any(|(own, _)| *own == role) {
+    // Every role gets its chance of a column with a fitting name, before contents alone may decide.
+    for by_name in [true, false] {
+        for &role in roles {
+            let is_filled = columns.has(role) || map.iter().any(|(own, _)| *own == role);
+            if is_filled || (needs_a_fitting_name && !by_name) {
                 continue;
             }
             let fits = |column: &usize| {
@@ -60,7 +61,9 @@ pub(super) fn suggest_columns(
                     && contents_fit(header, *column, role, by_name)
             };
             let fitting: Vec<usize> = unread.iter().copied().filter(fits).collect();
-            map.extend(fitting.first().map(|&column| (role, column)));
+            if let Some(&column) = fitting.first() {
+                map.push((role, column));
+            }
             candidates.extend(fitting);
         }
     }

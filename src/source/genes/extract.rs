@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::genome::{Chromosome, Interval, Intervals};
 use crate::resource::{Resource, write_line};
 use crate::results::Gene;
-use crate::source::text::Chunks;
+use crate::text::Chunks;
 
 /// Copies the header, and every line that lies within one of the genes.
 pub fn write_extract<'a>(

@@ -7,12 +7,12 @@ mod records;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::text::{Chunk, Chunks, parse_in_parallel};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Build, Chromosome};
 use crate::parallel;
 use crate::resource::Resource;
 use crate::results::{Annotation, Gene};
+use crate::text::{Chunk, Chunks, parse_in_parallel};
 pub use extract::write_extract;
 use line::END_OF_GENES;
 use records::GeneRecords;

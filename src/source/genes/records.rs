@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::line::{END_OF_GENES, GeneLine};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::results::Gene;
-use crate::source::text::{Chunk, is_blank};
+use crate::text::{Chunk, is_blank};
 
 /// A GTF's lines each name their gene. In GFF3 an exon names its transcript, which names its gene.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use super::{Each, GenotypeFormat, Wanted};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Variant;
-use crate::source::text::{Chunk, Chunks, SeekableText};
+use crate::text::{Chunk, Chunks, SeekableText};
 
 /// Neighbouring sites share a key, so that sites add little to the size of the index.
 const BASES_A_KEY: u32 = 10_000;

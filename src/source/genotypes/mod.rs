@@ -20,7 +20,7 @@ pub use panels::Panels;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Variant;
 use crate::resource::Resource;
-use crate::source::text::{Chunk, Chunks};
+use crate::text::{Chunk, Chunks};
 use plink::Plink;
 use vcf::GenotypeVcf;
 

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, Variant, is_rsid};
 use crate::resource::{Coverage, Extract, Purpose, Resource, unwritable_extract, write_line};
 use crate::source::table::Index;
-use crate::source::text::Chunks;
+use crate::text::Chunks;
 
 /// Sites this far apart on a chromosome belong to different loci.
 const LOCUS_GAP: u32 = 1_000_000;

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, Variant};
 use crate::parallel::locked;
 use crate::resource::{Coverage, Purpose, Resource};
-use crate::source::text::Chunks;
+use crate::text::Chunks;
 
 /// The LD panels that a command has opened.
 #[derive(Default)]

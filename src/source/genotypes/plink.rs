@@ -7,7 +7,7 @@ use super::{Dosages, Each, Individual, ListChunks, Marker, Wanted, has_extension
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Variant};
 use crate::resource::{OpenFile, Resource};
-use crate::source::text::{Chunk, Chunks, Fields, Separator, is_blank};
+use crate::text::{Chunk, Chunks, Fields, Separator, is_blank};
 
 const EXTENSIONS: [&str; 3] = ["bed", "bim", "fam"];
 pub const VARIANT_MAJOR: [u8; 3] = [0x6c, 0x1b, 0x01];

@@ -1,4 +1,7 @@
 //! Genotypes (`GT`) or dosages (`DS`) in a VCF.
+//!
+//! This is written by hand because `noodles-vcf` allocates for every sample, and keeps a dosage as a
+//! 32-bit float. `cargo bench --bench cohort vcf` times the two against each other.
 
 use super::plink_codes::PlinkCodes;
 use super::vcf_calls::CallLayout;
@@ -6,7 +9,7 @@ use super::{Dosages, Each, ListChunks, Marker, Wanted, parse_position};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Reference, Variant};
 use crate::resource::Resource;
-use crate::source::text::{Chunk, Chunks, Fields, Separator, is_blank, parse_in_parallel};
+use crate::text::{Chunk, Chunks, Fields, Separator, is_blank, parse_in_parallel};
 
 const FORMAT: usize = 8;
 const FIRST_SAMPLE: usize = 9;

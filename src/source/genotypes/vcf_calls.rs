@@ -1,7 +1,4 @@
 //! The samples' fields of one VCF record, as dosages.
-//!
-//! `noodles-vcf` allocates for every sample and keeps a dosage as a 32-bit float.
-//! `benches/cohort.rs` times it against this reader.
 
 use super::excerpt;
 use crate::diagnostic::{Diagnostic, Result};

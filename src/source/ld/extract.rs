@@ -9,7 +9,7 @@ use super::list::{self, VariantList};
 use crate::diagnostic::Result;
 use crate::genome::Variant;
 use crate::resource::{Resource, write_line};
-use crate::source::text::{self, Chunks};
+use crate::text::{self, Chunks};
 
 /// How a matrix is written is learnt from its first rows, so a cut has at least this many.
 const FEWEST_ROWS: usize = 20;

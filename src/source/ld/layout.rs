@@ -1,7 +1,7 @@
 //! How a text matrix is written: its separator, its header, and whether its rows have names.
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::text::{Cell, Chunk, DecimalMark, Separator, is_blank, is_missing};
+use crate::text::{Cell, Chunk, DecimalMark, Separator, is_blank, is_missing};
 
 /// Lines among which the first row of numbers must be.
 pub(super) const TOP_LINES: usize = 12;

@@ -9,8 +9,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
 use crate::resource::Resource;
 use crate::source::format::role_of_name;
-use crate::source::text::{Cell, Chunks, WholeTable};
 use crate::spec::Role;
+use crate::text::{Cell, WholeTable};
 
 #[derive(Clone, Debug)]
 pub(super) struct VariantList {
@@ -46,7 +46,7 @@ impl VariantList {
     /// Reads a `.bim`, a table with a header, or one id a line.
     pub fn read(path: &Resource) -> Result<Self> {
         let is_known = |name: &str| role_of_name(name).is_some();
-        let headed = WholeTable::of_text(Chunks::open(path)?, path, &is_known)
+        let headed = WholeTable::with_header(path, &is_known)
             .and_then(|table| Ok((ListColumns::named(&table)?, table)));
         let (columns, table) = match headed {
             Ok(headed) => headed,

@@ -51,7 +51,7 @@ impl LocusLd {
     ) -> Result<Self> {
         let list = variants.map(VariantList::read).transpose()?;
         let read = || {
-            let matrix = MatrixFile::open(super::text::open(file)?, file)?;
+            let matrix = MatrixFile::open(crate::text::open(file)?, file)?;
             let list = matrix.variants(list, file)?;
             matrix::read(matrix, &list, traits)
         };

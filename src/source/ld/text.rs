@@ -7,7 +7,7 @@ use super::layout::{MatrixLayout, TOP_LINES};
 use super::list::VariantList;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::write_line;
-use crate::source::text::{Cell, Chunk, Chunks, Fields, is_blank, parse_in_parallel};
+use crate::text::{Cell, Chunk, Chunks, Fields, is_blank, parse_in_parallel};
 
 pub(super) struct TextMatrix {
     pub layout: MatrixLayout,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::join::JoinedTable;
 use super::levels::LevelCounts;
 use crate::diagnostic::{Diagnostic, Result, suggest};
-use crate::source::text::{Cell, WholeTable, is_missing};
+use crate::text::{Cell, WholeTable, is_missing};
 
 /// PLINK's code for a missing value, and its relatives.
 const MISSING_CODES: [f64; 4] = [-9.0, -99.0, -999.0, -9999.0];

@@ -7,7 +7,7 @@ use crate::resource::Resource;
 use crate::source::format::normalised;
 use crate::source::genotypes::Individual;
 use crate::source::table::read_whole;
-use crate::source::text::WholeTable;
+use crate::text::WholeTable;
 
 /// Without case or punctuation, the most trusted first.
 const ID_COLUMNS: [&str; 12] = [

@@ -4,7 +4,7 @@ use super::SampleIndex;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
 use crate::source::genotypes::Individual;
-use crate::source::text::{Cell, Chunks, DecimalMark, Fields, Separator, WholeTable, is_blank};
+use crate::text::{Cell, Chunks, DecimalMark, Fields, Separator, WholeTable, is_blank, is_comment};
 
 /// Of the largest entry. Programs round the two halves alike, so more is a different matrix.
 const ASYMMETRY: f64 = 1e-4;
@@ -108,7 +108,7 @@ fn read_text(path: &Resource) -> Result<(Option<Vec<Individual>>, KinshipRows)> 
     let (mut separator, mut header) = (Separator::Whitespace, Vec::new());
     let (mut first_column, mut rows) = (Vec::new(), KinshipRows::new());
     for chunk in Chunks::open(path)? {
-        for (_, line) in chunk?.lines().filter(|(_, line)| !is_blank(line) && line[0] != b'#') {
+        for (_, line) in chunk?.lines().filter(|(_, line)| !is_blank(line) && !is_comment(line)) {
             if rows.is_empty() {
                 let splits = |separator: &Separator| separator.split(line).len() > 1;
                 separator = Separator::ALL.into_iter().find(splits).unwrap_or(separator);

@@ -1,9 +1,9 @@
 use super::*;
 
 /// Reads the trait `y` for samples written as `family/id` or `id`.
-fn read(tables: &[&str], covariates: &[&str], samples: &str) -> Result<Phenotypes> {
+fn read(tables: &[impl AsRef<[u8]>], covariates: &[&str], samples: &str) -> Result<Phenotypes> {
     let folder = tempfile::tempdir().unwrap();
-    let write = |(index, text): (usize, &&str)| {
+    let write = |(index, text): (usize, _)| {
         let path = folder.path().join(format!("{index}.txt"));
         std::fs::write(&path, text).unwrap();
         path
@@ -115,4 +115,15 @@ fn a_misspelt_level_is_refused_and_any_other_level_of_one_is_listed() {
     ] {
         assert_eq!(with_last(common, last, "x").unwrap().singleton_levels, [format!("x = {last}")]);
     }
+}
+
+#[test]
+fn a_workbook_with_a_footnote_is_read_like_text() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["IID", "y"]).unwrap();
+    sheet.write_row_matrix(1, 0, [[1003.0, 0.3], [1001.0, 0.1], [1002.0, 0.2]]).unwrap();
+    sheet.write(5, 0, "Measured in 2024").unwrap();
+    let read = read(&[workbook.save_to_buffer().unwrap()], &[], "1001 1002 1003").unwrap();
+    assert_eq!((read.values, read.counts.rows_without_genotypes), (vec![0.1, 0.2, 0.3], 0));
 }

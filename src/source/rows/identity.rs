@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::record::{BadValue, Record};
 use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
 use crate::source::format::{ALLELE_SEPARATORS, Layout};
-use crate::source::text::{Cell, is_missing};
 use crate::spec::Role;
+use crate::text::{Cell, is_missing};
 
 /// The columns, besides the place, whose text makes one variant differ from another.
 /// The locator is last, where [`super::written_variants::NamingColumns`] expects it.

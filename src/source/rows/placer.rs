@@ -12,8 +12,8 @@ use crate::genome::{Chromosome, Variant};
 use crate::resource::RowCounts;
 use crate::results::Loss;
 use crate::source::format::Route;
-use crate::source::text::is_missing;
 use crate::spec::Role;
+use crate::text::is_missing;
 
 /// Is shown the rows of one stretch of a file, in order. Its fields describe the last row.
 pub(super) struct RowPlacer<'a> {

@@ -7,8 +7,8 @@ use super::values::Values;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::numeric::{median, z_from_ln_p};
 use crate::source::format::{Layout, Route};
-use crate::source::text::Cell;
 use crate::spec::Role;
+use crate::text::Cell;
 
 const FEWEST_ROWS: usize = 5;
 /// Without p-values, only this many effects crowded around 1 give odds ratios away.

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::format::Layout;
-use crate::source::text::{Cell, DecimalMark, is_plain_fraction, plain_integer};
+use crate::text::{Cell, DecimalMark, is_plain_fraction, plain_integer};
 
 pub trait Record {
     /// A field without padding or quotes. Out of range, it is empty.

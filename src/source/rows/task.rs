@@ -11,8 +11,8 @@ use crate::source::data::{Unusable, is_wanted_feature};
 use crate::source::format::Layout;
 use crate::source::liftover::Chain;
 use crate::source::quality::LostRow;
-use crate::source::text::is_missing;
 use crate::spec::Role;
+use crate::text::is_missing;
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {

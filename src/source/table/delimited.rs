@@ -9,8 +9,8 @@ use super::vcf::Vcf;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Layout, is_column_name, normalised};
 use crate::source::rows::{BadValue, RowFilter, RowReader, RowsRead, Task, TextRecord};
-use crate::source::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment, lines};
 use crate::spec::Role;
+use crate::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment, lines};
 
 /// A VCF may list thousands of contigs above its header.
 pub(super) const MOST_PREAMBLE_BYTES: usize = 32 << 20;

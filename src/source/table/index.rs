@@ -13,8 +13,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
 use crate::resource::{OpenFile, Resource};
 use crate::source::format::Layout;
-use crate::source::text::{BGZF_BLOCK_BYTES, Chunks, Members, Place, ends_like_bgzf};
 use crate::spec::Role;
+use crate::text::{BGZF_BLOCK_BYTES, Chunks, Members, Place, ends_like_bgzf};
 
 const END_BLOCK_BYTES: u64 = 28;
 

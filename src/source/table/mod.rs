@@ -20,12 +20,12 @@ pub(super) use self::index::Index;
 use self::text_extract::TextExtract;
 use super::format::{Layout, Route, is_column_name};
 use super::rows::{Extent, ReadPlan, RowsRead, Selection, Task, check_plausibility};
-use super::text::{Chunks, WholeTable};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome};
 use crate::parallel;
 use crate::resource::{Extract, Resource, RowCounts};
 use crate::spec::{Role, SourceSpec, TableSpec};
+use crate::text::{Chunks, WholeTable};
 
 /// A worksheet may have 16,384.
 const MOST_COLUMNS: usize = 20_000;
@@ -208,7 +208,7 @@ pub fn read_whole(
         return WholeTable::of_rows(path, header.names, rows);
     }
     let sheet = worksheet_text(path, sheet, is_known)?.map(Arc::from);
-    WholeTable::of_text(chunks_of(path, sheet)?, path, is_known)
+    WholeTable::with_footnotes(chunks_of(path, sheet)?, path, is_known)
 }
 
 /// The sheet that [`read_whole`] reads, as text. `None` for a file that is no workbook.

@@ -6,7 +6,7 @@ use super::delimited::Delimited;
 use crate::diagnostic::Result;
 use crate::resource::{RowCounts, write_line};
 use crate::source::rows::{RowFilter, Task};
-use crate::source::text::{Chunk, Chunks, is_blank, is_comment, parse_in_parallel};
+use crate::text::{Chunk, Chunks, is_blank, is_comment, parse_in_parallel};
 
 pub(super) struct TextExtract<'a> {
     pub table: &'a Delimited,

@@ -3,8 +3,8 @@
 use crate::diagnostic::Result;
 use crate::genome::{Build, Chromosome};
 use crate::source::format::Header;
-use crate::source::text::{Head, lines};
 use crate::spec::TraitType;
+use crate::text::{Head, lines};
 
 const ALT: usize = 4;
 const FORMAT: usize = 8;
@@ -23,10 +23,10 @@ impl Vcf {
             && head.names[..=ALT] == COLUMNS[..=ALT]
             && head.names[FORMAT] == "FORMAT";
         // A VCF of genotypes is no table of statistics.
-        let keys =
+        let mut keys =
             head.sample.iter().filter_map(|row| row.get(FORMAT)).flat_map(|keys| keys.split(':'));
-        let has_statistics = || { keys }.any(|key| ["ES", "EZ", "LP"].contains(&key));
-        (is_vcf && has_statistics()).then(|| Self { samples: head.names[FORMAT + 1..].to_vec() })
+        (is_vcf && keys.any(|key| ["ES", "EZ", "LP"].contains(&key)))
+            .then(|| Self { samples: head.names[FORMAT + 1..].to_vec() })
     }
 
     /// Several studies in one file are its features.

@@ -7,7 +7,7 @@ use calamine::{Data, Reader, Sheets};
 use super::guard::guarded;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::resource::Resource;
-use crate::source::text::{MOST_TITLE_LINES, Separator, lines};
+use crate::text::{MOST_TITLE_LINES, Separator, lines};
 
 /// Twice a sheet that is full to its last row, with twenty columns.
 const LARGEST_TEXT: usize = 512 << 20;
@@ -71,26 +71,26 @@ fn only_table(
         }
         return as_text(&mut workbook, name);
     }
-    // Sheets with a known header outrank the rest. Only the first of the best is kept.
-    let mut best: Option<(bool, &String, Vec<u8>)> = None;
-    let mut rival = None;
+    // Sheets with a known header outrank the rest. Only the first of the best is held as text.
+    let (mut best, mut best_have_header, mut first_text) = (Vec::new(), false, Vec::new());
     for name in &names {
         let text = as_text(&mut workbook, name)?;
         let has_header = has_header(&text, is_column_name);
-        match &best {
-            _ if text.is_empty() => {}
-            Some((held, ..)) if *held && !has_header => {}
-            Some((held, ..)) if *held == has_header => rival = rival.or(Some(name)),
-            _ => (best, rival) = (Some((has_header, name, text)), None),
+        if text.is_empty() || (best_have_header && !has_header) {
+            continue;
         }
-    }
-    match (best, rival) {
-        (Some((_, first, _)), Some(second)) => {
-            Err(Diagnostic::new(format!("the sheets `{first}` and `{second}` both hold a table"))
-                .remedy(format!("say which to read, as `sheet: {first}`, or save it by itself")))
+        if best.is_empty() || has_header != best_have_header {
+            (best, best_have_header, first_text) = (Vec::new(), has_header, text);
         }
-        (best, _) => Ok(best.map(|(.., text)| text).unwrap_or_default()),
+        best.push(name);
     }
+    if let [first, second, ..] = best[..] {
+        return Err(Diagnostic::new(format!(
+            "the sheets `{first}` and `{second}` both hold a table"
+        ))
+        .remedy(format!("say which to read, as `sheet: {first}`, or save it by itself")));
+    }
+    Ok(first_text)
 }
 
 fn has_header(text: &[u8], is_column_name: &dyn Fn(&str) -> bool) -> bool {
@@ -124,8 +124,9 @@ fn as_text(workbook: &mut Workbook<'_>, name: &str) -> Result<Vec<u8>> {
 #[derive(Default)]
 struct SheetText {
     bytes: Vec<u8>,
-    /// The row and the column that the text has reached.
-    at: (usize, usize),
+    /// The cell that the text has reached.
+    row: usize,
+    column: usize,
     last_column: usize,
 }
 
@@ -134,13 +135,13 @@ impl SheetText {
         if *cell == Data::Empty {
             return Ok(());
         }
-        if (row, column) <= self.at && !self.bytes.is_empty() {
+        if (row, column) <= (self.row, self.column) && !self.bytes.is_empty() {
             return Err(unreadable("its cells are out of order"));
         }
-        let tabs = if row == self.at.0 { column - self.at.1 } else { column };
-        extend(&mut self.bytes, b'\n', row - self.at.0)?;
+        let tabs = if row == self.row { column - self.column } else { column };
+        extend(&mut self.bytes, b'\n', row - self.row)?;
         extend(&mut self.bytes, b'\t', tabs)?;
-        (self.at, self.last_column) = ((row, column), self.last_column.max(column));
+        (self.row, self.column, self.last_column) = (row, column, self.last_column.max(column));
         // Writing to memory cannot fail.
         let _ = match cell {
             Data::String(words) => {

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::source::{WholeTable, read_whole};
+use crate::source::read_whole;
+use crate::text::WholeTable;
 
 pub fn path(name: &str) -> PathBuf {
     PathBuf::from(std::env::var("COLOC_REPORT_TEST_DATA").unwrap()).join("models").join(name)

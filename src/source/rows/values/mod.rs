@@ -13,8 +13,8 @@ use super::record::{BadValue, Record};
 use crate::source::data::Unusable;
 use crate::source::format::{Layout, Route};
 use crate::source::quality::RowCheck;
-use crate::source::text::Cell;
 use crate::spec::Role;
+use crate::text::Cell;
 
 /// Far past any real statistic, and small enough that its square is an ordinary number.
 const LARGEST_Z: f64 = 1e7;

@@ -7,8 +7,8 @@ use crate::numeric::{ln_two_sided_p, z_from_ln_p};
 use crate::source::format::Route;
 use crate::source::quality::{is_machine_floor, may_be_floor};
 use crate::source::rows::{BadValue, Record};
-use crate::source::text::Cell;
 use crate::spec::Role;
+use crate::text::Cell;
 
 /// In the order in which they are trusted.
 pub(super) const TESTS: [Role; 4] = [Role::Z, Role::NegLog10P, Role::P, Role::ChiSquared];

@@ -14,7 +14,7 @@ use arrow_array::{
 use arrow_schema::DataType;
 
 use crate::source::rows::Record;
-use crate::source::text::{Cell, DecimalMark};
+use crate::text::{Cell, DecimalMark};
 
 pub enum Column {
     Text(StringViewArray),

@@ -19,7 +19,7 @@ use crate::diagnostic::Result;
 use crate::resource::Resource;
 use crate::source::format::{Header, Route};
 use crate::source::rows::{RowReader, RowsRead, Task};
-use crate::source::text::{DecimalMark, too_many_columns};
+use crate::text::{DecimalMark, too_many_columns};
 
 /// Several features' worth, since only within a batch is a repeated variant known at a glance.
 const ROWS_AT_A_TIME: usize = 32_768;

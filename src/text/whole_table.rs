@@ -1,5 +1,5 @@
-//! A table that is held in memory as text: phenotypes, published posteriors, a BED file, or the
-//! variants of an LD matrix.
+//! A table that is held in memory as text: phenotypes, published posteriors, a BED file, the
+//! variants of an LD matrix, or the names of a source's files.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -39,9 +39,27 @@ impl WholeTable {
         table.with_some_rows()
     }
 
-    /// The header is the line with the most names for which `is_known` holds. A title above it,
-    /// a repeat of it, and a sentence between or under the rows are passed over.
-    pub fn of_text(chunks: Chunks, path: &Path, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+    /// The header is the line with the most names for which `is_known` holds. A title above it
+    /// and a repeat of it are passed over.
+    pub fn with_header(path: &Resource, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+        Self::read(Chunks::open(path)?, path, is_known, false)
+    }
+
+    /// As [`Self::with_header`], and a sentence between or under the rows is passed over too.
+    pub fn with_footnotes(
+        chunks: Chunks,
+        path: &Path,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
+        Self::read(chunks, path, is_known, true)
+    }
+
+    fn read(
+        chunks: Chunks,
+        path: &Path,
+        is_known: &dyn Fn(&str) -> bool,
+        has_footnotes: bool,
+    ) -> Result<Self> {
         let mut table = Self { path: path.to_owned(), ..Self::default() };
         let mut chunks = chunks.map(|chunk| within_column_limit(chunk?, path));
         let first = chunks.next().transpose()?;
@@ -57,7 +75,8 @@ impl WholeTable {
             for (line, text) in rows_of(&chunk).filter(|(line, _)| *line > head.line) {
                 fields.split(text, usize::MAX);
                 let fits = head.check_width(fields.iter());
-                if !is_aside(&fields, &head.names, fits.is_ok()) {
+                let is_footnote = has_footnotes && is_sentence(&fields, fits.is_ok());
+                if !is_footnote && !is_header(&fields, &head.names) {
                     fits.map_err(|error| error.in_file(path).at_line(line))?;
                     table.push(line, &fields)?;
                 }
@@ -119,6 +138,12 @@ impl WholeTable {
 
     pub fn place_of(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|own| own == name)
+    }
+
+    /// As [`Self::place_of`], or failing that in any letter case.
+    pub fn place_in_any_case(&self, name: &str) -> Option<usize> {
+        self.place_of(name)
+            .or_else(|| self.names.iter().position(|it| it.eq_ignore_ascii_case(name)))
     }
 
     /// A cell as it is written. One past the end of its row is empty.
@@ -185,12 +210,14 @@ fn unescaped(field: &[u8]) -> Cow<'_, str> {
     if field.contains(&b'"') { text.replace("\"\"", "\"").into() } else { text }
 }
 
-/// A header repeated where files were joined, or a sentence such as a footnote.
-fn is_aside(fields: &Fields<'_>, names: &[String], fits_header: bool) -> bool {
+/// A header is repeated where files were joined.
+fn is_header(fields: &Fields<'_>, names: &[String]) -> bool {
+    let names = names.iter().map(String::as_bytes).filter(|name| !name.is_empty());
+    fields.iter().filter(|field| !field.is_empty()).eq(names)
+}
+
+fn is_sentence(fields: &Fields<'_>, fits_header: bool) -> bool {
     let filled = || fields.iter().filter(|field| !field.is_empty());
-    if filled().eq(names.iter().map(String::as_bytes).filter(|name| !name.is_empty())) {
-        return true;
-    }
     let is_words =
         |field: &[u8]| field.contains(&b' ') && !matches!(field[0], b'0'..=b'9' | b'<' | b'>');
     let is_number = |field| fast_float2::parse::<f64, _>(field).is_ok();
