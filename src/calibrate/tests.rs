@@ -55,7 +55,7 @@ fn error_factor(prior: &Prior, truth: f64) -> f64 {
     (prior.value() / truth).ln().abs().exp()
 }
 
-/// The book's table is this test's output, with `--nocapture`.
+/// The book's figures are this test's output, with `--nocapture`.
 #[test]
 fn intervals_cover_the_truth_in_95_of_100_studies() {
     let (mut covered, mut close, mut worst) = ([0; 3], [0; 3], [1.0_f64; 3]);

@@ -5,6 +5,7 @@
 
 mod association;
 mod check;
+mod cross_products;
 mod kinship;
 mod least_squares;
 mod overlap;

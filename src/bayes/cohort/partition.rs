@@ -7,7 +7,7 @@ use faer::{Mat, Side};
 use serde::{Deserialize, Serialize};
 
 use super::Phenotype;
-use super::least_squares::CrossProducts;
+use super::cross_products::CrossProducts;
 use crate::numeric::{Triangle, beside, column, dot, ln_determinant};
 use crate::parallel;
 

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use faer::Mat;
 use serde::{Deserialize, Serialize};
 
-use super::least_squares::CrossProducts;
+use super::cross_products::CrossProducts;
 use super::{Phenotype, Share};
 use crate::numeric::{Rotation, minimise};
 

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::design::Design;
-use crate::bayes::cohort::least_squares::CrossProducts;
+use crate::bayes::cohort::cross_products::CrossProducts;
 
 /// The Bayes factor of a design's terms against its fixed effects alone, with the residual
 /// variance integrated out. `prior_sd` is each term's, at the null model's residual variance.

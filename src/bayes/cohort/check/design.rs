@@ -7,7 +7,8 @@ use faer::{Mat, MatRef};
 use serde::{Deserialize, Serialize};
 
 use super::whitener::Whitener;
-use crate::bayes::cohort::least_squares::{COLLINEAR, CrossProducts, regress};
+use crate::bayes::cohort::cross_products::CrossProducts;
+use crate::bayes::cohort::least_squares::{COLLINEAR, regress};
 use crate::numeric::{add_multiple, add_product, beside, column};
 
 /// Fixed effects, which are never penalised, then terms, then the response.

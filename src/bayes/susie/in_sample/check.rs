@@ -26,7 +26,12 @@ pub(super) fn check_each(ld: Submatrix<'_>, traits: &[TraitInLd<'_>]) -> Vec<LdC
     let all: Vec<usize> = (0..ld.size()).collect();
     let matrix = match ld.whole {
         Correlations::Columns(columns) if columns.nrows() < ld.size() => {
-            return by_spectrum(&Spectrum::of_genotypes(&ld.gather(columns, &all)), ld, traits);
+            let spectrum = if columns.ncols() == ld.size() {
+                Spectrum::of_genotypes(columns)
+            } else {
+                Spectrum::of_genotypes(&ld.gather(columns, &all))
+            };
+            return by_spectrum(&spectrum, ld, traits);
         }
         Correlations::Matrix(matrix) if matrix.nrows() == ld.size() => Cow::Borrowed(matrix),
         _ => Cow::Owned(ld.block(&all, &all)),
