@@ -118,14 +118,18 @@ fn one_locus_of_10_million_parquet_rows_in_groups(bencher: Bencher, groups: usiz
 mod numbers_of_one_table {
     use super::*;
 
-    fn time_parsing(bencher: Bencher, parse: impl Fn([&[u8]; 4]) -> Option<f64> + Sync) {
+    /// The text from the start of a field onwards, and the field's length.
+    type Field<'a> = (&'a [u8], usize);
+
+    fn time_parsing(bencher: Bencher, parse: impl Fn([Field; 4]) -> Option<f64> + Sync) {
         let text = table(GENES, VARIANTS, 1);
         let numbers = |line| {
             let fields: Vec<&str> = str::split(line, '\t').collect();
-            [2, 5, 6, 7].map(|column| fields[column].as_bytes())
+            let start = |field: &str| field.as_ptr().addr() - text.as_ptr().addr();
+            [2, 5, 6, 7].map(|at| (&text.as_bytes()[start(fields[at])..], fields[at].len()))
         };
         // The reader parses rows that are still in the cache, so a few are parsed many times.
-        let rows: Vec<[&[u8]; 4]> = text.lines().skip(1).take(10 * VARIANTS).map(numbers).collect();
+        let rows: Vec<[Field; 4]> = text.lines().skip(1).take(10 * VARIANTS).map(numbers).collect();
         let parse_all = || rows.iter().filter_map(|&row| parse(black_box(row))).sum::<f64>();
         bencher.bench(|| (0..GENES / 10).map(|_| parse_all()).sum::<f64>());
     }
@@ -133,14 +137,17 @@ mod numbers_of_one_table {
     #[divan::bench(sample_count = 5, sample_size = 1)]
     fn parsed_by_hand(bencher: Bencher) {
         time_parsing(bencher, |[position, beta, se, p]| {
-            let z = digits::plain_fraction(beta)? / digits::plain_fraction(se)?;
-            digits::is_plain_fraction(p).then_some(z + f64::from(digits::plain_integer(position)?))
+            let number = |(text, length)| digits::plain_decimal(text, length);
+            let position = digits::plain_integer(position.0, position.1)?;
+            digits::is_plain_fraction(p.0, p.1)
+                .then_some(number(beta)? / number(se)? + f64::from(position))
         });
     }
 
     #[divan::bench(sample_count = 5, sample_size = 1)]
     fn parsed_by_libraries(bencher: Bencher) {
-        time_parsing(bencher, |[position, beta, se, p]| {
+        time_parsing(bencher, |fields| {
+            let [position, beta, se, p] = fields.map(|(text, length)| &text[..length]);
             let number = |field| fast_float2::parse::<f64, &[u8]>(field).ok();
             let position: u32 = str::from_utf8(position).ok()?.parse().ok()?;
             (number(p)? <= 1.0).then_some(number(beta)? / number(se)? + f64::from(position))

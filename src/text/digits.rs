@@ -1,74 +1,61 @@
 //! The two shapes that nearly all numbers in summary statistics have, read eight digits at a time.
 //! `benches/reading.rs` shows what this saves over a library's parser.
+//!
+//! Each function is given the text from the start of a field onwards, and the field's `length`. It
+//! loads sixteen bytes whatever that length, since a branch on the length would often be missed.
+//! So it also gives up on a field near the end of the text.
 
-use std::hint::select_unpredictable;
-
-const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+const ZEROS: u128 = u128::from_le_bytes([b'0'; 16]);
 
 /// A position such as `160201709`.
-#[inline]
-pub fn plain_integer(field: &[u8]) -> Option<u32> {
-    last_digits(field, field.len()).and_then(|value| value.try_into().ok())
+#[inline(always)]
+pub fn plain_integer(text: &[u8], length: usize) -> Option<u32> {
+    value_of(digits(text, length)?).try_into().ok()
 }
 
-/// A number such as `-0.0511802`. The result is the nearest double, since both the digits and
-/// the power of ten are exact.
+/// A number with one digit before its point, such as `-0.0511802`. The result is the nearest
+/// double, since both the digits and the power of ten are exact.
 #[inline(always)]
-pub fn plain_fraction(field: &[u8]) -> Option<f64> {
-    const POWERS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let opening = u32::from_le_bytes(*field.first_chunk()?);
-    // Half of all effects are negative, so a branch on the sign would be missed half of the time.
-    let is_negative = opening as u8 == b'-';
-    if select_unpredictable(is_negative, opening >> 8, opening) as u16 != u16::from_le_bytes(*b"0.")
-    {
+pub fn plain_decimal(text: &[u8], length: usize) -> Option<f64> {
+    const POWERS: [f64; 15] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    // Half of all effects are negative, so the sign is dealt with by arithmetic too.
+    let is_negative = *text.first()? == b'-';
+    let [whole @ b'0'..=b'9', b'.', rest @ ..] = &text[usize::from(is_negative)..] else {
         return None;
-    }
-    let decimals = field.len() - 2 - usize::from(is_negative);
-    let magnitude = last_digits(field, decimals)? as i64 as f64 / POWERS[decimals];
+    };
+    let decimals = length.checked_sub(2 + usize::from(is_negative))?;
+    let power = *POWERS.get(decimals)?;
+    let fraction = value_of(digits(rest, decimals)?) as i64 as f64;
+    let magnitude = (f64::from(whole - b'0') * power + fraction) / power;
     Some(f64::from_bits(magnitude.to_bits() | u64::from(is_negative) << 63))
 }
 
 /// Whether a field is `0.` and then digits, which takes no arithmetic to tell.
-#[inline]
-pub fn is_plain_fraction(field: &[u8]) -> bool {
-    field.strip_prefix(b"0.").is_some_and(|decimals| last_digits(field, decimals.len()).is_some())
+#[inline(always)]
+pub fn is_plain_fraction(text: &[u8], length: usize) -> bool {
+    text.strip_prefix(b"0.").is_some_and(|rest| digits(rest, length.wrapping_sub(2)).is_some())
 }
 
-/// The value of the field's last `count` bytes, if they are from 1 to 15 digits.
+/// The first `count` bytes as sixteen digits with zeros in front, if they are from 1 to 16 digits.
 #[inline(always)]
-fn last_digits(field: &[u8], count: usize) -> Option<u64> {
-    /// For each count, ones in that many of the last bytes of sixteen.
-    static MASKS: [[u64; 2]; 16] = {
-        let (mut masks, mut count) = ([[0; 2]; 16], 1);
-        while count < 16 {
-            let mask = u128::MAX << (8 * (16 - count));
-            masks[count] = [mask as u64, (mask >> 64) as u64];
-            count += 1;
-        }
-        masks
-    };
-    if count == 0 || field.len() > 16 {
+fn digits(text: &[u8], count: usize) -> Option<[u64; 2]> {
+    if !(1..=16).contains(&count) {
         return None;
     }
-    let [high_mask, low_mask] = *MASKS.get(count)?;
-    let (Some(first), Some(last)) = (field.first_chunk(), field.last_chunk()) else {
-        return field[field.len() - count..].iter().try_fold(0, |sum, byte| {
-            byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0'))
-        });
-    };
-    let before_last = u64::from_le_bytes(*first).wrapping_shl(8 * (16 - field.len() as u32));
-    let (high, low) =
-        ((before_last ^ ZEROS) & high_mask, (u64::from_le_bytes(*last) ^ ZEROS) & low_mask);
+    let aligned = (u128::from_le_bytes(*text.first_chunk()?) ^ ZEROS) << (8 * (16 - count));
+    let [high, low] = [aligned as u64, (aligned >> 64) as u64];
     let over_nine = |word: u64| word | word.wrapping_add(0x7676_7676_7676_7676);
-    if (over_nine(high) | over_nine(low)) & 0x8080_8080_8080_8080 != 0 {
-        return None;
-    }
-    Some(eight_digits(high) * 100_000_000 + eight_digits(low))
+    ((over_nine(high) | over_nine(low)) & 0x8080_8080_8080_8080 == 0).then_some([high, low])
+}
+
+#[inline(always)]
+fn value_of([high, low]: [u64; 2]) -> u64 {
+    eight_digits(high) * 100_000_000 + eight_digits(low)
 }
 
 /// Joins neighbours into numbers of two, four and then eight digits.
-#[inline]
+#[inline(always)]
 fn eight_digits(word: u64) -> u64 {
     let pairs = word.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
     let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
@@ -84,26 +71,26 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut read = 0;
         for _ in 0..100_000 {
-            let mut text = ["", "0.", "-0."][random.usize(..3)].to_owned();
-            text.extend((0..random.usize(..18)).map(|_| {
-                if random.u8(..30) == 0 {
+            let mut field = ["", "0.", "-0.", "9.", "-1."][random.usize(..5)].to_owned();
+            for _ in 0..random.usize(..18) {
+                let is_odd = random.u8(..30) == 0;
+                field.push(if is_odd {
                     b"e.-/: "[random.usize(..6)] as char
                 } else {
                     random.digit(10)
-                }
-            }));
-            let (fraction, integer) =
-                (plain_fraction(text.as_bytes()), plain_integer(text.as_bytes()));
-            assert!(
-                fraction.is_none()
-                    || fraction.map(f64::to_bits) == text.parse().ok().map(f64::to_bits),
-                "{text}"
-            );
-            assert!(integer == text.parse().ok() || text.len() > 15, "{text}");
-            let is_below_one = text.parse().is_ok_and(|number| (0.0..1.0).contains(&number));
-            assert!(!is_plain_fraction(text.as_bytes()) || is_below_one, "{text}");
-            read += usize::from(fraction.is_some());
+                });
+            }
+            // Not even digits that follow the field may count.
+            let text = format!("{field}{}", ["\t1.5", "0.", "7"][random.usize(..3)].repeat(20));
+            let (text, length) = (text.as_bytes(), field.len());
+            if let Some(decimal) = plain_decimal(text, length) {
+                assert_eq!(Ok(decimal.to_bits()), field.parse().map(f64::to_bits), "{field}");
+                read += 1;
+            }
+            assert!(plain_integer(text, length) == field.parse().ok() || length > 16, "{field}");
+            let is_probability = field.parse().is_ok_and(|number| (0.0..=1.0).contains(&number));
+            assert!(!is_plain_fraction(text, length) || is_probability, "{field}");
         }
-        assert!(read > 30_000);
+        assert!(read > 40_000);
     }
 }

@@ -39,6 +39,8 @@ pub struct Fields<'a> {
     separator: Separator,
     may_be_quoted: bool,
     level: Level,
+    /// The line, and all the text after it.
+    text: &'a [u8],
     line: &'a [u8],
     /// Where each of the first `count` fields ends. It starts one byte after the one before.
     ends: Vec<u32>,
@@ -52,6 +54,7 @@ impl<'a> Fields<'a> {
             separator,
             may_be_quoted: memchr::memchr(b'"', text).is_some(),
             level: Level::new(),
+            text: &[],
             line: &[],
             ends: Vec::new(),
             count: 0,
@@ -67,6 +70,7 @@ impl<'a> Fields<'a> {
             dispatch!(self.level, simd => self.find_separators(simd, text, wanted))
         };
         let line = &text[..length];
+        self.text = text;
         self.line = line.strip_suffix(b"\r").unwrap_or(line);
         if self.separator == Separator::Whitespace {
             self.line = line.trim_ascii_end();
@@ -79,6 +83,12 @@ impl<'a> Fields<'a> {
         }
         self.count = wanted.min(self.count + 1);
         text.get(length + 1..).unwrap_or_default()
+    }
+
+    /// Finds the remaining fields of the line that was last split.
+    #[inline]
+    pub fn split_whole(&mut self) {
+        self.split(self.text, usize::MAX);
     }
 
     /// Takes a block at a time as a bit mask. Returns the line's length.
@@ -184,6 +194,13 @@ impl<'a> Fields<'a> {
             return field;
         }
         unwrapped(field)
+    }
+
+    /// The text from the start of a field onwards, and the field's length with any padding.
+    #[inline(always)]
+    pub fn onwards_from(&self, index: usize) -> (&'a [u8], usize) {
+        let span = self.span(index);
+        (&self.text[span.start..], span.len())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'a [u8]> {

@@ -2,8 +2,6 @@
 
 use std::f64::consts::LN_10;
 
-use super::plain_fraction;
-
 /// What a field holds where a number is expected.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
@@ -58,19 +56,11 @@ impl DecimalMark {
         if fields.into_iter().map(vote).sum::<i64>() > 0 { Self::Comma } else { Self::Point }
     }
 
-    #[inline(always)]
     pub fn parse(self, field: &[u8]) -> Cell {
-        match plain_fraction(field) {
-            Some(number) => Cell::Number(number),
-            None => self.parse_any(field),
-        }
-    }
-
-    #[inline(never)]
-    fn parse_any(self, field: &[u8]) -> Cell {
-        if self == Self::Point
-            && let Ok(value) = fast_float2::parse::<f64, _>(field)
-        {
+        // No number that groups its thousands by points starts with a zero.
+        let has_point =
+            self == Self::Point || matches!(field, [b'0', b'.', ..] | [b'-', b'0', b'.', ..]);
+        if has_point && let Ok(value) = fast_float2::parse::<f64, _>(field) {
             return value.into();
         }
         self.parse_unusual(field)
@@ -78,12 +68,10 @@ impl DecimalMark {
 
     /// As [`Self::parse`], for a position or a count, which pandas writes as `123.0` under any mark.
     pub fn parse_count(self, field: &[u8]) -> Cell {
+        let mut readings =
+            [self, Self::Point, Self::Comma].into_iter().map(|mark| mark.parse(field));
         let is_whole = |cell: &Cell| matches!(cell, Cell::Number(number) if number.fract() == 0.0);
-        let own = self.parse(field);
-        [own, Self::Point.parse(field), Self::Comma.parse(field)]
-            .into_iter()
-            .find(is_whole)
-            .unwrap_or(own)
+        readings.find(is_whole).unwrap_or_else(|| self.parse(field))
     }
 
     #[cold]

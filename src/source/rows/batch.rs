@@ -39,6 +39,9 @@ pub struct FeatureRows<Variants = Arc<[u32]>, Values = Arc<[f64]>> {
     pub lost: Vec<LostRow>,
 }
 
+/// In a file that is sorted by position, all features begin at once and grow together.
+const FEWEST_ROWS_RESERVED: usize = 128;
+
 type GrowingRows = FeatureRows<Vec<u32>, Vec<f64>>;
 
 impl GrowingRows {
@@ -112,13 +115,14 @@ impl BatchBuilder {
     fn add_feature(&mut self, names: [&[u8]; 3], symbol: &[u8]) {
         let [name, tissue, fitted_region] = names.map(CompactString::from_utf8_lossy);
         let before = self.features.last();
+        let room = before.map_or(0, |rows| rows.variants.len()).max(FEWEST_ROWS_RESERVED);
         self.features.push(FeatureRows {
             name,
             tissue,
             fitted_region,
             symbol: word(symbol).as_ref().into(),
-            variants: Vec::with_capacity(before.map_or(0, |rows| rows.variants.len())),
-            values: Vec::with_capacity(before.map_or(0, |rows| rows.values.len())),
+            variants: Vec::with_capacity(room),
+            values: Vec::with_capacity(before.map_or(0, |rows| rows.values.len()).max(2 * room)),
             ..FeatureRows::default()
         });
     }

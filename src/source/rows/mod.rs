@@ -25,7 +25,7 @@ pub use first_rows::frequencies_and_ses;
 pub use plan::{Needs, Quantity, ReadPlan};
 pub use plausibility::check_plausibility;
 pub use reader::{KnownVariant, RowReader, RowsRead};
-pub use record::{BadValue, Record, TextRecord};
+pub use record::{BadValue, LineRecord, Record, TextRecord};
 pub use selection::{Extent, Selection};
 pub use task::Task;
 pub use written_variants::WrittenVariants;

@@ -2,17 +2,21 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::format::Layout;
-use crate::text::{Cell, DecimalMark, is_plain_fraction, plain_integer};
+use crate::text::{Cell, DecimalMark, Fields, is_plain_fraction, plain_decimal, plain_integer};
 
 pub trait Record {
     /// A field without padding or quotes. Out of range, it is empty.
     fn text(&self, column: usize) -> &[u8];
 
-    fn number(&self, column: usize) -> Cell;
+    fn number(&self, column: usize) -> Cell {
+        self.decimal_mark().parse(self.text(column))
+    }
+
+    fn decimal_mark(&self) -> DecimalMark;
 
     /// The logarithm of a number that is too small for a double, where the file still has its digits.
-    fn ln_of_tiny(&self, _column: usize) -> Option<f64> {
-        None
+    fn ln_of_tiny(&self, column: usize) -> Option<f64> {
+        self.decimal_mark().parse_ln(self.text(column))
     }
 
     /// A position or a count, where it is plain digits and so needs no float.
@@ -23,7 +27,7 @@ pub trait Record {
 
     /// A position or a count, however it is written.
     fn whole_number(&self, column: usize) -> Cell {
-        self.number(column)
+        self.decimal_mark().parse_count(self.text(column))
     }
 
     /// True if the field is plainly below 1, which spares parsing a p-value only to check it.
@@ -40,32 +44,57 @@ pub struct TextRecord<'a, F: Fn(usize) -> &'a [u8]> {
 }
 
 impl<'a, F: Fn(usize) -> &'a [u8]> Record for TextRecord<'a, F> {
-    #[inline(always)]
     fn text(&self, column: usize) -> &[u8] {
         (self.field)(column)
     }
 
+    fn decimal_mark(&self) -> DecimalMark {
+        self.decimal_mark
+    }
+}
+
+/// A line of a delimited file, whose plain numbers are read the fast way.
+pub struct LineRecord<'a> {
+    pub fields: Fields<'a>,
+    pub decimal_mark: DecimalMark,
+}
+
+impl Record for LineRecord<'_> {
     #[inline(always)]
-    fn number(&self, column: usize) -> Cell {
-        self.decimal_mark.parse(self.text(column))
+    fn text(&self, column: usize) -> &[u8] {
+        self.fields.get(column)
     }
 
-    fn ln_of_tiny(&self, column: usize) -> Option<f64> {
-        self.decimal_mark.parse_ln(self.text(column))
+    fn decimal_mark(&self) -> DecimalMark {
+        self.decimal_mark
+    }
+
+    #[inline(always)]
+    fn number(&self, column: usize) -> Cell {
+        let (text, length) = self.fields.onwards_from(column);
+        match plain_decimal(text, length) {
+            Some(number) if self.decimal_mark == DecimalMark::Point => Cell::Number(number),
+            _ => self.unusual_number(column),
+        }
     }
 
     #[inline(always)]
     fn plain_digits(&self, column: usize) -> Option<u32> {
-        plain_integer(self.text(column))
-    }
-
-    fn whole_number(&self, column: usize) -> Cell {
-        self.decimal_mark.parse_count(self.text(column))
+        let (text, length) = self.fields.onwards_from(column);
+        plain_integer(text, length)
     }
 
     #[inline(always)]
     fn is_plain_fraction(&self, column: usize) -> bool {
-        is_plain_fraction(self.text(column))
+        let (text, length) = self.fields.onwards_from(column);
+        is_plain_fraction(text, length)
+    }
+}
+
+impl LineRecord<'_> {
+    #[inline(never)]
+    fn unusual_number(&self, column: usize) -> Cell {
+        self.decimal_mark.parse(self.text(column))
     }
 }
 

@@ -8,13 +8,15 @@ use super::MOST_COLUMNS;
 use super::vcf::Vcf;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Layout, is_column_name, normalised};
-use crate::source::rows::{BadValue, RowFilter, RowReader, RowsRead, Task, TextRecord};
+use crate::source::rows::{BadValue, LineRecord, Record, RowFilter, RowReader, RowsRead, Task, TextRecord};
 use crate::spec::Role;
 use crate::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment, lines};
 
 /// A VCF may list thousands of contigs above its header.
 pub(super) const MOST_PREAMBLE_BYTES: usize = 32 << 20;
 const OPENING_BYTES: usize = 4096;
+/// The chromosome, the position and the id.
+const VCF_FIELDS_TO_LOCATE: usize = 3;
 
 pub(super) struct Delimited {
     head: Head,
@@ -89,14 +91,15 @@ impl Delimited {
 
     pub fn parse(&self, chunk: &Chunk, task: Task<'_>) -> Result<RowsRead> {
         let mut reader = RowReader::new(task);
-        let mut fields = Fields::new(self.head.separator, &chunk.bytes);
+        let mut row = self.record_for(chunk);
         // An index numbers lines from wherever it starts reading.
         let first_row = if chunk.first_line > 1 || chunk.bytes.starts_with(&self.opening) {
             self.head.line + 1
         } else {
             0
         };
-        let to_locate = if self.vcf.is_some() { 3 } else { reader.fields_to_locate() };
+        let to_locate =
+            if self.vcf.is_some() { VCF_FIELDS_TO_LOCATE } else { reader.fields_to_locate() };
         let mut wanted = to_locate;
         let mut last_line = 0;
         let (mut rest, mut last_row) = (&chunk.bytes[..], &[][..]);
@@ -104,8 +107,8 @@ impl Delimited {
             if rest.is_empty() {
                 break;
             }
-            rest = fields.split(rest, wanted);
-            let line = fields.line();
+            rest = row.fields.split(rest, wanted);
+            let line = row.fields.line();
             if (number < first_row && self.is_preamble(chunk, line))
                 || is_comment(line)
                 || is_blank(line)
@@ -113,7 +116,7 @@ impl Delimited {
                 continue;
             }
             (last_line, last_row) = (number, line);
-            match self.parse_row(&mut fields, wanted, &mut reader, task.layout) {
+            match self.parse_row(&mut row, wanted, &mut reader, task.layout) {
                 // Wanted rows come in runs, and splitting one twice would be a waste.
                 Ok(is_wanted) => wanted = if is_wanted { usize::MAX } else { to_locate },
                 Err(_) if self.is_aside(line) => last_line = 0,
@@ -121,8 +124,8 @@ impl Delimited {
             }
         }
         if last_line > 0 && !chunk.bytes.ends_with(b"\n") && !self.is_aside(last_row) {
-            fields.split(last_row, usize::MAX);
-            self.head.check_width(fields.iter()).map_err(|error| error.at_line(last_line))?;
+            row.fields.split(last_row, usize::MAX);
+            self.head.check_width(row.fields.iter()).map_err(|error| error.at_line(last_line))?;
         }
         Ok(reader.finish())
     }
@@ -134,63 +137,79 @@ impl Delimited {
         chunk: &Chunk,
         rows: impl Iterator<Item = &'a [u8]>,
     ) {
-        let (mut fields, decimal_mark) =
-            (Fields::new(self.head.separator, &chunk.bytes), self.head.decimal_mark);
-        let to_locate = if self.vcf.is_some() { 3 } else { filter.fields_to_locate() };
+        let mut row = self.record_for(chunk);
+        let to_locate =
+            if self.vcf.is_some() { VCF_FIELDS_TO_LOCATE } else { filter.fields_to_locate() };
         for line in rows {
-            fields.split(line, to_locate);
-            if !filter.locate(&TextRecord { field: |column| fields.get(column), decimal_mark }) {
+            row.fields.split(line, to_locate);
+            if !filter.locate(&row) {
                 continue;
             }
-            fields.split(line, usize::MAX);
-            let field = |column| fields.get(column);
+            row.fields.split_whole();
             let Some(vcf) = &self.vcf else {
-                filter.examine(&TextRecord { field, decimal_mark });
+                filter.examine(&row);
                 continue;
             };
-            let _ = vcf.for_each_record(field, |values| {
-                filter.examine(&TextRecord { field: |column: usize| values[column], decimal_mark });
-                Ok(())
-            });
+            let _ = vcf.for_each_record(
+                |column| row.fields.get(column),
+                |values| {
+                    filter.examine(&self.record_of(values));
+                    Ok(())
+                },
+            );
         }
     }
 
-    #[inline]
+    fn record_for<'a>(&self, chunk: &Chunk) -> LineRecord<'a> {
+        let fields = Fields::new(self.head.separator, &chunk.bytes);
+        LineRecord { fields, decimal_mark: self.head.decimal_mark }
+    }
+
+    fn record_of<'a>(&self, values: &'a [&'a [u8]]) -> impl Record + use<'a> {
+        TextRecord { field: |column: usize| values[column], decimal_mark: self.head.decimal_mark }
+    }
+
+    /// Whether the row is wanted. Its first `split` fields have been found.
+    #[inline(always)]
     fn parse_row(
         &self,
-        fields: &mut Fields<'_>,
+        row: &mut LineRecord<'_>,
         split: usize,
         reader: &mut RowReader<'_>,
         layout: &Layout,
     ) -> Result<bool> {
-        let decimal_mark = self.head.decimal_mark;
-        let is_wanted =
-            reader.locate(&TextRecord { field: |column| fields.get(column), decimal_mark });
-        if !is_wanted.map_err(|bad| point_at(bad, fields, layout))? {
+        if !reader.locate(row).map_err(|bad| point_at(bad, &row.fields, layout))? {
             return Ok(false);
         }
         if split != usize::MAX {
-            fields.split(fields.line(), usize::MAX);
+            row.fields.split_whole();
         }
-        if fields.count() != self.head.names.len() {
-            self.head.check_width(fields.iter())?;
+        if row.fields.count() != self.head.names.len() {
+            self.head.check_width(row.fields.iter())?;
         }
-        match &self.vcf {
-            None => reader
-                .keep(&TextRecord { field: |column| fields.get(column), decimal_mark })
-                .map(drop)
-                .map_err(|bad| point_at(bad, fields, layout))?,
-            Some(vcf) => vcf.for_each_record(
-                |column| fields.get(column),
-                |values| {
-                    let record = TextRecord { field: |column: usize| values[column], decimal_mark };
-                    reader.keep(&record).map(drop).map_err(|bad| {
-                        bad.describe(layout, &String::from_utf8_lossy(values[bad.column]))
-                    })
-                },
-            )?,
+        if let Some(vcf) = &self.vcf {
+            self.keep_records_of(vcf, &row.fields, reader, layout)?;
+        } else if let Err(bad) = reader.keep(row) {
+            return Err(point_at(bad, &row.fields, layout));
         }
         Ok(true)
+    }
+
+    #[inline(never)]
+    fn keep_records_of(
+        &self,
+        vcf: &Vcf,
+        fields: &Fields<'_>,
+        reader: &mut RowReader<'_>,
+        layout: &Layout,
+    ) -> Result<()> {
+        vcf.for_each_record(
+            |column| fields.get(column),
+            |values| match reader.keep(&self.record_of(values)) {
+                Ok(_) => Ok(()),
+                Err(bad) => Err(bad.describe(layout, &String::from_utf8_lossy(values[bad.column]))),
+            },
+        )
     }
 
     /// Past the first chunk, only a long `##` block and the header under it are still preamble.

@@ -1,6 +1,6 @@
 //! An effect and its standard error, which may come from a variance, an interval or a test.
 
-use super::{Found, MISSING, Rejection, Values};
+use super::{Found, LARGEST_Z, MISSING, Rejection, Values};
 use crate::numeric::Z_95;
 use crate::source::data::Unusable;
 use crate::source::format::interval_ends;
@@ -15,8 +15,16 @@ pub struct Estimate {
 }
 
 impl<R: Record> Values<'_, R> {
+    /// What [`Self::estimate`] gives for nearly every row: an ordinary beta over an ordinary se.
+    #[inline(always)]
+    pub(super) fn usual_estimate(&self) -> Option<Estimate> {
+        let (beta, se) = (self.number(Role::Beta).ok()??, self.number(Role::Se).ok()??);
+        let z = beta / se;
+        let is_ordinary = (1e-100..1e100).contains(&se) && z.abs() <= LARGEST_Z;
+        is_ordinary.then_some(Estimate { z, se, se_from: Role::Se })
+    }
+
     /// The standard error comes from the first of these columns that has a value.
-    #[inline]
     pub fn estimate(&self, se_from: &[Role]) -> Result<Estimate, Rejection> {
         let effect = self.effect()?;
         for &role in se_from {
@@ -32,7 +40,6 @@ impl<R: Record> Values<'_, R> {
         Err(MISSING)
     }
 
-    #[inline]
     pub fn effect(&self) -> Found {
         if let Some(beta) = self.number(Role::Beta)? {
             return Ok(Some(beta));
@@ -44,7 +51,6 @@ impl<R: Record> Values<'_, R> {
             .map(f64::ln))
     }
 
-    #[inline]
     pub(super) fn se_from(&self, role: Role, effect: Option<f64>) -> Found {
         let non_negative = || {
             self.checked(

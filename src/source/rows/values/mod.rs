@@ -63,14 +63,15 @@ impl<R: Record> Values<'_, R> {
             (_, None | Some(Quantity::LnP)) => {}
             (Route::Estimates { se_from }, _) => {
                 let has_small_p = self.has_small_p()?;
-                let estimate = match self.estimate(se_from) {
-                    Err(unusable @ Rejection::Unusable(_)) => {
-                        let (estimate, own) = self.recover(conventions).ok_or(unusable)?;
-                        *check = Some(own);
-                        estimate
-                    }
-                    estimate => estimate?,
-                };
+                let estimate =
+                    match self.usual_estimate().map_or_else(|| self.estimate(se_from), Ok) {
+                        Err(unusable @ Rejection::Unusable(_)) => {
+                            let (estimate, own) = self.recover(conventions).ok_or(unusable)?;
+                            *check = Some(own);
+                            estimate
+                        }
+                        estimate => estimate?,
+                    };
                 if (has_small_p || estimate.z.abs() > conventions.least_checked_z)
                     && check.is_none()
                 {

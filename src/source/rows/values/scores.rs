@@ -12,8 +12,8 @@ use crate::text::Cell;
 
 /// In the order in which they are trusted.
 pub(super) const TESTS: [Role; 4] = [Role::Z, Role::NegLog10P, Role::P, Role::ChiSquared];
-/// A row with a p-value under 10 to the minus this is checked, whatever its other statistics say.
-const SMALL_P_DIGITS: f64 = 4.0;
+/// A row with a p-value under this is checked, whatever its other statistics say.
+const SMALL_P: f64 = 1e-4;
 
 impl<R: Record> Values<'_, R> {
     /// z from the first column that gives one, signed by the effect if there is one.
@@ -119,18 +119,18 @@ impl<R: Record> Values<'_, R> {
 
     /// This runs on every row, so an ordinary p-value is not even parsed. Beside another statistic
     /// `<1e-300` loses nothing, but 1.5 shows that the row is corrupt.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_small_p(&self) -> Result<bool, BadValue> {
         let Some(column) = self.layout.columns.get(Role::P) else {
             let log = self.number(Role::NegLog10P).ok().flatten();
-            return Ok(log.is_some_and(|log| log.abs() > SMALL_P_DIGITS));
+            return Ok(log.is_some_and(|log| log.abs() > -SMALL_P.log10()));
         };
         if self.record.is_plain_fraction(column) {
             return Ok(self.record.text(column).starts_with(b"0.0000"));
         }
         match self.record.number(column) {
             Cell::Number(p) if !(0.0..=1.0).contains(&p) => self.ln_p(Role::P).map(|_| false),
-            Cell::Number(p) => Ok(p < 0.1_f64.powf(SMALL_P_DIGITS)),
+            Cell::Number(p) => Ok(p < SMALL_P),
             Cell::Missing | Cell::NotANumber => Ok(false),
         }
     }

@@ -195,8 +195,12 @@ impl Record for Row<'_> {
         Some(numbers[self.row] as u32).filter(|&whole| f64::from(whole) == numbers[self.row])
     }
 
-    fn ln_of_tiny(&self, column: usize) -> Option<f64> {
-        self.decimal_mark.parse_ln(self.text(column))
+    fn whole_number(&self, column: usize) -> Cell {
+        self.number(column)
+    }
+
+    fn decimal_mark(&self) -> DecimalMark {
+        self.decimal_mark
     }
 }
 
