@@ -15,6 +15,7 @@ mod pair_groups;
 mod planning;
 mod probe;
 mod reader;
+mod readings;
 mod sources;
 mod window;
 

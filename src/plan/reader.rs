@@ -13,23 +13,20 @@ use super::analysis_plan::Plan;
 use super::builds::{BuildEvidence, declared_builds, trait_to_look_up};
 use super::look_up;
 use super::pair_groups::groups_to_load;
-use super::probe::{MOST_PROBED, probe};
+use super::probe::probe;
+use super::readings::{Readings, reads_margins};
 use super::window::{Edge, ReadWindow};
-use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::diagnostic::Result;
 use crate::evidence::RsidAgreement;
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::parallel::{self, locked};
 use crate::per_trait::{PerTrait, Trait};
 use crate::results::{MatchedBy, SourceSummary};
-use crate::source::{Description, Extent, LocusData, Reading, Store, spans_chromosomes};
+use crate::source::{LocusData, Reading, Store, spans_chromosomes};
 
 pub struct Reader<'a> {
     plan: &'a Plan<'a>,
-    store: &'a Store,
-    /// The loci that will be asked for.
-    loci: Range<usize>,
-    lenders_of_frequencies: BTreeSet<SourceId>,
-    by_region: BTreeMap<SourceId, Box<dyn Reading + 'a>>,
+    readings: Readings<'a>,
     /// For each pair, whether it is known to be on one build.
     is_on_one_build: Vec<bool>,
     /// Look-ups that were made for all loci in one pass, because most loci will need them.
@@ -53,16 +50,7 @@ impl<'a> Reader<'a> {
         loci: Range<usize>,
         pairs: &[PairId],
     ) -> Result<Self> {
-        let mut reader = Self {
-            plan,
-            store,
-            loci,
-            lenders_of_frequencies: lenders_of_frequencies(plan),
-            by_region: BTreeMap::new(),
-            is_on_one_build: vec![false; plan.analysis.pairs.len()],
-            by_id: HashMap::default(),
-            probed: Mutex::default(),
-        };
+        let mut is_on_one_build = vec![false; plan.analysis.pairs.len()];
         let (mut to_probe, mut to_look_up) = (Vec::new(), Vec::new());
         for &pair in pairs {
             let sources = plan.descriptions(pair);
@@ -71,32 +59,40 @@ impl<'a> Reader<'a> {
             if let Some(side) = Trait::BOTH.into_iter().find(needs_ids) {
                 to_look_up.push((pair, side));
             } else if declared_builds(plan, pair).is_some_and(|[first, second]| first == second) {
-                reader.is_on_one_build[pair] = true;
+                is_on_one_build[pair] = true;
             } else if plan.loci.len() > 1 && sources.iter().all(|it| it.has_sites && it.has_ids) {
                 to_probe.push(pair);
             }
         }
-        reader.by_region = reader.read_by_region(pairs, !to_probe.is_empty())?;
+        let readings = Readings::open(plan, store, loci, pairs, !to_probe.is_empty())?;
+        let fetch = |source, locus| readings.fetch(source, ReadWindow::inside(locus)).ok();
+        let mut kept = HashMap::default();
         for group in groups_to_load(plan.analysis, &to_probe) {
-            let probed = probe(plan, group, |source, locus| reader.fetch(source, locus).ok());
+            let probed = probe(plan, group, fetch);
             for pair in probed.on_one_build {
-                reader.is_on_one_build[pair] = true;
+                is_on_one_build[pair] = true;
             }
             to_look_up.extend(probed.doubtful);
-            let wanted =
-                probed.data.into_iter().filter(|((_, locus), _)| reader.loci.contains(&locus.0));
-            locked(&reader.probed).extend(wanted);
+            kept.extend(
+                probed.data.into_iter().filter(|((_, at), _)| readings.loci.contains(&at.0)),
+            );
         }
+        let mut by_id = HashMap::default();
         for (pair, side) in to_look_up {
-            reader.look_up_all_loci(pair, side)?;
+            let [own, other] = [side, side.other()].map(|it| plan.analysis.pairs[pair].sources[it]);
+            if let Some(reading) = look_up::in_all_windows(&readings, own, other)? {
+                by_id.insert((pair, side), reading);
+            }
         }
-        Ok(reader)
+        Ok(Self { plan, readings, is_on_one_build, by_id, probed: Mutex::new(kept) })
     }
 
     /// A source's rows in a locus's region.
     pub fn fetch(&self, source: SourceId, locus: LocusId) -> Result<Arc<LocusData>> {
-        let kept = locked(&self.probed).remove(&(source, locus));
-        kept.map_or_else(|| self.by_region[&source].fetch(ReadWindow::inside(locus).number()), Ok)
+        if let Some(kept) = locked(&self.probed).remove(&(source, locus)) {
+            return Ok(kept);
+        }
+        self.readings.fetch(source, ReadWindow::inside(locus))
     }
 
     /// Each source's rows in a locus's region, once they are known to be on one chromosome.
@@ -135,8 +131,8 @@ impl<'a> Reader<'a> {
             if sources[side].has_fitted_regions {
                 data[side] = inside[side].clone();
             } else if !was_looked_up(&side) {
-                data[side] = self.by_region[&self.plan.analysis.pairs[pair].sources[side]]
-                    .fetch(window.number())?;
+                data[side] =
+                    self.readings.fetch(self.plan.analysis.pairs[pair].sources[side], window)?;
             }
         }
         for side in Trait::BOTH.into_iter().filter(was_looked_up) {
@@ -185,7 +181,7 @@ impl<'a> Reader<'a> {
 
     /// How each source that was read was understood.
     pub fn summaries(&self) -> BTreeMap<SourceId, SourceSummary> {
-        self.by_region.iter().map(|(&id, reading)| (id, reading.summary())).collect()
+        self.readings.summaries()
     }
 
     fn align_without_sites(&self, pair: PairId, locus: LocusId) -> Result<PairAlignment> {
@@ -208,75 +204,6 @@ impl<'a> Reader<'a> {
         Ok(PairAlignment { by, looked_up })
     }
 
-    fn read_by_region(
-        &self,
-        pairs: &[PairId],
-        will_probe: bool,
-    ) -> Result<BTreeMap<SourceId, Box<dyn Reading + 'a>>> {
-        let plan = self.plan;
-        let read = |source: SourceId| {
-            let description = plan.description(source);
-            let extent = |window: ReadWindow| {
-                let is_own = self.loci.contains(&window.locus.0);
-                let is_wanted = is_own || (will_probe && window.locus.0 < MOST_PROBED);
-                match (window.margin, window.region(&plan.loci)) {
-                    (None, None) if is_wanted => Extent::Everything,
-                    (None, Some(region)) if is_wanted && description.has_sites => {
-                        Extent::Region(region)
-                    }
-                    (Some(_), Some(region)) if is_own && reads_margins(description) => {
-                        Extent::Margin(Box::new(Extent::Region(region)))
-                    }
-                    _ => Extent::Nothing,
-                }
-            };
-            Ok((source, self.read(source, ReadWindow::all(plan.loci.len()).map(extent).collect())?))
-        };
-        let readings = parallel::map(plan.analysis.sources_of(pairs), read);
-        Ok(Diagnostic::gather(readings)?.into_iter().collect())
-    }
-
-    fn read(&self, source: SourceId, extents: Vec<Extent>) -> Result<Box<dyn Reading + 'a>> {
-        let plan = self.plan;
-        let lends_frequencies = self.lenders_of_frequencies.contains(&source);
-        plan.sources[source].read(extents, lends_frequencies, self.store).map_err(
-            |error| match plan.loci.iter().position(|locus| locus.region.is_none()) {
-                Some(whole) if error.kind() == ErrorKind::SeveralChromosomes => {
-                    plan.several_chromosomes(LocusId(whole))
-                }
-                _ => error,
-            },
-        )
-    }
-
-    fn look_up_all_loci(&mut self, pair: PairId, side: Trait) -> Result<()> {
-        let plan = self.plan;
-        let region_of =
-            |locus: usize| plan.loci[locus].region.as_ref().filter(|_| self.loci.contains(&locus));
-        let Some(first) = self.loci.clone().find(|&locus| region_of(locus).is_some()) else {
-            return Ok(());
-        };
-        let sources = plan.analysis.pairs[pair].sources;
-        let (own, other) = (sources[side], sources[side.other()]);
-        if !plan.description(other).has_sites && !plan.description(other).ignores_regions {
-            return Err(no_positions(plan, LocusId(first)));
-        }
-        let source = &*plan.sources[own];
-        let has_margins =
-            reads_margins(plan.description(other)) && !source.description().has_fitted_regions;
-        let ids_at = |window: ReadWindow| {
-            if region_of(window.locus.0).is_none() || (window.margin.is_some() && !has_margins) {
-                return Ok(Extent::Nothing);
-            }
-            let found = self.by_region[&other].fetch(window.number())?;
-            Ok(look_up::ids_in(source, &found, window, &plan.loci))
-        };
-        let ids = parallel::try_map(ReadWindow::all(plan.loci.len()), ids_at)?;
-        let reading = self.read(own, look_up::extents(source, ids)?)?;
-        self.by_id.insert((pair, side), reading);
-        Ok(())
-    }
-
     /// One trait's data as found through the `other`'s ids. The result is the same whether or not
     /// all loci were looked up beforehand.
     fn look_up(
@@ -290,35 +217,6 @@ impl<'a> Reader<'a> {
             return reading.fetch(window.number());
         }
         let own = self.plan.analysis.pairs[pair].sources[side];
-        let source = &*self.plan.sources[own];
-        let by_id = look_up::ids_in(source, other, window, &self.plan.loci);
-        self.read(own, look_up::extents(source, vec![by_id])?)?.fetch(0)
+        look_up::in_window(&self.readings, own, window, other)
     }
-}
-
-fn reads_margins(source: &Description) -> bool {
-    source.has_sites && !source.has_fitted_regions
-}
-
-fn lenders_of_frequencies(plan: &Plan<'_>) -> BTreeSet<SourceId> {
-    let mut lenders = BTreeSet::new();
-    for pair in &plan.analysis.pairs {
-        for side in Trait::BOTH {
-            if plan.description(pair.sources[side]).borrows_frequencies {
-                lenders.insert(pair.sources[side.other()]);
-            }
-        }
-    }
-    lenders
-}
-
-fn no_positions(plan: &Plan<'_>, locus: LocusId) -> Diagnostic {
-    let cause = format!(
-        "the locus `{}` has a region, but neither source of a pair has a chromosome and a position",
-        plan.loci[locus].name
-    );
-    plan.entry_of(locus)
-        .place
-        .error(cause)
-        .remedy("cut the files to the locus, and give it only a `name`")
 }
