@@ -89,7 +89,7 @@ impl Task<'_> {
     }
 
     /// Fills `values` with the plan's quantities, or tells why the row has none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(
         &self,
         record: &impl Record,

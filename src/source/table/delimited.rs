@@ -8,7 +8,9 @@ use super::MOST_COLUMNS;
 use super::vcf::Vcf;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Layout, is_column_name, normalised};
-use crate::source::rows::{BadValue, LineRecord, Record, RowFilter, RowReader, RowsRead, Task, TextRecord};
+use crate::source::rows::{
+    BadValue, LineRecord, Record, RowFilter, RowReader, RowsRead, Task, TextRecord,
+};
 use crate::spec::Role;
 use crate::text::{Chunk, Chunks, Fields, Head, is_blank, is_comment, lines};
 

@@ -1,10 +1,11 @@
 //! An effect and its standard error, which may come from a variance, an interval or a test.
 
-use super::{Found, LARGEST_Z, MISSING, Rejection, Values};
+use super::{Found, MISSING, Rejection, Values};
 use crate::numeric::Z_95;
 use crate::source::data::Unusable;
 use crate::source::format::interval_ends;
-use crate::source::rows::{BadValue, Record};
+use crate::source::quality::RowCheck;
+use crate::source::rows::{BadValue, Conventions, Record};
 use crate::spec::Role;
 
 pub struct Estimate {
@@ -15,13 +16,34 @@ pub struct Estimate {
 }
 
 impl<R: Record> Values<'_, R> {
-    /// What [`Self::estimate`] gives for nearly every row: an ordinary beta over an ordinary se.
+    /// z and se of a row that needs no second look, as nearly every row is: it has an ordinary
+    /// beta and se, and is too weak to be checked.
     #[inline(always)]
-    pub(super) fn usual_estimate(&self) -> Option<Estimate> {
+    pub(super) fn weak_estimate(&self, conventions: &Conventions) -> Option<(f64, f64)> {
         let (beta, se) = (self.number(Role::Beta).ok()??, self.number(Role::Se).ok()??);
         let z = beta / se;
-        let is_ordinary = (1e-100..1e100).contains(&se) && z.abs() <= LARGEST_Z;
-        is_ordinary.then_some(Estimate { z, se, se_from: Role::Se })
+        let is_weak = (1e-100..1e100).contains(&se) && z.abs() <= conventions.least_checked_z;
+        is_weak.then_some((z, se))
+    }
+
+    /// The estimate of any other row, with the row's other statistics if it is strong or incomplete.
+    #[inline(never)]
+    pub(super) fn checked_estimate(
+        &self,
+        se_from: &[Role],
+        has_small_p: bool,
+        conventions: &Conventions,
+    ) -> Result<(Estimate, Option<RowCheck>), Rejection> {
+        let estimate = match self.estimate(se_from) {
+            Err(unusable @ Rejection::Unusable(_)) => {
+                let (estimate, check) = self.recover(conventions).ok_or(unusable)?;
+                return Ok((estimate, Some(check)));
+            }
+            estimate => estimate?,
+        };
+        let is_strong = has_small_p || estimate.z.abs() > conventions.least_checked_z;
+        let check = is_strong.then(|| self.check(Some(&estimate), conventions));
+        Ok((estimate, check))
     }
 
     /// The standard error comes from the first of these columns that has a value.

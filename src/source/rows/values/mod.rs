@@ -50,7 +50,7 @@ pub(super) struct Values<'a, R> {
 type Found = Result<Option<f64>, BadValue>;
 
 impl<R: Record> Values<'_, R> {
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, plan: &ReadPlan, row: &mut RowValues) -> Result<(), Rejection> {
         let RowValues { numbers: out, check } = row;
         out.clear();
@@ -63,22 +63,15 @@ impl<R: Record> Values<'_, R> {
             (_, None | Some(Quantity::LnP)) => {}
             (Route::Estimates { se_from }, _) => {
                 let has_small_p = self.has_small_p()?;
-                let estimate =
-                    match self.usual_estimate().map_or_else(|| self.estimate(se_from), Ok) {
-                        Err(unusable @ Rejection::Unusable(_)) => {
-                            let (estimate, own) = self.recover(conventions).ok_or(unusable)?;
-                            *check = Some(own);
-                            estimate
-                        }
-                        estimate => estimate?,
-                    };
-                if (has_small_p || estimate.z.abs() > conventions.least_checked_z)
-                    && check.is_none()
-                {
-                    *check = Some(self.check(Some(&estimate), conventions));
+                match self.weak_estimate(conventions) {
+                    Some((z, se)) if !has_small_p => out.extend([z, se]),
+                    _ => {
+                        let estimate;
+                        (estimate, *check) =
+                            self.checked_estimate(se_from, has_small_p, conventions)?;
+                        out.extend([estimate.z, estimate.se]);
+                    }
                 }
-                out.push(estimate.z);
-                out.push(estimate.se);
             }
             (Route::Scores, _) => {
                 let mut z = self.score()?.ok_or(MISSING)?;
@@ -99,24 +92,29 @@ impl<R: Record> Values<'_, R> {
                 out.iter().find(|value| !value.is_nan()).ok_or(MISSING)?;
             }
         }
-        for quantity in &plan.quantities[out.len()..] {
-            out.push(match quantity {
-                Quantity::Frequency => self.frequency()?.unwrap_or(f64::NAN),
-                Quantity::N => self.sample_size()?.unwrap_or(f64::NAN),
-                Quantity::Cases => self.count(Role::Cases)?.unwrap_or(f64::NAN),
-                Quantity::Weight => self
-                    .checked(
-                        Role::Weight,
-                        |weight| (0.0..f64::INFINITY).contains(&weight),
-                        "is not a weight",
-                        "weights are 0 or more",
-                    )?
-                    .ok_or(MISSING)?,
-                Quantity::LnP => self.significance()?.ok_or(MISSING)?,
-                _ => self.any_z()?.unwrap_or(f64::NAN),
-            });
+        for &quantity in &plan.quantities[out.len()..] {
+            out.push(self.optional(quantity)?);
         }
         Ok(())
+    }
+
+    /// One of the quantities that are kept beside those that give the Bayes factor.
+    fn optional(&self, quantity: Quantity) -> Result<f64, Rejection> {
+        let found = match quantity {
+            Quantity::Frequency => self.frequency()?,
+            Quantity::N => self.sample_size()?,
+            Quantity::Cases => self.count(Role::Cases)?,
+            Quantity::Weight => {
+                let is_weight = |weight| (0.0..f64::INFINITY).contains(&weight);
+                let remedy = "weights are 0 or more";
+                return self
+                    .checked(Role::Weight, is_weight, "is not a weight", remedy)?
+                    .ok_or(MISSING);
+            }
+            Quantity::LnP => return self.significance()?.ok_or(MISSING),
+            _ => self.any_z()?,
+        };
+        Ok(found.unwrap_or(f64::NAN))
     }
 
     fn ln_of(&self, role: Role, number: f64) -> f64 {
