@@ -56,9 +56,11 @@ impl Alleles {
     /// Alleles in any letter case. A placeholder such as `?` becomes an empty allele.
     pub fn new(effect: &str, other: &str, reference: Option<Reference>) -> Self {
         let upper = |allele: &str| {
-            let mut allele = CompactString::from(allele);
-            allele.make_ascii_uppercase();
-            allele
+            let mut upper = CompactString::from(allele);
+            if !is_one_base(allele) {
+                upper.make_ascii_uppercase();
+            }
+            upper
         };
         let mut alleles = Self { effect: upper(effect), other: upper(other), reference };
         if !(is_one_base(effect) && is_one_base(other)) {
