@@ -1,4 +1,4 @@
-//! The view model, figures and templates: results become the bytes of a report.
+//! Results become the files of a report: `sections` makes a typed `document`, which `pages` and `files` print.
 
 mod bundle_readme;
 mod document;
@@ -39,7 +39,6 @@ use pages::Pages;
 pub use request::Request;
 pub use sections::PublishedFacts;
 
-#[derive(Default)]
 pub struct Rendered {
     /// Paths relative to the output folder, with `/` between their parts.
     pub files: Files,
@@ -88,7 +87,7 @@ fn document_files(
     narratives: &mut Narratives,
     inputs: &[Input],
 ) -> Result<Files> {
-    let mut blocks = sections::frame(request, narratives, inputs);
+    let mut blocks = sections::all(request, narratives, inputs);
     document::number(&mut blocks, &request.analysis.theme.prefix)
         .map_err(|error| narratives.explain(error))?;
     let pages = Pages::new(request.analysis, &blocks);

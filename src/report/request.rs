@@ -47,19 +47,6 @@ impl<'a> Request<'a> {
         all.next().filter(|&first| all.all(|priors| priors == first))
     }
 
-    /// Those that hold, are prior-sensitive, fail, pass with no joint signal, and are withheld.
-    pub(super) fn counts(&self) -> [u64; 5] {
-        let (all, weak) = (self.results.tally.verdicts, self.results.tally.no_joint_signal);
-        let on_noise = weak.holds + weak.prior_sensitive;
-        [
-            all.holds - weak.holds,
-            all.prior_sensitive - weak.prior_sensitive,
-            all.fails,
-            on_noise,
-            all.withheld,
-        ]
-    }
-
     pub(super) fn subject(&self, comparison: &'a Comparison) -> Subject<'a> {
         let key = |it: &Comparison| (it.locus, it.pair);
         let findings = &self.results.findings;

@@ -39,6 +39,7 @@ narrative: n.md{priors}"
                 && !page.contains("<em>")
         );
         assert!(page.contains(&format!("<h1>{ESCAPED}</h1>")), "{page}");
+        assert!(page.contains(&format!(">{ESCAPED}</th>")), "{page}");
         assert!(
             page.contains(&format!(">{ESCAPED}</td>"))
                 && page.contains(&format!(">{ESCAPED}  # More</td>")),

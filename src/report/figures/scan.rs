@@ -83,28 +83,28 @@ pub fn sweep(tally: &Tally, p12: Option<[f64; 2]>) -> Drawing {
         Some(_) => Axis::logarithmic(P12_TITLE, span),
         None => Axis::linear("Place in each pair's p12 range (%)", span, 6),
     };
-    let panel = |letter: &str, heading: &str, y: &str, value: &dyn Fn(usize) -> Option<f64>| {
-        let place = |step: usize| low + (high - low) * step as f64 / (SWEEP_STEPS - 1) as f64;
-        let points: Vec<_> =
-            (0..SWEEP_STEPS).filter_map(|step| Some((place(step), value(step)?))).collect();
-        let mut y = Axis::covering(y, points.iter().map(|point| point.1), 0.1);
-        if letter == "a" {
-            y = y.counting(0.0, f64::INFINITY);
+    let (mut counts, mut rates) = (Vec::new(), Vec::new());
+    for step in 0..SWEEP_STEPS {
+        let place = low + (high - low) * step as f64 / (SWEEP_STEPS - 1) as f64;
+        counts.push((place, tally.passing[step] as f64));
+        if let Some(rate) = tally.false_discovery_rate(step) {
+            rates.push((place, 100.0 * rate));
         }
+    }
+    let panel = |letter: &str, heading: &str, y: Axis, points: &[(f64, f64)]| {
         Panel::draw(HALF_WIDTH, area.bottom + 42.0, |canvas| {
             let plot = canvas.plot(area, x.clone(), y);
             plot.axes();
             plot.heading(letter, heading, 18.0);
             plot.line(points.iter().copied(), Stroke { width: 1.75, ..HYPOTHESES[4] });
-            plot.marks(points, Mark::new(MarkShape::Dot, BLUE, 3.0));
+            plot.marks(points.iter().copied(), Mark::new(MarkShape::Dot, BLUE, 3.0));
         })
     };
+    let count_axis =
+        Axis::covering("Count", counts.iter().map(|it| it.1), 0.1).counting(0.0, f64::INFINITY);
+    let rate_axis = Axis::covering("Per cent", rates.iter().map(|it| it.1), 0.1);
     Drawing::new([
-        panel("a", "Findings that meet the rule", "Count", &|step| {
-            Some(tally.passing[step] as f64)
-        }),
-        panel("b", "Expected false discovery rate", "Per cent", &|step| {
-            Some(100.0 * tally.false_discovery_rate(step)?)
-        }),
+        panel("a", "Findings that meet the rule", count_axis, &counts),
+        panel("b", "Expected false discovery rate", rate_axis, &rates),
     ])
 }

@@ -13,10 +13,10 @@ pub struct Tracks {
     /// Known only if the variants have positions.
     pub chromosome: Option<Chromosome>,
     /// For each trait and each of its points. NaN where it cannot be placed.
-    pub places: [Vec<f64>; 2],
-    pub heights: [Vec<f64>; 2],
+    pub places: PerTrait<Vec<f64>>,
+    pub heights: PerTrait<Vec<f64>>,
     /// What the heights are.
-    pub measures: [&'static str; 2],
+    pub measures: PerTrait<&'static str>,
 }
 
 impl Tracks {
@@ -89,7 +89,7 @@ fn by_position(detail: &Detail, guide: Trait) -> PerTrait<Vec<f64>> {
 }
 
 /// The matched variants first, then each trait's others.
-fn in_order(detail: &Detail) -> (Axis, [Vec<f64>; 2]) {
+fn in_order(detail: &Detail) -> (Axis, PerTrait<Vec<f64>>) {
     let mut places = detail.traits.each_ref().map(|it| vec![f64::NAN; it.points.len()]);
     let mut last = 0.0;
     for shared in &detail.shared {

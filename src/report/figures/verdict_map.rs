@@ -5,56 +5,65 @@ use std::f64::consts::LN_10;
 use super::style::{DECLARED, INK, Mark, MarkShape, SKY, Stroke};
 use super::{Area, Axis, Drawing, HALF_WIDTH, LegendKey, P12_TITLE, Panel};
 use crate::per_trait::Trait;
+use crate::prior::Prior;
 use crate::report::grid;
 use crate::report::subject::Subject;
+use crate::sensitivity::Sensitivity;
 
 const AREA: Area = Area { left: 72.0, top: 34.0, right: HALF_WIDTH - 16.0, bottom: 250.0 };
-const CELLS: [usize; 2] = [200, 144];
+const COLUMNS: usize = 200;
+const ROWS: usize = 144;
 const DECLARED_POINT: Mark = Mark::new(MarkShape::Dot, INK, 3.5);
 
-pub fn draw(subject: &Subject<'_>) -> Option<Drawing> {
-    let (sensitivity, choice) = (subject.sensitivity()?, subject.choice);
-    let priors = [choice.priors().p1(), choice.priors().p2(), choice.priors().p12()];
-    let ranged: Vec<usize> = (0..2).filter(|&k| priors[k].range().is_some()).collect();
-    let panel = |&k: &usize| {
-        let spans =
-            [grid::context(priors[2], sensitivity.tipping_point()), grid::context(priors[k], None)];
-        let edge = |axis: usize, cell: f64| {
-            spans[axis][0] + (spans[axis][1] - spans[axis][0]) * cell / CELLS[axis] as f64
-        };
-        let is_true = |column: usize, row: usize| {
-            let mut ln_priors = priors.map(|prior| prior.value().ln());
-            ln_priors[2] = edge(0, column as f64 + 0.5) * LN_10;
-            ln_priors[k] = edge(1, row as f64 + 0.5) * LN_10;
-            choice.rule().is_true_at(sensitivity.evidence(), ln_priors)
-        };
-        Panel::draw(HALF_WIDTH, AREA.bottom + 42.0, |canvas| {
-            let x = Axis::logarithmic(P12_TITLE, spans[0]);
-            let title =
-                format!("Prior weight p{}, for\n{}", k + 1, subject.trait_name(Trait::BOTH[k]));
-            let y = Axis::logarithmic(&title, spans[1]);
-            let plot = canvas.plot(AREA, x, y);
-            // At any p1 and p2 the rule is true on one interval of p12.
-            for row in 0..CELLS[1] {
-                let mut columns = (0..CELLS[0]).filter(|&column| is_true(column, row));
-                let Some(first) = columns.next() else { continue };
-                let across = [first, columns.next_back().unwrap_or(first) + 1]
-                    .map(|column| edge(0, column as f64));
-                plot.fill(across, [row, row + 1].map(|row| edge(1, row as f64)), SKY);
-            }
-            plot.axes();
-            let [[left, right], [bottom, top]] = [2, k].map(|k| priors[k].bounds().map(f64::log10));
-            let outline =
-                [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)];
-            plot.line(outline, Stroke { width: 1.5, ..DECLARED });
-            plot.marks([(priors[2].value().log10(), priors[k].value().log10())], DECLARED_POINT);
-            let entries = [
-                (LegendKey::Shade(SKY), "Rule met"),
-                (LegendKey::Line(DECLARED), "Declared ranges"),
-                (LegendKey::Mark(DECLARED_POINT), "Values"),
-            ];
-            canvas.legend((AREA.left, 16.0), &entries);
-        })
+pub fn draw(subject: &Subject<'_>, sensitivity: &Sensitivity) -> Option<Drawing> {
+    let mut panels = Vec::new();
+    let priors = subject.choice.priors();
+    for (side, prior) in [(Trait::One, priors.p1()), (Trait::Two, priors.p2())] {
+        if prior.range().is_some() {
+            panels.push(panel(subject, sensitivity, side, prior));
+        }
+    }
+    (!panels.is_empty()).then(|| Drawing::new(panels))
+}
+
+/// p12 runs across, and `prior`, which is that of the trait on this side, runs up.
+fn panel(subject: &Subject<'_>, sensitivity: &Sensitivity, side: Trait, prior: &Prior) -> Panel {
+    let (priors, p12) = (subject.choice.priors(), subject.choice.priors().p12());
+    let across = grid::context(p12, sensitivity.tipping_point());
+    let up = grid::context(prior, None);
+    let x_of = |column: f64| across[0] + (across[1] - across[0]) * column / COLUMNS as f64;
+    let y_of = |row: f64| up[0] + (up[1] - up[0]) * row / ROWS as f64;
+    let is_true = |column: usize, row: usize| {
+        let mut ln_alone = [priors.p1().value().ln(), priors.p2().value().ln()];
+        ln_alone[side] = y_of(row as f64 + 0.5) * LN_10;
+        let ([ln_p1, ln_p2], ln_p12) = (ln_alone, x_of(column as f64 + 0.5) * LN_10);
+        subject.choice.rule().is_true_at(sensitivity.evidence(), [ln_p1, ln_p2, ln_p12])
     };
-    (!ranged.is_empty()).then(|| Drawing::new(ranged.iter().map(panel)))
+    Panel::draw(HALF_WIDTH, AREA.bottom + 42.0, |canvas| {
+        let title = format!("Prior weight p{}, for\n{}", side.number(), subject.trait_name(side));
+        let plot =
+            canvas.plot(AREA, Axis::logarithmic(P12_TITLE, across), Axis::logarithmic(&title, up));
+        // At any p1 and p2 the rule is true on one interval of p12.
+        for row in 0..ROWS {
+            let mut columns = (0..COLUMNS).filter(|&column| is_true(column, row));
+            let Some(first) = columns.next() else { continue };
+            let end = columns.next_back().unwrap_or(first) + 1;
+            plot.fill(
+                [first, end].map(|it| x_of(it as f64)),
+                [row, row + 1].map(|it| y_of(it as f64)),
+                SKY,
+            );
+        }
+        plot.axes();
+        let [[left, right], [bottom, top]] = [p12, prior].map(|it| it.bounds().map(f64::log10));
+        let outline = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)];
+        plot.line(outline, Stroke { width: 1.5, ..DECLARED });
+        plot.marks([(p12.value().log10(), prior.value().log10())], DECLARED_POINT);
+        let entries = [
+            (LegendKey::Shade(SKY), "Rule met"),
+            (LegendKey::Line(DECLARED), "Declared ranges"),
+            (LegendKey::Mark(DECLARED_POINT), "Values"),
+        ];
+        canvas.legend((AREA.left, 16.0), &entries);
+    })
 }

@@ -176,7 +176,8 @@ fn ask(asker: &Asker, question: Question) -> TeraResult<Value> {
 fn context(request: &Request<'_>, locus: Option<&str>) -> TeraResult<Context> {
     let (analysis, tally) = (request.analysis, &request.results.tally);
     let priors = request.shared_priors().unwrap_or(analysis.choice.priors());
-    let [holds, prior_sensitive, fails, no_joint_signal, withheld] = request.counts();
+    // A comparison that passes with no joint signal is counted apart.
+    let (all, noise) = (tally.verdicts, tally.no_joint_signal);
     Context::from_serialize(&json!({
         "title": analysis.title,
         "authors": analysis.authors,
@@ -185,12 +186,12 @@ fn context(request: &Request<'_>, locus: Option<&str>) -> TeraResult<Context> {
         "priors": fields::priors(priors),
         "locus": locus,
         "counts": {
-            "comparisons": tally.verdicts.total(),
-            "holds": holds,
-            "prior_sensitive": prior_sensitive,
-            "fails": fails,
-            "no_joint_signal": no_joint_signal,
-            "withheld": withheld,
+            "comparisons": all.total(),
+            "holds": all.holds - noise.holds,
+            "prior_sensitive": all.prior_sensitive - noise.prior_sensitive,
+            "fails": all.fails,
+            "no_joint_signal": noise.holds + noise.prior_sensitive,
+            "withheld": all.withheld,
         },
     }))
 }

@@ -85,7 +85,7 @@ fn across_the_range(subject: &Subject<'_>, sensitivity: &Sensitivity, depth: Dep
         .figure("curves", &subject.id("sensitivity"), curves::draw(sensitivity, subject.choice))
         .place("slider", is_exact.then(|| sliders::of_comparison(subject, sensitivity)))
         .table("range", is_exact.then(|| arithmetic::across_the_range(subject, sensitivity)))
-        .figure("map", &subject.id("map"), verdict_map::draw(subject))
+        .figure("map", &subject.id("map"), verdict_map::draw(subject, sensitivity))
         .figure("effect-sd", &subject.id("effect-sd"), effect_sds)
         .table("weights", arithmetic::weights(subject))
         .table("arithmetic", workings)

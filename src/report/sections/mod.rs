@@ -37,7 +37,7 @@ use crate::results::Input;
 use outline::Outline;
 
 /// Takes the narratives' blocks and sets them in their places.
-pub fn frame(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input]) -> Vec<Block> {
+pub fn all(request: &Request<'_>, narratives: &mut Narratives, inputs: &[Input]) -> Vec<Block> {
     let outline = Outline::new(request, narratives);
     let by_locus = take(&mut narratives.by_locus);
     let (mut blocks, loci) = parallel::join(

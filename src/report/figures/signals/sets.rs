@@ -8,7 +8,7 @@ use crate::report::figures::tracks::Tracks;
 use crate::report::figures::{
     Area, Axis, Canvas, Drawing, Label, LegendKey, Panel, extent, padded,
 };
-use crate::results::{CredibleSet, Detail};
+use crate::results::{CredibleSet, Detail, TraitDetail};
 
 const TRACK: f64 = 120.0;
 /// Room for a heading and a legend.
@@ -44,7 +44,7 @@ pub fn draw(detail: &Detail, traits: &[(Trait, String)]) -> Drawing {
                 } else {
                     tracks.axis.unlabelled()
                 };
-                track(canvas, area, x, (detail, &tracks), *side, name);
+                track(canvas, area, x, &detail.traits[*side], &tracks, *side, name);
             }
         })
     })
@@ -54,11 +54,11 @@ fn track(
     canvas: &Canvas<'_>,
     area: Area,
     x: Axis,
-    (detail, tracks): (&Detail, &Tracks),
+    of: &TraitDetail,
+    tracks: &Tracks,
     side: Trait,
     name: &str,
 ) {
-    let of = &detail.traits[side];
     let has_z = of.has_z();
     let y = if has_z {
         Axis::covering(tracks.measures[side], tracks.heights[side].iter().copied(), 0.2)
@@ -77,10 +77,8 @@ fn track(
     let place = |&(at, share): &(usize, f64)| {
         if has_z { tracks.at(side, at) } else { (tracks.places[side][at], share) }
     };
-    let sets: Vec<(&CredibleSet, Mark)> =
-        of.sets.iter().enumerate().map(|(nth, set)| (set, mark(nth))).collect();
-    for (set, mark) in sets.iter().rev() {
-        plot.marks(drawn(set).map(place), *mark);
+    for (nth, set) in of.sets.iter().enumerate().rev() {
+        plot.marks(drawn(set).map(place), mark(nth));
     }
     let mut numbered: Vec<(f64, f64)> = Vec::new();
     for set in &of.sets {
@@ -93,14 +91,11 @@ fn track(
             numbered.push((x, y));
         }
     }
-    let word = if 80.0 * (sets.len() as f64) < canvas.width - area.left { "Signal " } else { "" };
-    let names: Vec<String> = sets.iter().map(|(set, _)| format!("{word}{}", set.signal)).collect();
-    let keys: Vec<_> = sets
-        .iter()
-        .zip(&names)
-        .map(|((_, mark), name)| (LegendKey::Mark(*mark), &**name))
-        .collect();
-    canvas.legend((area.left, area.top - 11.0), &keys);
+    let word =
+        if 80.0 * (of.sets.len() as f64) < canvas.width - area.left { "Signal " } else { "" };
+    let names: Vec<String> = of.sets.iter().map(|set| format!("{word}{}", set.signal)).collect();
+    let keys = names.iter().enumerate().map(|(nth, name)| (LegendKey::Mark(mark(nth)), &**name));
+    canvas.legend((area.left, area.top - 11.0), &Vec::from_iter(keys));
 }
 
 fn drawn(set: &CredibleSet) -> impl Iterator<Item = &(usize, f64)> {
