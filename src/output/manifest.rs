@@ -26,6 +26,9 @@ pub struct Manifest {
     pub files: BTreeMap<String, String>,
     /// Of all the above, which shows an edit to the manifest itself.
     checksum: String,
+    /// Whether the file that it was read from is byte for byte as it was written.
+    #[serde(skip)]
+    pub is_intact: bool,
 }
 
 /// What a report was built from.
@@ -48,11 +51,12 @@ pub struct Origin {
 impl Manifest {
     pub(super) fn new(origin: Option<Origin>, files: BTreeMap<String, String>) -> Self {
         let version = env!("CARGO_PKG_VERSION").to_owned();
-        Self { format: FORMAT, version, origin, files, checksum: String::new() }.sealed()
+        Self { format: FORMAT, version, origin, files, checksum: String::new(), is_intact: true }
+            .sealed()
     }
 
-    /// The manifest of an output folder, and whether it is byte for byte as it was written.
-    pub fn read(out: &Path) -> Result<(Self, bool)> {
+    /// The manifest of an output folder.
+    pub fn read(out: &Path) -> Result<Self> {
         let path = &out.join(MANIFEST);
         let refusal = |cause: String| {
             Diagnostic::new(cause).in_file(path).remedy("run `coloc-report build` to write it")
@@ -74,7 +78,7 @@ impl Manifest {
         let manifest: Self = serde_json::from_slice(&bytes)
             .map_err(|error| refusal(format!("the manifest has been edited: {error}")))?;
         let is_intact = manifest.clone().sealed().bytes() == bytes;
-        Ok((manifest, is_intact))
+        Ok(Self { is_intact, ..manifest })
     }
 
     pub(super) fn bytes(&self) -> Vec<u8> {

@@ -65,7 +65,8 @@ impl Staging {
         };
         if let Ok(left) = staging.folder.symlink_metadata() {
             if left.is_dir()
-                && let Ok((decided, true)) = Manifest::read(&staging.folder)
+                && let Ok(decided) = Manifest::read(&staging.folder)
+                && decided.is_intact
             {
                 staging.prepare(&decided)?.0.run()?;
             }
@@ -136,7 +137,7 @@ impl Staging {
         for name in manifest.files.keys().map(String::as_str).chain([MANIFEST]) {
             self.target(name)?;
         }
-        let earlier = Manifest::read(&self.out).map(|(earlier, _)| earlier.files);
+        let earlier = Manifest::read(&self.out).map(|earlier| earlier.files);
         let (mut stale, mut warnings) = (Vec::new(), Vec::new());
         for (name, checksum) in earlier.unwrap_or_default() {
             let is_stale = |path: &PathBuf| {

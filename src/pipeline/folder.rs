@@ -54,7 +54,7 @@ pub(super) fn build_record(analysis: &Analysis, ledger: &Ledger) -> Option<serde
 /// The findings of the ledger's last build, if its entry lacks them and its report is still here.
 pub(super) fn unrecorded_findings(out: &Path, ledger: &Ledger) -> Option<RecordedFindings> {
     let build = ledger.last_build().filter(|entry| entry.event.findings().is_none())?;
-    let manifest = Manifest::read(out).ok()?.0;
+    let manifest = Manifest::read(out).ok()?;
     let is_of_build = ledger.find(&manifest.origin.as_ref()?.ledger_head)?.number >= build.number;
     let table = out.join("results.tsv");
     let checksum = Resource::from(table.clone()).output_checksum().ok()?;
@@ -71,7 +71,7 @@ pub(super) fn narratives(analysis: &Analysis) -> impl Iterator<Item = &InputPath
 
 /// Renaming a spec, or forgetting `--ledger`, would otherwise start a new trail without a word.
 pub(super) fn lost_trail(analysis: &Analysis, out: &Path, ledger: &Ledger) -> Option<Diagnostic> {
-    let origin = Manifest::read(out).ok()?.0.origin?;
+    let origin = Manifest::read(out).ok()?.origin?;
     let is_same_analysis =
         origin.spec == spec_identity(analysis).0 || !analysis.folder().join(&origin.spec).exists();
     if !is_same_analysis || ledger.find(&origin.ledger_head).is_some() {

@@ -117,9 +117,12 @@ pub fn cut_tables(
     for spec in analysis.used_sources().into_iter().map(|id| &analysis.sources[id]) {
         let Data::Table(table) = &spec.data else { continue };
         let extracts = TableExtracts { spec, table };
-        for (nth, (_, path)) in table.files.iter().enumerate().filter(|(_, it)| is_wanted(&it.1)) {
-            let entry = distinct.entry((path, extracts.purpose()));
-            entry.or_insert((extracts, nth, Vec::new())).2.push(spec);
+        for (nth, (_, path)) in table.files.iter().enumerate() {
+            if is_wanted(path) {
+                let entry = distinct.entry((path, extracts.purpose()));
+                let (_, _, readers) = entry.or_insert((extracts, nth, Vec::new()));
+                readers.push(spec);
+            }
         }
     }
     parallel::try_map(distinct, |((path, purpose), (extracts, nth, readers))| {

@@ -132,7 +132,7 @@ pub fn bundle(analysis: &Analysis, out: &Path, options: &BundleOptions<'_>) -> R
 }
 
 fn check_same_results(from_originals: &Path, from_extracts: &Path) -> Result<()> {
-    let (first, second) = (Manifest::read(from_originals)?.0, Manifest::read(from_extracts)?.0);
+    let (first, second) = (Manifest::read(from_originals)?, Manifest::read(from_extracts)?);
     for table in ["results.tsv", "findings.tsv"] {
         if first.files.get(table) != second.files.get(table) {
             let cause = format!(

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::contents::{self, EXTRACTS, LEDGER, METADATA, README, SPEC, files_in};
@@ -160,10 +161,7 @@ fn link(id: &str) -> Value {
 
 /// A path as a relative address.
 fn id_of(path: &str) -> String {
-    let escaped = |part: &str| {
-        url::form_urlencoded::byte_serialize(part.as_bytes())
-            .collect::<String>()
-            .replace('+', "%20")
-    };
-    Vec::from_iter(path.split('/').map(escaped)).join("/")
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'*');
+    utf8_percent_encode(path, ESCAPED).to_string()
 }

@@ -36,7 +36,7 @@ impl SavedReport {
             folder = inner;
         }
         let remedy = "name two folders that `coloc-report build` wrote";
-        let (manifest, _) = Manifest::read(&folder).map_err(|error| error.remedy(remedy))?;
+        let manifest = Manifest::read(&folder).map_err(|error| error.remedy(remedy))?;
         let [has_findings, has_results] =
             ["findings.tsv", "results.tsv"].map(|it| manifest.files.contains_key(it));
         let Some(origin) = manifest.origin.filter(|_| has_findings || has_results) else {

@@ -11,6 +11,7 @@ use super::patterns::pattern_for;
 use super::source_keys::SourceKeys;
 use super::yaml;
 use crate::diagnostic::Result;
+use crate::per_trait::Trait;
 use crate::report::wording::template;
 use crate::resource::Resource;
 use crate::source::{Layout, TableFile};
@@ -72,15 +73,15 @@ impl<'a> DraftedSource<'a> {
     }
 
     /// The facts of its entry under `sources`, where it is this `side` of a pair.
-    pub fn entry(&self, partner: &Self, pair: &PairOfBuilds, side: usize) -> Value {
+    pub fn entry(&self, partner: &Self, pair: &PairOfBuilds, side: Trait) -> Value {
         let keys = match self.files[0] {
             Ok(file) => {
-                let build = |side: usize| pair.builds[side].as_ref().map(ToString::to_string);
+                let build = |side: Trait| pair.builds[side].as_ref().map(ToString::to_string);
                 let mut facts = json!(SourceKeys::of(&file.layout));
                 facts["build"] = json!(build(side));
                 facts["is_build_stated"] = json!(file.layout.build.is_some());
                 facts["needs_one_build"] = json!(pair.needs_one_build);
-                facts["lift_to"] = json!(build(1 - side).filter(|_| pair.lifted == Some(side)));
+                facts["lift_to"] = json!(build(side.other()).filter(|_| pair.lifted == Some(side)));
                 facts["partner_has_frequencies"] =
                     json!(partner.layout().is_some_and(Layout::has_frequencies));
                 template!("init.txt", "source").plain(&facts)

@@ -6,6 +6,7 @@ use super::pair_of_builds::PairOfBuilds;
 use super::yaml::quoted;
 use crate::diagnostic::Result;
 use crate::genome::{Chromosome, Region, Variant, is_rsid};
+use crate::per_trait::{PerTrait, Trait};
 use crate::source::{Layout, Survey};
 
 /// An id that maps further than this from the others is a stray, or belongs to another locus.
@@ -25,48 +26,51 @@ struct Surveyed<'a> {
 }
 
 impl Geography {
-    pub fn of(sources: [&DraftedSource<'_>; 2], of_first: &Survey) -> Result<Self> {
+    pub fn of(sources: PerTrait<&DraftedSource<'_>>, of_first: &Survey) -> Result<Self> {
         let [Some(first), Some(second)] = sources.map(DraftedSource::layout) else {
             return Ok(Self::default());
         };
         let layouts = [first, second];
-        let surveys = [of_first, &Survey::of(&sources[1].tables())?];
-        // The variants of one source that the other, if it is a single locus, names too.
-        let narrow = [1, 0].into_iter().find(|&side| !surveys[side].is_wide);
-        let look_up = |side: usize| surveys[side].look_up_in(&sources[1 - side].tables_to_search());
-        let shared = narrow.map(look_up).transpose()?.unwrap_or_default();
-        let is_one_build = narrow.and_then(|side| is_one_build(surveys[side], &shared));
-        let builds = PairOfBuilds::of(layouts, is_one_build);
-        let lifted = builds.lifted;
-        let sides = [0, 1].map(|side| Surveyed {
+        let surveys = [of_first, &Survey::of(&sources[Trait::Two].tables())?];
+        let sides = Trait::BOTH.map(|side| Surveyed {
             name: &sources[side].name,
             layout: layouts[side],
             survey: surveys[side],
         });
+        // A source that is a single locus is narrow. `shared` is where the other source has its ids.
+        let narrow = [Trait::Two, Trait::One].into_iter().find(|&side| !surveys[side].is_wide);
+        let (mut shared, mut is_one_build) = (Vec::new(), None);
+        if let Some(side) = narrow {
+            shared = surveys[side].look_up_in(&sources[side.other()].tables_to_search())?;
+            is_one_build = positions_agree(surveys[side], &shared);
+        }
+        let builds = PairOfBuilds::of(layouts, is_one_build);
         // Loci are in the coordinates of the first source, if it has any.
-        let anchor = usize::from(!first.has_sites());
+        let anchor = if first.has_sites() { Trait::One } else { Trait::Two };
         // The narrow source's own positions are of no use if it has none, or is on another build.
-        let by_ids = narrow.filter(|&side| {
-            side != anchor && is_one_build != Some(true) && lifted.is_none() && !shared.is_empty()
-        });
-        let covered = |side: usize| {
-            let span = surveys[side].span.as_ref().filter(|_| lifted != Some(side))?;
+        let is_located_by_ids = narrow == Some(anchor.other())
+            && is_one_build != Some(true)
+            && builds.lifted.is_none()
+            && !shared.is_empty();
+        let covered = |side: Trait| {
+            let span = surveys[side].span.as_ref().filter(|_| builds.lifted != Some(side))?;
             Some(DraftedLocus::covered(sides[side].name, span))
         };
-        let mut locus = single_locus(surveys);
-        if locus.is_none() && by_ids.is_none() {
-            locus = covered(anchor).or_else(|| covered(1 - anchor));
-        }
-        let locus = locus
-            .or_else(|| sides[by_ids?].located_by(&shared))
+        let of_narrow = if is_located_by_ids {
+            sides[anchor.other()].located_by(&shared)
+        } else {
+            covered(anchor).or_else(|| covered(anchor.other()))
+        };
+        let locus = single_locus(surveys)
+            .or(of_narrow)
             .or_else(|| sides[anchor].around_peaks())
-            .or_else(|| sides[1 - anchor].around_peaks());
+            .or_else(|| sides[anchor.other()].around_peaks());
         Ok(Self { builds, locus: locus.unwrap_or_default() })
     }
 }
 
 /// The locus of two sources, if neither reaches beyond one.
-fn single_locus(surveys: [&Survey; 2]) -> Option<DraftedLocus> {
+fn single_locus(surveys: PerTrait<&Survey>) -> Option<DraftedLocus> {
     if let [Some(first), Some(second)] = surveys.map(|survey| survey.span.as_ref())
         && first.chromosome() != second.chromosome()
     {
@@ -81,11 +85,17 @@ impl Surveyed<'_> {
     /// Where this source lies, from the other source's `places` for its ids, which are sorted.
     fn located_by(&self, places: &[Variant]) -> Option<DraftedLocus> {
         let sites: Vec<_> = places.iter().filter_map(Variant::site).collect();
+        // The stretch that the sites near one site cover, and how many those are.
         let around = |(chromosome, middle): (&Chromosome, u32)| {
             let reach = Region::around(chromosome.clone(), middle, FURTHEST_FROM_MIDDLE);
             let mut span = Region::around(chromosome.clone(), middle, 0);
-            let near = sites.iter().filter(|&&(own, position)| reach.contains(own, position));
-            let count = near.map(|&(_, position)| span.extend_to(position)).count();
+            let mut count = 0;
+            for &(own, position) in &sites {
+                if reach.contains(own, position) {
+                    span.extend_to(position);
+                    count += 1;
+                }
+            }
             (span, count)
         };
         let strongest = self.survey.strongest.as_ref().map(|(_, variant)| variant);
@@ -114,7 +124,7 @@ impl Surveyed<'_> {
 }
 
 /// Whether the rsIDs that two files share agree on position, if they share any.
-fn is_one_build(narrow: &Survey, shared: &[Variant]) -> Option<bool> {
+fn positions_agree(narrow: &Survey, shared: &[Variant]) -> Option<bool> {
     let agrees = |variant: &Variant| {
         let mut rsids = variant.ids().filter(|id| is_rsid(id));
         let (chromosome, position) = rsids.find_map(|id| narrow.sites.get(id)?.as_ref())?;

@@ -21,6 +21,7 @@ use self::geography::Geography;
 use self::locus::DraftedLocus;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::parallel;
+use crate::per_trait::Trait;
 use crate::remote::Transferred;
 use crate::report::wording::template;
 use crate::resource::Resource;
@@ -90,14 +91,14 @@ fn study(paths: &[&Path], resources: &[Resource]) -> Result<(String, Option<Diag
         parallel::try_map(partners, |partner| Geography::of([first, partner], &survey))?;
 
     // The first source gets the keys of the pair that asks the most of it.
-    let demanding = (0..partners.len()).min_by_key(|&nth| {
-        (geographies[nth].builds.lifted != Some(0), !geographies[nth].builds.needs_one_build)
-    });
-    let demanding = demanding.unwrap_or(0);
-    let mut entries = vec![first.entry(&partners[demanding], &geographies[demanding].builds, 0)];
-    entries.extend(
-        others.iter().zip(&geographies).map(|(own, pair)| own.entry(first, &pair.builds, 1)),
-    );
+    let pairs = Vec::from_iter(partners.iter().zip(geographies.iter().map(|it| &it.builds)));
+    let demanding =
+        pairs.iter().min_by_key(|(_, it)| (it.lifted != Some(Trait::One), !it.needs_one_build));
+    let mut entries =
+        Vec::from_iter(demanding.map(|(partner, builds)| first.entry(partner, builds, Trait::One)));
+    for (source, builds) in &pairs[..others.len()] {
+        entries.push(source.entry(first, builds, Trait::Two));
+    }
     let facts = json!({
         "first": first.name,
         "others": others.iter().map(|source| &source.name).collect::<Vec<_>>(),

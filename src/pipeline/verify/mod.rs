@@ -74,17 +74,17 @@ pub fn verify(analysis: &Analysis, options: &VerifyOptions<'_>) -> Result<Verifi
     let supplied = supplied.transpose().map_err(as_difference)?;
     let analysis = supplied.as_ref().unwrap_or(analysis);
     let out = output_folder(analysis, options.out.as_deref());
-    let (manifest, is_intact) = Manifest::read(&out).map_err(as_difference)?;
+    let manifest = Manifest::read(&out).map_err(as_difference)?;
     let edited = || difference("the manifest has been edited", out.join(MANIFEST));
     let Some(origin) = &manifest.origin else {
         let shard = Diagnostic::new("this folder holds a shard, not a report")
             .in_file(&out)
             .remedy("merge the shards, and verify the folder that `merge` writes");
-        return Err(if is_intact { shard } else { edited() });
+        return Err(if manifest.is_intact { shard } else { edited() });
     };
     let mut remarks = Vec::new();
     let ledger = ledger_as_built(analysis, origin, options, &mut remarks);
-    let mut differences = if is_intact { Vec::new() } else { vec![edited()] };
+    let mut differences = if manifest.is_intact { Vec::new() } else { vec![edited()] };
     differences.extend(ledger.as_ref().err().cloned());
     differences.extend(analysis.folder().check_extracts().err());
     differences.extend(changed_spec(analysis, origin, ledger.as_ref().ok()));

@@ -1,5 +1,7 @@
 //! Answers `result(…)`, `finding(…)` and their plurals with values that a narrative can print.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 use tera::{Error, TeraResult, Value};
 
@@ -121,11 +123,16 @@ fn best_first(index: &RowIndex<'_>, rows: Vec<u32>) -> Vec<u32> {
     let rank = |row: u32| {
         let (comparison, finding) = index.row(row);
         let verdict = comparison.sensitivity().map(Sensitivity::verdict_as_finding);
-        let conclusion = finding.map(|it| it.conclusion);
-        ((conclusion, std::cmp::Reverse(verdict)), comparison.interest(), row)
+        (finding.map(|it| it.conclusion), Reverse(verdict), comparison.interest(), row)
     };
     let mut ranked: Vec<_> = rows.into_iter().map(rank).collect();
-    ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    ranked.sort_by(
+        |(conclusion, verdict, interest, _), (its_conclusion, its_verdict, its_interest, _)| {
+            (conclusion, verdict)
+                .cmp(&(its_conclusion, its_verdict))
+                .then(its_interest.total_cmp(interest))
+        },
+    );
     ranked.into_iter().map(|(.., row)| row).collect()
 }
 

@@ -47,9 +47,13 @@ impl WordBody {
 
     pub fn add_text(&mut self, text: &Text, style: &str) {
         if !text.is_empty() {
-            let paragraph = self.runs.paragraph(text, style);
-            self.add(paragraph, 0);
+            self.add_paragraph(text, style, 0);
         }
+    }
+
+    fn add_paragraph(&mut self, text: &Text, style: &str, depth: i32) {
+        let paragraph = self.runs.paragraph(text, style);
+        self.add(paragraph, depth);
     }
 
     /// `depth` is the number of lists and quotations around the blocks.
@@ -60,15 +64,11 @@ impl WordBody {
     }
 
     fn add_block(&mut self, block: &Block, depth: i32) {
-        let mut add_text = |text: &Text, style: &str| {
-            let paragraph = self.runs.paragraph(text, style);
-            self.add(paragraph, depth);
-        };
         match block {
-            Block::Paragraph { text } => add_text(text, styles::BODY),
-            Block::Lead { text } => add_text(text, styles::LEAD),
-            Block::Caution { text } => add_text(text, styles::QUOTE),
-            Block::Rule => add_text(&"⁂".into(), styles::BODY),
+            Block::Paragraph { text } => self.add_paragraph(text, styles::BODY, depth),
+            Block::Lead { text } => self.add_paragraph(text, styles::LEAD, depth),
+            Block::Caution { text } => self.add_paragraph(text, styles::QUOTE, depth),
+            Block::Rule => self.add_paragraph(&"⁂".into(), styles::BODY, depth),
             Block::Code { text, .. } => {
                 for line in text.replace('\t', "    ").lines() {
                     let empty = self.runs.empty_paragraph(styles::CODE);

@@ -32,9 +32,8 @@ pub fn choices<'a>(request: &Request<'a>) -> impl Iterator<Item = Retried<'a>> {
 impl Retried<'_> {
     pub fn is_stricter(&self, request: &Request<'_>) -> bool {
         let today = request.results.tally.verdicts;
-        let has_improved = |comparison: &Comparison| {
-            comparison.earlier[self.index] < comparison.sensitivity().map(|it| it.verdict())
-        };
+        let has_improved =
+            |comparison: &Comparison| comparison.earlier[self.index] < comparison.verdict();
         self.verdicts.holds < today.holds
             || self.verdicts.fails > today.fails
             || request.results.listed.iter().any(has_improved)
@@ -59,7 +58,9 @@ impl Retried<'_> {
 }
 
 pub fn retried(request: &Request<'_>) -> Option<Table> {
-    choices(request).next()?;
+    if request.trail.earlier.entries.is_empty() {
+        return None;
+    }
     let row = |name: String, choice: Vec<String>, verdicts: Verdicts| {
         row![name, lines(choice), verdicts_in_words(verdicts)]
     };
@@ -75,15 +76,13 @@ pub fn moved(request: &Request<'_>) -> Option<Table> {
     if request.results.tally.verdicts.total() < 2 {
         return None;
     }
-    let verdict = |comparison: &Comparison| comparison.sensitivity().map(|it| it.verdict());
-    let has_moved = |it: &&Comparison| it.earlier.iter().any(|&earlier| earlier != verdict(it));
+    let has_moved = |it: &&Comparison| it.earlier.iter().any(|&earlier| earlier != it.verdict());
     let mut moved: Vec<&Comparison> = request.results.listed.iter().filter(has_moved).collect();
-    moved.first()?;
     moved.sort_by_key(|it| !it.notes.iter().any(|it| matches!(it, Note::ImprovedByChange { .. })));
     let row = |comparison: &&Comparison| {
         let subject = request.subject(comparison);
         let differing =
-            choices(request).filter(|it| comparison.earlier[it.index] != verdict(comparison));
+            choices(request).filter(|it| comparison.earlier[it.index] != comparison.verdict());
         let earlier = differing.map(|it| {
             let word = comparison.earlier[it.index].map_or("withheld", Verdict::as_str);
             format!("{}: {word}", it.name())
