@@ -118,7 +118,8 @@ impl PrintedPosteriors {
             for ([min, max], value) in extremes.iter_mut().zip(posteriors) {
                 (*min, *max) = (min.min(*value), max.max(*value));
             }
-            whole.has_joint_signal |= posteriors[3] + posteriors[4] >= 0.5;
+            // Round numbers often add up to exactly a half.
+            whole.has_joint_signal |= posteriors[3] + posteriors[4] >= 0.5 - EXACT;
         }
         // The printed numbers need not sum to 1, and so may lie just outside the corners.
         let [h0, h1, h2, h3, h4] = Hypothesis::ALL.map(|hypothesis| {
