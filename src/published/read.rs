@@ -10,7 +10,7 @@ use super::header::{self, ColumnPlaces};
 use super::names::{name, tell_rows_apart};
 use super::number::whole_number;
 use super::results::RowResults;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ids::{LocusId, PairId, SourceId};
 use crate::per_trait::{PerTrait, Trait};
 use crate::phrases::phrase;
@@ -22,6 +22,9 @@ use crate::spec::{
     Analysis, LocusEntry, LocusForm, Pair, Published, PublishedRow, PublishedTable, SourceSpec,
 };
 use crate::text::WholeTable;
+
+/// A row with a locus of its own takes over 1 kB of memory.
+const MOST_ROWS: usize = 3_000_000;
 
 /// Numbers its items in the order in which they first come.
 type Numbered<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
@@ -94,6 +97,12 @@ fn open(published: &Published) -> Result<(WholeTable, ColumnPlaces)> {
     let is_known = |header: &str| header::is_known(header, &published.columns);
     let file = published.file.full.for_purpose(&purpose(published))?;
     let whole = read_whole(&file, published.sheet.as_deref(), &is_known)?;
+    if whole.row_count() > MOST_ROWS {
+        let cause =
+            format!("the table is past the limit of {} million rows", MOST_ROWS / 1_000_000);
+        let error = Diagnostic::new(cause).in_file(&published.file.full);
+        return Err(error.remedy("keep only the rows of the traits or loci that you need"));
+    }
     let columns = header::assign(&whole, published)?;
     Ok((whole, columns))
 }

@@ -41,6 +41,8 @@ fn a_finding_is_found_by_symbol_or_id_and_has_its_effects() {
     ];
     let each = calls.map(|call| format!("{{{{ finding({call}).gene }}}}"));
     assert_eq!(printed(&project, &each.join(" ")), ["MX2"; 5].join(" "));
+    // A narrative that names no finding still knows the symbols, which come with the findings.
+    assert_eq!(printed(&project, "{{ result(gene=\"MX1\").feature }}"), "ENSG02.1");
 
     // exp(0.4 ± 1.96 × 0.05), and a ratio of −0.5 whose standard error is 0.0699.
     let fields = ["conclusion", "variant", "allele", "direction", "effect1", "effect2", "ratio"];
