@@ -10,14 +10,19 @@ const SHORT_STEP: f64 = 0.004;
 /// Longer steps end on multiples of this, so that many climbs use the same Bayes factors.
 const LATTICE: f64 = 1.0 / 256.0;
 /// Extremes are promised to 1e-6.
-const TOLERANCE: f64 = 2e-7;
+const TOLERANCE: f64 = 5e-8;
 const NEGLIGIBLE_GAIN: f64 = 1e-8;
+/// A step may gain this many times what is expected. On a slope that only levels off, twice the
+/// expected gain is still to come, so a climb there gives up at once.
+const OPTIMISM: f64 = 1.5;
 
 /// The height of the nearest peak, or of the edge of the `bounds` on the way to it.
+/// The climb ends early when it has no prospect of reaching `give_up_below`.
 pub(super) fn climb(
     mut point: SurfacePoint,
     mut here: Derivatives,
     bounds: PerTrait<[f64; 2]>,
+    give_up_below: f64,
     objective: &dyn Fn(SurfacePoint) -> Derivatives,
 ) -> f64 {
     let mut reach = LONGEST_STEP;
@@ -35,6 +40,9 @@ pub(super) fn climb(
         });
         let step = best_step(&here, room);
         let (gain, length) = (expected_gain(&here, step), step[0].abs().max(step[1].abs()));
+        if here.value + OPTIMISM * gain < give_up_below {
+            break;
+        }
         // A short last step need not be taken, since its gain is known this well.
         let doubt = gain * (length + gain.sqrt());
         if length < SHORT_STEP.min(reach) && doubt < TOLERANCE {

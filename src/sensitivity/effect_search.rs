@@ -5,15 +5,13 @@
 use std::f64::consts::LN_10;
 
 use super::climb::climb;
+use super::conjunction::are_ever_true_together;
 use super::grid_peaks::{GridPeak, grid_peaks};
 use super::posterior::from_logit;
 use super::prior_box::PriorBox;
 use super::weight_ratio::WeightRatio;
-use super::window::Window;
-use super::{Posterior, Rule, Verdict, verdict};
-use crate::numeric::minimise;
-use crate::per_trait::{PerTrait, Trait};
-use crate::sums::{Derivatives, Evidence, EvidenceSurface, SurfacePoint};
+use super::{Rule, Verdict, verdict};
+use crate::sums::{Derivatives, EvidenceSurface};
 
 /// A ln ratio nearer to 0 than this is a tie, however it was rounded.
 const TIE: f64 = 1e-12;
@@ -67,20 +65,20 @@ impl<'a> EffectSearch<'a> {
             Verdict::PriorSensitive => false,
             Verdict::Holds => ratios.any(|ratio| self.ever_exceeds_1(ratio.inverse())),
             Verdict::Fails if ratios.len() == 1 => ratios.any(|ratio| self.ever_exceeds_1(ratio)),
-            Verdict::Fails => self.are_conditions_ever_true_together(rule),
+            Verdict::Fails => {
+                let mut alone =
+                    rule.conditions.iter().map(|it| Rule { conditions: vec![it.clone()] });
+                alone.all(|condition| self.verdict(&condition) != Verdict::Fails)
+                    && are_ever_true_together(self.surface, self.priors, rule)
+            }
         };
         if is_contradicted { Verdict::PriorSensitive } else { first }
     }
 
     /// The largest ln of the ratio.
     fn highest(&mut self, ratio: WeightRatio) -> f64 {
-        let mut best = f64::NEG_INFINITY;
-        for peak in self.peaks(&ratio) {
-            if peak.ceiling > best {
-                best = best.max(self.climb(&ratio, &peak));
-            }
-        }
-        best
+        let peaks = self.peaks(&ratio);
+        peaks.iter().fold(f64::NEG_INFINITY, |best, peak| best.max(self.climb(&ratio, peak, best)))
     }
 
     /// At any priors and any `effect_sd`.
@@ -88,7 +86,7 @@ impl<'a> EffectSearch<'a> {
         for corner in self.priors.corners() {
             let ratio = ratio.at(corner);
             for peak in self.peaks(&ratio) {
-                if peak.height > TIE || (peak.ceiling > 0.0 && self.climb(&ratio, &peak) > TIE) {
+                if peak.height > TIE || self.climb(&ratio, &peak, TIE) > TIE {
                     return true;
                 }
             }
@@ -100,8 +98,9 @@ impl<'a> EffectSearch<'a> {
         grid_peaks(&ratio.ln_on_grid(self.surface.on_grid()), self.surface.columns())
     }
 
-    fn climb(&mut self, ratio: &WeightRatio, peak: &GridPeak) -> f64 {
-        if peak.height.is_infinite() {
+    /// The climb may stop short if it cannot pass the height `to_beat`.
+    fn climb(&mut self, ratio: &WeightRatio, peak: &GridPeak, to_beat: f64) -> f64 {
+        if peak.ceiling <= to_beat || peak.height.is_infinite() {
             return peak.height;
         }
         let (surface, start) = (self.surface, self.surface.point_of_node(peak.node));
@@ -111,67 +110,7 @@ impl<'a> EffectSearch<'a> {
             self.starts.len() - 1
         });
         let here = ratio.ln(&self.starts[known].1);
-        climb(start, here, self.bounds(), &|point| ratio.ln(&surface.at(point)))
+        let give_up_below = if peak.is_shoulder { to_beat } else { f64::NEG_INFINITY };
+        climb(start, here, surface.bounds(), give_up_below, &|point| ratio.ln(&surface.at(point)))
     }
-
-    fn bounds(&self) -> PerTrait<[f64; 2]> {
-        let ends = [0, self.surface.node_count() - 1].map(|node| self.surface.point_of_node(node));
-        Trait::BOTH.map(|side| ends.map(|end| end[side]))
-    }
-
-    /// The rule comes nearest to being true where two conditions balance. That is a sharp ridge, which
-    /// Newton's method cannot follow, so one search in one dimension is nested in another.
-    fn are_conditions_ever_true_together(&mut self, rule: &Rule) -> bool {
-        let mut alone = rule.conditions.iter().map(|it| Rule { conditions: vec![it.clone()] });
-        if alone.any(|condition| self.verdict(&condition) == Verdict::Fails) {
-            return false;
-        }
-        let (surface, priors) = (self.surface, self.priors);
-        let is_ever_true =
-            |evidence: &Evidence| verdict::of(evidence, priors, rule) != Verdict::Fails;
-        let on_grid = || (0..surface.node_count()).map(|node| surface.evidence_at_node(node));
-        if on_grid().any(|evidence| is_ever_true(&evidence)) {
-            return true;
-        }
-        let heights: Vec<f64> = on_grid().map(|it| nearness_to_truth(&it, priors, rule)).collect();
-        let mut is_found = false;
-        let mut depth = |point: SurfacePoint| {
-            if is_found {
-                return 0.0;
-            }
-            let evidence = surface.evidence_at(point);
-            is_found = is_ever_true(&evidence);
-            -nearness_to_truth(&evidence, priors, rule)
-        };
-        for peak in grid_peaks(&heights, surface.columns()).iter().filter(|it| it.ceiling > 0.0) {
-            let (start, bounds) = (surface.point_of_node(peak.node), self.bounds());
-            let [first, second] = Trait::BOTH.map(|side| {
-                bounds[side].map(|end| end.clamp(start[side] - 0.5, start[side] + 0.5))
-            });
-            let steepest = 4.0 * (peak.ceiling - peak.height);
-            // A rough search is usually enough to show that the rule is out of reach.
-            for tolerance in [0.05, 2e-3, 1e-5] {
-                let least_along = |a| minimise(|b| depth([a, b]), second, tolerance).value;
-                if minimise(least_along, first, tolerance).value > steepest * tolerance {
-                    break;
-                }
-            }
-        }
-        is_found
-    }
-}
-
-/// Negative if some condition is false at all priors, or if no p12 suits all the conditions.
-fn nearness_to_truth(evidence: &Evidence, priors: &PriorBox, rule: &Rule) -> f64 {
-    let ln_sums = evidence.ln_sums().map(Derivatives::constant);
-    let mut nearness = f64::INFINITY;
-    for ratio in rule.conditions.iter().map(|it| WeightRatio::new(it.coefficients())) {
-        let at_corners = priors.corners().map(|corner| ratio.at(corner).ln(&ln_sums).value);
-        nearness = nearness.min(at_corners.fold(f64::NAN, f64::max));
-    }
-    let width = |posterior: &Posterior| {
-        let Window { low, high } = rule.window(evidence, posterior);
-        if high == f64::NEG_INFINITY { f64::INFINITY } else { high - low }
-    };
-    nearness.min(priors.extremes(evidence, width)[1])
 }

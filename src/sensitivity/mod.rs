@@ -2,6 +2,7 @@
 
 mod choice;
 mod climb;
+mod conjunction;
 mod effect_search;
 mod grid_peaks;
 mod posterior;

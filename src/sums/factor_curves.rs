@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::bayes::LnFactors;
 use crate::numeric::{dot, simd, sum};
 
+/// Between the nodes of a range, before any gap is halved.
 const FEWEST_GAPS: f64 = 3.0;
 const MOST_GAPS: f64 = 100.0;
 /// Two nodes are alike if their factors, as vectors, have at least this cosine.

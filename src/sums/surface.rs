@@ -82,6 +82,11 @@ impl<'a> EvidenceSurface<'a> {
         Trait::BOTH.map(|side| self.curves[side].nodes[places[side]].ln_effect_sd)
     }
 
+    /// Each trait's lowest and highest ln `effect_sd`.
+    pub fn bounds(&self) -> PerTrait<[f64; 2]> {
+        self.curves.map(|it| [0, it.nodes.len() - 1].map(|end| it.nodes[end].ln_effect_sd))
+    }
+
     pub fn evidence_at_node(&self, node: usize) -> Evidence {
         self.evidence(self.on_grid.each_ref().map(|sums| sums[node]))
     }
