@@ -1,7 +1,10 @@
 //! What each row of a published table is called. No two rows may have one name.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use compact_str::CompactString;
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::header::{ColumnPlaces, is_free};
 use crate::spec::PublishedColumn::{self, *};
@@ -27,9 +30,15 @@ pub fn name(
 /// Adds unrecognised columns to the names for as long as that tells more rows apart. The result
 /// says for each row whether another still has its name.
 pub fn tell_rows_apart(table: &WholeTable, columns: &mut ColumnPlaces) -> Vec<bool> {
+    let keys = Vec::from_iter(
+        PublishedColumn::KEYS.iter().filter_map(|key| columns.get(key)).flatten().copied(),
+    );
+    if surely_differ(table, &keys) {
+        return vec![false; table.row_count()];
+    }
     let mut groups = vec![0; table.row_count()];
-    for place in PublishedColumn::KEYS.iter().filter_map(|key| columns.get(key)).flatten() {
-        groups = split(table, &groups, *place);
+    for place in keys {
+        groups = split(table, &groups, place);
     }
     let count = |groups: &[usize]| groups.iter().max().map_or(0, |last| last + 1);
     while count(&groups) < table.row_count() {
@@ -50,6 +59,19 @@ pub fn tell_rows_apart(table: &WholeTable, columns: &mut ColumnPlaces) -> Vec<bo
         sizes[group] += 1;
     }
     groups.iter().map(|&group| sizes[group] > 1).collect()
+}
+
+/// Whether every row's cells in these columns have a hash of their own. In most tables they do, and
+/// one pass shows it.
+fn surely_differ(table: &WholeTable, places: &[usize]) -> bool {
+    let (state, mut seen) = (RandomState::default(), HashSet::with_capacity(table.row_count()));
+    (0..table.row_count()).all(|row| {
+        let mut hasher = state.build_hasher();
+        for &place in places {
+            table.cell(row, place).hash(&mut hasher);
+        }
+        seen.insert(hasher.finish())
+    })
 }
 
 /// Numbers the rows so that two share a number if they did before and agree in this column.

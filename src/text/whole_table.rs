@@ -206,7 +206,8 @@ fn rows_of(chunk: &Chunk) -> impl Iterator<Item = (u64, &[u8])> {
 
 /// Inside quotes, a quote is written twice.
 fn unescaped(field: &[u8]) -> Cow<'_, str> {
-    let text = String::from_utf8_lossy(field);
+    // The strict check is several times as fast as the lossy one.
+    let text = str::from_utf8(field).map_or_else(|_| String::from_utf8_lossy(field), Cow::from);
     if field.contains(&b'"') { text.replace("\"\"", "\"").into() } else { text }
 }
 
