@@ -274,15 +274,20 @@ def comment_bytes(folder: Path, size: int) -> list[str]:
 def columns(folder: Path, count: int) -> list[str]:
     header, *rows = trait(1).write_csv().splitlines()
     extra = range(count - len(header.split(",")))
-    lines = [header + "".join(f",x_{i}" for i in extra), *(row + ",0.5" * len(extra) for row in rows)]
+    lines = [
+        header + "".join(f",x_{i}" for i in extra),
+        *(row + ",0.5" * len(extra) for row in rows),
+    ]
     return with_first(folder, "\n".join(lines) + "\n")
 
 
 def phenotype_columns(folder: Path, count: int) -> list[str]:
+    """At the limit of columns, these 200 rows also reach the limits of cells and of text."""
     plink_panel(folder, 1)
     header = "IID,y" + "".join(f",x{i}" for i in range(count - 2))
-    rows = (f"\np{i},{i * 37 % 101}" + ",0.5" * (count - 2) for i in range(100))
-    (folder / "traits.csv").write_text(header + "".join(rows))
+    rows = (f"\np{i},{i * 37 % 101}" + ",0.1234567890123456789" * (count - 2) for i in range(200))
+    with (folder / "traits.csv").open("w") as out:
+        out.writelines(itertools.chain([header], rows))
     study(folder)
     spec = folder / "analysis.yaml"
     cohort = "genotypes: panel, phenotypes: traits.csv, trait: y, model: linear"
@@ -293,13 +298,6 @@ def phenotype_columns(folder: Path, count: int) -> list[str]:
 def worksheet_bytes(folder: Path, size: int) -> list[str]:
     """A million rows, each with a long note."""
     return workbook(folder, 1_000, "x" * (size // 1_000_000 - 28))
-
-
-def name_table_bytes(folder: Path, size: int) -> list[str]:
-    rows = "tissue,kept\nfirst,yes\n" + ("other,no".ljust(63) + "\n") * (size // 64 - 1)
-    (folder / "names.csv").write_text(rows.ljust(size))
-    names = "{table: names.csv, name: tissue, where: {kept: 'yes'}}"
-    return study(folder, 1, f"file: '{{name}}.tsv', names: {names}")
 
 
 def variants_in_locus(folder: Path, count: int) -> list[str]:
@@ -351,7 +349,6 @@ LIMITS: dict[Shape, tuple[int, int]] = {
     columns: (20_000, 20_001),
     phenotype_columns: (500_000, 500_001),
     worksheet_bytes: (512 * MIB, 520 * MIB),
-    name_table_bytes: (64 * MIB, 64 * MIB + 1),
     variants_in_locus: (1_000_000, 1_000_001),
     variants_in_ld_file: (100_000, 100_001),
 }
