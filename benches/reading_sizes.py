@@ -1,7 +1,7 @@
 """Time each way of reading at a usual size and at ten times it, or at its stated limit and past it.
 
 Usage: python3 benches/reading_sizes.py BINARY [--limits] [SHAPE...]
-It needs numpy, polars, bgzip, tabix and GNU time. Times are CPU seconds, and all data are simulated.
+It needs numpy, polars, bgzip, tabix and GNU time. It gives CPU seconds, on simulated data.
 """
 
 import http.server
@@ -251,6 +251,16 @@ def pairs(folder: Path, count: int) -> list[str]:
     return BUILD
 
 
+def listed_pairs(folder: Path, count: int) -> list[str]:
+    """The spec names each source, and each pair."""
+    source = "\n  s{}: {{bayes_factors: [1, 2]}}"
+    sources = "".join(source.format(i) for i in range(count + 1))
+    entries = "".join(f"\n- [s{i}, s{i + 1}]" for i in range(count))
+    spec = f"sources:{sources}\npairs:{entries}\nloci: [{{name: all}}]\n{PRIORS}"
+    (folder / "analysis.yaml").write_text(spec)
+    return BUILD
+
+
 def with_first(folder: Path, text: str) -> list[str]:
     study(folder)
     (folder / "first.tsv").write_text(text)
@@ -337,6 +347,7 @@ GROWTH: dict[Shape, tuple[int, int]] = {
     fetch: (50, 500),
     fetch_indexed: (50, 500),
     parquet_row_groups: (80, 20_000),
+    listed_pairs: (3_000, 30_000),
     mistakes_in_spec: (200, 2_000),
 }
 LIMITS: dict[Shape, tuple[int, int]] = {

@@ -54,7 +54,9 @@ impl Variant {
             if !rsids_in(id).any(|rsid| rsid.len() == id.len()) {
                 visit(id);
             }
-            rsids_in(id).for_each(|rsid| visit(&rsid));
+            for rsid in rsids_in(id) {
+                visit(&rsid);
+            }
         }
     }
 

@@ -2,7 +2,8 @@
 
 use super::paths::{existing, local};
 use super::raw::RawLocus;
-use super::{InputPath, Place, SourceSpec, first_repeat, sources_called};
+use super::source_names::SourceNames;
+use super::{InputPath, Place, first_repeat};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Region, parse_length};
 use crate::ids::SourceId;
@@ -50,7 +51,7 @@ pub const GENOME_WIDE_SIGNIFICANCE: f64 = 5e-8;
 /// Only `leads` needs the `sources`, so the other entries are checked even if those are in error.
 pub(super) fn resolve(
     raw: Vec<RawLocus>,
-    sources: Option<&[SourceSpec]>,
+    sources: Option<&SourceNames<'_>>,
     folder: &Resource,
     place: &Place,
 ) -> Result<Vec<LocusEntry>> {
@@ -60,7 +61,8 @@ pub(super) fn resolve(
             .remedy("add one, such as `- {name: 2q24, region: \"2:160000000-162000000\"}`"));
     }
     let raw = raw.into_iter().enumerate().filter(|(_, it)| sources.is_some() || it.leads.is_none());
-    let sources = sources.unwrap_or_default();
+    let none = SourceNames::new(&[]);
+    let sources = sources.unwrap_or(&none);
     let entries =
         Diagnostic::gather(raw.map(|(index, it)| entry(it, sources, folder, place.at(index))))?;
     let named: Vec<(&str, &Place)> =
@@ -77,7 +79,7 @@ pub(super) fn resolve(
 
 fn entry(
     raw: RawLocus,
-    sources: &[SourceSpec],
+    sources: &SourceNames<'_>,
     folder: &Resource,
     place: Place,
 ) -> Result<LocusEntry> {
@@ -116,7 +118,7 @@ fn entry(
                     .remedy("give a threshold such as `5e-8`"));
             }
             Some(LocusForm::Leads {
-                sources: sources_called(&source, sources, &place.at("leads"))?,
+                sources: sources.find(&source, &place.at("leads"))?.to_vec(),
                 p,
                 window: length(window)?,
             })

@@ -18,6 +18,7 @@ mod role;
 mod shapes;
 mod source;
 mod source_keys;
+mod source_names;
 mod walks;
 mod yaml;
 
@@ -38,7 +39,7 @@ pub use role::Role;
 pub use source::{CohortModel, CohortSpec, Data, Inline, Ld, SourceSpec, TableSpec, TraitType};
 pub use yaml::Place;
 
-use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ids::{PairId, SourceId};
 use crate::per_trait::PerTrait;
 use crate::resource::{Resource, StandIns};
@@ -127,11 +128,11 @@ impl Analysis {
             priors.clone().or_else(|_| resolve_priors::stand_ins())?,
             rule.clone().and_then(Result::ok).unwrap_or_default(),
         );
+        let names = sources.as_deref().map(source_names::SourceNames::new);
         let loci = problems.note(raw.loci, |entries| {
-            loci::resolve(entries, sources.as_deref(), folder, &root.at("loci"))
+            loci::resolve(entries, names.as_ref(), folder, &root.at("loci"))
         });
-        let pairs = problems
-            .note(sources.as_deref(), |sources| pairs::resolve(raw.pairs, sources, &choice, &root));
+        let pairs = problems.note(names, |names| pairs::resolve(raw.pairs, &names, &choice, &root));
         let published = problems
             .note(raw.published, |table| published::resolve(table, folder, root.at("published")));
         problems.note(rule, |rule| rule);
@@ -238,19 +239,6 @@ impl Problems {
     fn note<R, T>(&mut self, raw: Option<R>, check: impl FnOnce(R) -> Result<T>) -> Option<T> {
         check(raw?).map_err(|error| self.0.push(error)).ok()
     }
-}
-
-/// The source with this name, or all that one `{name}` path gave.
-fn sources_called(name: &str, sources: &[SourceSpec], place: &Place) -> Result<Vec<SourceId>> {
-    let found: Vec<SourceId> = SourceId::all(sources.len())
-        .filter(|&index| sources[index].name == name || sources[index].key == name)
-        .collect();
-    if found.is_empty() {
-        return Err(place
-            .error(format!("there is no source called `{name}`"))
-            .remedy(suggest(name, sources.iter().map(|source| &source.name))));
-    }
-    Ok(found)
 }
 
 /// The index of the first item that equals an earlier one.

@@ -3,7 +3,8 @@
 use super::raw::RawPair;
 use super::shapes::ListOrMap;
 use super::source::Data;
-use super::{Place, SourceSpec, first_repeat, resolve_priors, sources_called};
+use super::source_names::SourceNames;
+use super::{Place, SourceSpec, first_repeat, resolve_priors};
 use crate::diagnostic::Result;
 use crate::ids::SourceId;
 use crate::per_trait::{PerTrait, Trait};
@@ -29,11 +30,11 @@ const MOST_PAIRS: usize = 1_000_000;
 
 pub(super) fn resolve(
     raw: Option<Vec<ListOrMap<Vec<String>, RawPair>>>,
-    sources: &[SourceSpec],
+    names: &SourceNames<'_>,
     shared: &Choice,
     root: &Place,
 ) -> Result<Vec<Pair>> {
-    let mut pairs = Vec::new();
+    let (sources, mut pairs) = (names.sources, Vec::new());
     let Some(raw) = raw else {
         let mut keys: Vec<String> = sources.iter().map(|source| source.key.clone()).collect();
         keys.dedup();
@@ -48,7 +49,7 @@ pub(super) fn resolve(
                 .error(format!("without `pairs` there must be two sources, not {}", keys.len()))
                 .remedy(remedy));
         }
-        spell_out(&keys, sources, shared, &root.at("sources"), &mut pairs)?;
+        spell_out(&keys, names, shared, &root.at("sources"), &mut pairs)?;
         return Ok(pairs);
     };
     for (index, raw) in raw.into_iter().enumerate() {
@@ -62,7 +63,7 @@ pub(super) fn resolve(
             let priors = resolve_priors::all(&own, Some(shared.priors()), &place.at("priors"))?;
             choice = Choice::new(priors, shared.rule().clone());
         }
-        spell_out(&traits, sources, &choice, &place, &mut pairs)?;
+        spell_out(&traits, names, &choice, &place, &mut pairs)?;
     }
     if pairs.is_empty() {
         return Err(root
@@ -84,7 +85,7 @@ pub(super) fn resolve(
 
 fn spell_out(
     traits: &[String],
-    sources: &[SourceSpec],
+    names: &SourceNames<'_>,
     choice: &Choice,
     place: &Place,
     pairs: &mut Vec<Pair>,
@@ -94,18 +95,17 @@ fn spell_out(
             .error(format!("a pair has two sources, not {}", traits.len()))
             .remedy("write `[trait1, trait2]`"));
     };
-    let (firsts, seconds) =
-        (sources_called(first, sources, place)?, sources_called(second, sources, place)?);
+    let (firsts, seconds) = (names.find(first, place)?, names.find(second, place)?);
     if pairs.len() + firsts.len() * seconds.len() > MOST_PAIRS {
         return Err(place
             .error(format!("there are more than {MOST_PAIRS} pairs of sources"))
             .remedy("put the traits of a source in one file with a `feature` column"));
     }
     let before = pairs.len();
-    for &a in &firsts {
+    for &a in firsts {
         // A group against itself means each two of its members once.
         for &b in seconds.iter().filter(|&&b| if first == second { a < b } else { a != b }) {
-            check_inline([&sources[a], &sources[b]])?;
+            check_inline([&names.sources[a], &names.sources[b]])?;
             pairs.push(Pair { sources: [a, b], choice: choice.clone(), place: place.clone() });
         }
     }

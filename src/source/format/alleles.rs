@@ -40,7 +40,7 @@ impl Assigner<'_> {
     /// GWAS-SSF's `variant_id` has the reference allele first. Some authors simply put the effect
     /// allele last or sort the two, so the order counts only where it follows neither habit.
     fn take_reference_from_ids(&mut self) {
-        let is_gwas_ssf = self.format.is_some_and(|format| format.name.starts_with("GWAS-SSF"));
+        let is_gwas_ssf = self.format.name.starts_with("GWAS-SSF");
         let has_reference = self.map.contains_key(&ReferenceAllele)
             || self.columns.get(ReferenceAllele).is_some_and(|at| self.header.has_values(at));
         let columns = self.header.column("variantid").zip(self.columns.get(EffectAllele));

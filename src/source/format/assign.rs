@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::known::KnownFormat;
+use super::known::{KnownFormat, PLAIN_TABLE};
 use super::names::{self, normalised};
 use super::unread::columns_map;
 use super::{Columns, Header};
@@ -25,7 +25,7 @@ const RIVALS: [(Role, Role); 5] = [
 pub(super) struct Assigner<'a> {
     pub header: &'a Header,
     pub map: &'a IndexMap<Role, String>,
-    pub format: Option<&'static KnownFormat>,
+    pub format: &'static KnownFormat,
     /// Normalised, and in time without their affixes. One that is not to be read is emptied.
     pub names: Vec<String>,
     pub columns: Columns,
@@ -40,7 +40,7 @@ impl<'a> Assigner<'a> {
         let mut assigner = Self {
             header,
             map,
-            format: None,
+            format: PLAIN_TABLE,
             names: header.names.iter().map(|name| normalised(name)).collect(),
             columns: Columns::NONE,
             undecided: Vec::new(),
@@ -125,7 +125,7 @@ impl<'a> Assigner<'a> {
     }
 
     pub fn follow(&mut self, format: &'static KnownFormat) {
-        self.format = Some(format);
+        self.format = format;
         for &(role, wanted) in format.columns {
             let column = self.free_called(wanted);
             // Ids are better told by what they hold.

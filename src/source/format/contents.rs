@@ -84,7 +84,7 @@ impl Assigner<'_> {
     pub fn may_be_annotation(&self) -> bool {
         self.is_called(Feature, names::ANNOTATIONS)
             && !self.has_qtl_marks()
-            && self.format.is_none_or(|format| format.names_for(Feature).is_none())
+            && self.format.names_for(Feature).is_none()
     }
 
     /// The value of the `test` column on the variant's own rows. A column that names no model

@@ -82,6 +82,9 @@ impl KnownFormat {
     }
 }
 
+/// Any table that is in no known format.
+pub const PLAIN_TABLE: &KnownFormat = &format("table", "", &[]).unsigned();
+
 /// The first that fits is taken, so a format stands before any whose signature is part of its own.
 #[rustfmt::skip]
 const KNOWN: &[KnownFormat] = &[

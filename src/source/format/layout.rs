@@ -6,7 +6,7 @@ use super::assign::Assigner;
 use super::cells::holds_rsid;
 use super::chromosome_codes::ChromosomeCodes;
 use super::frequencies::EffectFrequency;
-use super::known::{self, Scale};
+use super::known::{self, PLAIN_TABLE, Scale};
 use super::unread::{remark_on_unread_columns, suggest_columns};
 use super::{Columns, Header, Route, normalised};
 use crate::diagnostic::{Diagnostic, Result};
@@ -54,9 +54,8 @@ impl Layout {
     ) -> Result<Self> {
         let mut assigner = Assigner::new(&header, map)?;
         let format = known::recognise(&assigner.names).find(|it| !assigner.departs_from(it));
-        if let Some(format) = format {
-            assigner.follow(format);
-        }
+        let format = format.unwrap_or(PLAIN_TABLE);
+        assigner.follow(format);
         let counts = assigner.take_counted_frequencies();
         assigner.strip_shared_affix()?;
         let builds = assigner.strip_builds(declared_build);
@@ -89,42 +88,41 @@ impl Layout {
         let contradiction = assigner.contradiction_of_signs();
         let is_signed = columns.has_any(&[Z, Beta, OddsRatio])
             && contradiction.is_none()
-            && (assigner.names_effect_allele()
-                || format.is_some_and(|format| format.is_signed)
-                || id_build.is_some());
+            && (assigner.names_effect_allele() || format.is_signed || id_build.is_some());
         let build = named_build.or(id_build).or_else(|| header.build.clone());
-        let codes = format.map_or(&[][..], |format| format.chromosome_codes);
-        let remark =
-            format.filter(|it| it.is_conditional).map(|_| SourceRemark::ConditionalStatistics);
+        let mapped = Vec::from_iter(map.keys().copied());
+        let mut remarks = Vec::new();
+        if format.is_conditional {
+            remarks.push(SourceRemark::ConditionalStatistics);
+        }
+        remarks.extend(contradiction);
+        remarks.extend(on_statistics);
+        remarks.extend(remark_on_unread_columns(&header, &columns, &mapped));
         let mut layout = Self {
             effect_frequency: assigner.effect_frequency(),
-            chromosome_codes: ChromosomeCodes::new(codes, declared_build.or(build.as_ref())),
-            remarks: remark.into_iter().chain(contradiction).chain(on_statistics).collect(),
-            format: format.map_or("table", |format| format.name),
+            chromosome_codes: ChromosomeCodes::new(
+                format.chromosome_codes,
+                declared_build.or(build.as_ref()),
+            ),
+            remarks,
+            format: format.name,
             build,
-            usual_build: format.and_then(|format| format.usual_build).map(Build::new),
-            scale: format.map_or(Scale::Unstated, |format| format.scale),
+            usual_build: format.usual_build.map(Build::new),
+            scale: format.scale,
             is_signed,
             may_be_annotation: assigner.may_be_annotation(),
             tissue_may_be_annotation,
             log10_p_sign: if log_p_is_negative { 1.0 } else { -1.0 },
             additive_test,
-            mapped: map.keys().copied().collect(),
+            mapped,
             undecided: assigner.undecided,
             route,
             columns,
-            header: match counts {
-                Some((cases, controls)) => {
-                    Header { cases: Some(cases), n: Some(cases + controls), ..header }
-                }
-                None => header,
-            },
+            header,
         };
-        layout.remarks.extend(remark_on_unread_columns(
-            &layout.header,
-            &layout.columns,
-            &layout.mapped,
-        ));
+        if let Some((cases, controls)) = counts {
+            (layout.header.cases, layout.header.n) = (Some(cases), Some(cases + controls));
+        }
         Ok(layout)
     }
 

@@ -15,10 +15,10 @@ use crate::text::Chunks;
 
 /// The LD panels that a command has opened.
 #[derive(Default)]
-pub struct Panels(Mutex<HashMap<Resource, Arc<Panel>>>);
+pub struct Panels(Mutex<HashMap<Resource, Arc<OpenPanel>>>);
 
 #[derive(Default)]
-struct Panel {
+struct OpenPanel {
     genotypes: OnceLock<Result<GenotypeFormat>>,
     /// An index takes a pass to make, so it pays only from the second locus on.
     has_been_read: AtomicBool,

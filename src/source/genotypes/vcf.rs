@@ -144,7 +144,7 @@ impl GenotypeVcf {
         let text = |index| String::from_utf8_lossy(fields.get(index));
         let (chromosome, position) =
             (self.codes.parse(fields.get(0)), parse_position(fields.get(1))?);
-        let (id, reference, alternatives) = (text(2), text(3), text(4));
+        let (ids, reference, alternatives) = (text(2), text(3), text(4));
         if alternatives.split(',').nth(MOST_ALTERNATIVES).is_some() {
             let cause = format!("more than the limit of {MOST_ALTERNATIVES} alternative alleles");
             return Err(Diagnostic::new(cause).remedy("split the record with `bcftools norm -m-`"));
@@ -153,7 +153,9 @@ impl GenotypeVcf {
             let effect = if alternative == "." { "" } else { alternative };
             let alleles = Alleles::new(effect, &reference, Some(Reference::Other));
             let mut variant = Variant::new(chromosome.clone(), position, alleles);
-            id.split(';').take(MOST_ALTERNATIVES).for_each(|id| variant.add_id(id));
+            for id in ids.split(';').take(MOST_ALTERNATIVES) {
+                variant.add_id(id);
+            }
             variant
         };
         Ok(alternatives.split(',').map(variant).collect())

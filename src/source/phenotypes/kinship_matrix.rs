@@ -185,9 +185,9 @@ mod tests {
     /// The kinship of sample 1 with samples 1, 2 and 3.
     fn read(files: &[(&str, &[u8])]) -> Result<[f64; 3]> {
         let folder = tempfile::tempdir().unwrap();
-        files
-            .iter()
-            .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+        for (name, bytes) in files {
+            std::fs::write(folder.path().join(name), bytes).unwrap();
+        }
         let samples = ["1", "2", "3"].map(|id| Individual { id: id.into(), family: None });
         let matrix = KinshipMatrix::read(&folder.path().join(files[0].0).into(), &samples)?;
         Ok([0, 1, 2]
