@@ -43,7 +43,7 @@ impl Choice {
 
     /// `None` if neither trait's Bayes factors have a range.
     pub fn extremes_on(&self, surface: &EvidenceSurface<'_>) -> Option<EffectExtremes> {
-        let mut search = EffectSearch::new(surface, &self.in_logs);
+        let search = EffectSearch::new(surface, &self.in_logs);
         (surface.node_count() > 1).then(|| search.extremes(&self.rule))
     }
 }

@@ -20,12 +20,11 @@ const OPTIMISM: f64 = 1.5;
 /// The climb ends early when it has no prospect of reaching `give_up_below`.
 pub(super) fn climb(
     mut point: SurfacePoint,
-    mut here: Derivatives,
     bounds: PerTrait<[f64; 2]>,
     give_up_below: f64,
     objective: &dyn Fn(SurfacePoint) -> Derivatives,
 ) -> f64 {
-    let mut reach = LONGEST_STEP;
+    let (mut here, mut reach) = (objective(point), LONGEST_STEP);
     for _ in 0..MOST_STEPS {
         let room = Trait::BOTH.map(|side| {
             let [low, high] = bounds[side].map(|end| (end - point[side]).clamp(-reach, reach));

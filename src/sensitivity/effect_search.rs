@@ -2,6 +2,7 @@
 //! no corners to try. Every number that is wanted is a ratio of two sums of weights. Each ratio is
 //! worked out on the surface's grid, and its peaks there are then climbed on the exact sums.
 
+use std::cell::RefCell;
 use std::f64::consts::LN_10;
 
 use super::climb::climb;
@@ -11,7 +12,7 @@ use super::posterior::from_logit;
 use super::prior_box::PriorBox;
 use super::weight_ratio::WeightRatio;
 use super::{Rule, Verdict, verdict};
-use crate::sums::{Derivatives, EvidenceSurface};
+use crate::sums::{Derivatives, EvidenceSurface, SurfacePoint};
 
 /// A ln ratio nearer to 0 than this is a tie, however it was rounded.
 const TIE: f64 = 1e-12;
@@ -28,18 +29,18 @@ pub struct EffectExtremes {
 pub(super) struct EffectSearch<'a> {
     surface: &'a EvidenceSurface<'a>,
     priors: &'a PriorBox,
-    /// The sums at the nodes where climbs have started. Most start from the same few.
-    starts: Vec<(usize, [Derivatives; 4])>,
+    /// The sums at the points that climbs have passed. Different ratios often peak at the same place.
+    visited: RefCell<Vec<(SurfacePoint, [Derivatives; 4])>>,
 }
 
 impl<'a> EffectSearch<'a> {
     pub fn new(surface: &'a EvidenceSurface<'a>, priors: &'a PriorBox) -> Self {
-        Self { surface, priors, starts: Vec::new() }
+        Self { surface, priors, visited: RefCell::default() }
     }
 
-    pub fn extremes(&mut self, rule: &Rule) -> EffectExtremes {
+    pub fn extremes(&self, rule: &Rule) -> EffectExtremes {
         let priors = self.priors;
-        let mut range = |ratio: WeightRatio, hypothesis: usize| {
+        let range = |ratio: WeightRatio, hypothesis: usize| {
             let [least, most] = priors.least_and_most_for(hypothesis);
             [-self.highest(ratio.at(least).inverse()), self.highest(ratio.at(most))]
         };
@@ -55,7 +56,7 @@ impl<'a> EffectSearch<'a> {
     }
 
     /// Takes the verdict at one node, and looks for a point that contradicts it.
-    pub fn verdict(&mut self, rule: &Rule) -> Verdict {
+    pub fn verdict(&self, rule: &Rule) -> Verdict {
         let first = verdict::of(&self.surface.evidence_at_node(0), self.priors, rule);
         if self.surface.node_count() == 1 {
             return first;
@@ -76,13 +77,13 @@ impl<'a> EffectSearch<'a> {
     }
 
     /// The largest ln of the ratio.
-    fn highest(&mut self, ratio: WeightRatio) -> f64 {
+    fn highest(&self, ratio: WeightRatio) -> f64 {
         let peaks = self.peaks(&ratio);
         peaks.iter().fold(f64::NEG_INFINITY, |best, peak| best.max(self.climb(&ratio, peak, best)))
     }
 
     /// At any priors and any `effect_sd`.
-    fn ever_exceeds_1(&mut self, ratio: WeightRatio) -> bool {
+    fn ever_exceeds_1(&self, ratio: WeightRatio) -> bool {
         for corner in self.priors.corners() {
             let ratio = ratio.at(corner);
             for peak in self.peaks(&ratio) {
@@ -99,18 +100,22 @@ impl<'a> EffectSearch<'a> {
     }
 
     /// The climb may stop short if it cannot pass the height `to_beat`.
-    fn climb(&mut self, ratio: &WeightRatio, peak: &GridPeak, to_beat: f64) -> f64 {
+    fn climb(&self, ratio: &WeightRatio, peak: &GridPeak, to_beat: f64) -> f64 {
         if peak.ceiling <= to_beat || peak.height.is_infinite() {
             return peak.height;
         }
-        let (surface, start) = (self.surface, self.surface.point_of_node(peak.node));
-        let known = self.starts.iter().position(|(node, _)| *node == peak.node);
-        let known = known.unwrap_or_else(|| {
-            self.starts.push((peak.node, surface.at(start)));
-            self.starts.len() - 1
-        });
-        let here = ratio.ln(&self.starts[known].1);
+        let start = self.surface.point_of_node(peak.node);
         let give_up_below = if peak.is_shoulder { to_beat } else { f64::NEG_INFINITY };
-        climb(start, here, surface.bounds(), give_up_below, &|point| ratio.ln(&surface.at(point)))
+        climb(start, self.surface.bounds(), give_up_below, &|point| ratio.ln(&self.sums_at(point)))
+    }
+
+    fn sums_at(&self, point: SurfacePoint) -> [Derivatives; 4] {
+        let mut visited = self.visited.borrow_mut();
+        if let Some((_, sums)) = visited.iter().find(|(own, _)| *own == point) {
+            return *sums;
+        }
+        let sums = self.surface.at(point);
+        visited.push((point, sums));
+        sums
     }
 }
