@@ -38,7 +38,7 @@ impl Trait {
 /// `trait 1` or `trait 2`.
 impl fmt::Display for Trait {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "trait {}", self.number())
+        out.write_str(["trait 1", "trait 2"][*self])
     }
 }
 

@@ -9,7 +9,7 @@ use crate::per_trait::{PerTrait, Trait};
 use crate::phrases::phrase;
 use crate::results::{
     Accounting, Comparison, CredibleSet, Detail, Direction, EffectSdCurve, MatchedBy, Method,
-    Point, SharedVariant, TraitDetail,
+    SharedVariant, TraitDetail,
 };
 use crate::sensitivity::Sensitivity;
 use crate::sums::{Scaled, sums_of_one_pair};
@@ -82,38 +82,15 @@ fn trait_detail(
     overlap: &Overlap,
     links: &[&Link],
 ) -> TraitDetail {
-    let (profile, data) = (pair.profile(side, place), pair.data()[side]);
-    let z_of = |variant: &u32| {
-        let feature = data.features.get(profile.feature)?;
-        Some(feature.z.as_ref()?[feature.variants.binary_search(variant).ok()?])
-            .filter(|z| z.is_finite())
-    };
-    let point = |(variant, &ln_bf): (&u32, &f64)| {
-        // The other source may have this variant, but not for this feature.
-        let fate = Some(pair.matching.pairing.fates[side][*variant as usize])
-            .filter(|&fate| fate != Fate::Paired)
-            .unwrap_or(Fate::Absent);
-        Point {
-            variant: pair.sources[side].kept_variants()[*variant as usize].clone(),
-            ln_bf,
-            z: z_of(variant).unwrap_or(f64::NAN),
-            fate,
-        }
-    };
-    let mut points: Vec<Point> =
-        profile.variants.iter().zip(profile.factors.ln()).map(point).collect();
-    for &row in &overlap.rows[side] {
-        points[row as usize].fate = Fate::Paired;
-    }
+    let profile = pair.profile(side, place);
     TraitDetail {
-        accounting: accounting(pair, side, profile, &points, links),
+        accounting: accounting(pair, side, profile, overlap, links),
         lead: profile.lead(),
         has_signal: pair.compared[side][place].has_signal,
-
         method: profile.method,
         sets: credible_sets(pair, side, profile),
         fit: profile.fit.clone(),
-        points,
+        points: pair.sources[side].points(pair.compared[side][place].profile),
     }
 }
 
@@ -144,7 +121,7 @@ fn accounting(
     pair: &PairAtLocus,
     side: Trait,
     profile: &Profile,
-    points: &[Point],
+    overlap: &Overlap,
     links: &[&Link],
 ) -> Accounting {
     let mut dropped: Vec<(String, usize)> = profile
@@ -159,16 +136,25 @@ fn accounting(
         .as_ref()
         .filter(|fit| is_fitted && fit.without_ld > 0 && !fit.purities.is_empty());
     dropped.extend(without_ld.map(|fit| (phrase!("dropped.no-ld").to_owned(), fit.without_ld)));
-    for (point, &variant) in points.iter().zip(profile.variants.iter()) {
-        let reason = match point.fate {
-            Fate::Paired => continue,
-            _ if point.variant.position.is_none() && pair.matching.by == MatchedBy::Position => {
+    let mut is_matched = vec![false; profile.variants.len()];
+    for &row in &overlap.rows[side] {
+        is_matched[row as usize] = true;
+    }
+    let data = pair.data()[side];
+    for (&variant, is_matched) in profile.variants.iter().zip(is_matched) {
+        let variant = variant as usize;
+        let reason = match pair.matching.pairing.fates[side][variant] {
+            _ if is_matched => continue,
+            _ if data.variants[variant].position.is_none()
+                && pair.matching.by == MatchedBy::Position =>
+            {
                 phrase!("dropped.not-lifted")
             }
-            _ if !pair.data()[side].inside.contains(&(variant as usize)) => {
+            _ if !data.inside.contains(&variant) => {
                 phrase!("dropped.outside-locus")
             }
-            Fate::Absent => phrase!("dropped.absent"),
+            // The other source may have this variant, but not for this feature.
+            Fate::Absent | Fate::Paired => phrase!("dropped.absent"),
             Fate::AllelesDiffer => phrase!("dropped.alleles-differ"),
             Fate::Ambiguous => phrase!("dropped.ambiguous"),
         };

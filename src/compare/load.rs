@@ -136,7 +136,7 @@ fn add_bayes_factors(
     let with_profiles = |FetchedSource { source, data, borrowed_frequencies }: FetchedSource| {
         let spec = &plan.analysis.sources[source];
         let profiles = profiles(spec, &data, borrowed_frequencies.as_deref())?;
-        Ok(SourceAtLocus { source, data, profiles, kept_variants: Default::default() })
+        Ok(SourceAtLocus { source, data, profiles, copies: Default::default() })
     };
     let mut sources = parallel::try_map(fetched, with_profiles)?;
     fine_mapping::add_signals(plan, locus, &mut sources)?;

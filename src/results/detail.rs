@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Conclusion, CredibleSet, Direction, Fit};
-use crate::genome::{Fate, Orientation, Variant};
+use crate::genome::{Orientation, Variant};
 use crate::per_trait::{PerTrait, Trait};
 use crate::sensitivity::{Ranged, Sensitivity};
 
@@ -90,7 +90,7 @@ pub enum MatchedBy {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TraitDetail {
     /// Every usable variant, along the genome. For a fine-mapped signal, its whole fitted region.
-    pub points: Vec<Point>,
+    pub points: Arc<[Point]>,
     /// The index of the point with the largest Bayes factor.
     pub lead: Option<usize>,
     pub has_signal: bool,
@@ -118,7 +118,6 @@ pub struct Point {
     pub ln_bf: f64,
     /// The marginal z for the variant's effect allele; unsigned where only p was given.
     pub z: f64,
-    pub fate: Fate,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

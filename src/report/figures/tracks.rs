@@ -22,7 +22,7 @@ pub struct Tracks {
 impl Tracks {
     /// In the coordinates of `guide`, unless only the other trait has any.
     pub fn guided_by(detail: &Detail, guide: Trait) -> Self {
-        let points = detail.traits.each_ref().map(|it| it.points.as_slice());
+        let points = detail.traits.each_ref().map(|it| &*it.points);
         let has_z = detail.traits.each_ref().map(TraitDetail::has_z);
         let height = |point: &Point, has_z: bool| {
             (if has_z { -ln_two_sided_p(point.z) } else { point.ln_bf }) / LN_10

@@ -3,7 +3,6 @@
 use super::gene_track::GeneTrack;
 use super::marks::{self, INDEX, OWN_LEAD, Shade, VariantMark};
 use super::stack::{StackedTrait, TraitStack};
-use crate::genome::Fate;
 use crate::report::figures::style::{MUTED, Mark, MarkShape, PAPER, Stroke};
 use crate::report::figures::{Area, Axis, Canvas, Label, LegendKey, Panel, Plot, legend};
 
@@ -87,7 +86,7 @@ impl<'a> Associations<'a> {
     /// A trait's own lead matters when the traits share no variant, or when the other trait lacks it.
     fn lead_to_name(&self, stacked: &StackedTrait<'_>) -> Option<usize> {
         let lead = stacked.detail.lead.filter(|&lead| Some(lead) != stacked.index)?;
-        let is_unmatched = stacked.detail.points[lead].fate != Fate::Paired;
+        let is_unmatched = stacked.marks[lead].shade == Shade::Unmatched;
         let matters = stacked.detail.has_signal && (is_unmatched || !self.stack.has_credible_set);
         (matters && !stacked.places[lead].is_nan()).then_some(lead)
     }
