@@ -18,12 +18,12 @@ pub struct Members<R> {
     unread: Range<usize>,
     is_between_members: bool,
     packed_bytes_read: u64,
-    place: Place,
+    place: BlockOffset,
 }
 
 /// A byte of the text, as an index of a bgzip file names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct BlockOffset {
     /// Where its member starts in the file.
     pub member: u64,
     /// How far into that member's text it is.
@@ -39,14 +39,14 @@ impl<R: BufRead> Members<R> {
             unread: 0..0,
             is_between_members: true,
             packed_bytes_read: 0,
-            place: Place::default(),
+            place: BlockOffset::default(),
         }
     }
 
     /// Where the next byte is. Until the buffer is filled, that may be given as the end of a member.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> BlockOffset {
         if self.is_between_members && self.unread.is_empty() {
-            return Place { member: self.packed_bytes_read, offset: 0 };
+            return BlockOffset { member: self.packed_bytes_read, offset: 0 };
         }
         self.place
     }
@@ -84,7 +84,7 @@ impl<R: BufRead> Members<R> {
 }
 
 impl<R: BufRead + io::Seek> Members<R> {
-    pub fn seek(&mut self, to: Place) -> io::Result<()> {
+    pub fn seek(&mut self, to: BlockOffset) -> io::Result<()> {
         self.packed.seek(io::SeekFrom::Start(to.member))?;
         self.decoder.reset();
         (self.unread, self.is_between_members, self.packed_bytes_read) = (0..0, true, to.member);
@@ -158,10 +158,10 @@ mod tests {
         let first = packed(b"abc");
         let mut members = Members::new(Cursor::new([first.clone(), packed(b"defg")].concat()));
         members.read_exact(&mut [0; 3]).unwrap();
-        assert_eq!(members.place(), Place { member: first.len() as u64, offset: 0 });
+        assert_eq!(members.place(), BlockOffset { member: first.len() as u64, offset: 0 });
         members.read_exact(&mut [0; 1]).unwrap();
         let place = members.place();
-        members.seek(Place { member: 0, offset: 2 }).unwrap();
+        members.seek(BlockOffset { member: 0, offset: 2 }).unwrap();
         assert_eq!(io::read_to_string(&mut members).unwrap(), "cdefg");
         members.seek(place).unwrap();
         assert_eq!(io::read_to_string(&mut members).unwrap(), "efg");

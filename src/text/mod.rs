@@ -13,7 +13,7 @@ mod whole_table;
 
 pub use digits::{is_plain_fraction, plain_decimal, plain_integer};
 pub use fields::{Fields, Separator};
-pub use gzip::{Members, Place};
+pub use gzip::{BlockOffset, Members};
 pub use head::{Head, MOST_TITLE_LINES, is_blank, is_comment, too_many_columns};
 pub use in_parallel::parse_in_parallel;
 pub use number::{Cell, DecimalMark, is_missing};

@@ -3,6 +3,7 @@
 mod cases;
 mod effect_sd;
 mod faults;
+mod overlapping_loci;
 mod properties;
 mod real_pairs;
 mod scale;

@@ -149,3 +149,21 @@ fn the_parts_of_a_folder_import_each_other_in_no_ring() {
     }
     assert!(needs.is_empty(), "these import each other in a ring: {needs:#?}");
 }
+
+#[test]
+fn no_two_types_share_a_name() {
+    let mut homes: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (module, code) in modules() {
+        for line in code.lines() {
+            let mut words = line.split([' ', '<', '(', ':', ';']);
+            let is_declaration = line.starts_with(|it: char| it.is_ascii_lowercase())
+                && words.any(|word| ["struct", "enum", "trait", "type"].contains(&word));
+            if let Some(name) = words.next().filter(|_| is_declaration) {
+                homes.entry(name.to_owned()).or_default().push(module.join("::"));
+            }
+        }
+    }
+    assert_eq!(homes["Sensitivity"].len(), 1);
+    homes.retain(|_, modules| modules.len() > 1);
+    assert!(homes.is_empty(), "{homes:#?}");
+}

@@ -18,7 +18,7 @@ const STUDY_COLUMNS: [&str; 7] =
 const P_ROLES: [Role; 2] = [Role::P, Role::NegLog10P];
 
 /// How strong one row says that its variant is, in each way that it does.
-struct Strength {
+struct StatedStrength {
     effect: Option<f64>,
     z: Option<f64>,
     z_of_p: Option<f64>,
@@ -39,7 +39,7 @@ pub fn check_plausibility(layout: &Layout) -> Result<()> {
     }
 }
 
-fn strength(layout: &Layout, record: &impl Record) -> Strength {
+fn strength(layout: &Layout, record: &impl Record) -> StatedStrength {
     let values = Values { record, layout };
     let number = |role| match record.number(layout.columns.get(role)?) {
         Cell::Number(number) => Some(number),
@@ -48,7 +48,7 @@ fn strength(layout: &Layout, record: &impl Record) -> Strength {
     let se_from =
         if let Route::Estimates { se_from } = &layout.route { &se_from[..] } else { &[Role::Se] };
     let estimate = values.estimate(se_from).ok().filter(|_| values.exclusion().is_none());
-    Strength {
+    StatedStrength {
         effect: estimate.as_ref().map(|it| it.z * it.se),
         z: estimate.map(|it| it.z).or_else(|| number(Role::Z)).map(f64::abs),
         z_of_p: values.stated_ln_p().map(|(ln_p, _)| z_from_ln_p(ln_p)),
@@ -57,7 +57,7 @@ fn strength(layout: &Layout, record: &impl Record) -> Strength {
 }
 
 /// The rows in which z and p disagree grossly, and the rows that could tell.
-fn disagreement(rows: &[Strength]) -> (usize, usize) {
+fn disagreement(rows: &[StatedStrength]) -> (usize, usize) {
     let ends =
         rows.iter().filter_map(|row| row.z.zip(row.z_of_p)).map(|(a, b)| (a.min(b), a.max(b)));
     // Tools floor p at all sorts of tiny values, and a t-test's p is larger than the normal's.
@@ -74,7 +74,7 @@ fn name<'a>(layout: &'a Layout, roles: &[Role]) -> &'a str {
     roles.iter().find_map(|&role| layout.columns.get(role)).map_or("", |column| layout.name(column))
 }
 
-fn check_estimates(layout: &Layout, se_from: &[Role], rows: &[Strength]) -> Result<()> {
+fn check_estimates(layout: &Layout, se_from: &[Role], rows: &[StatedStrength]) -> Result<()> {
     let effect = name(layout, &[Role::Beta, Role::OddsRatio]);
     let as_odds_ratio =
         format!("if `{effect}` holds odds ratios, say `columns: {{odds_ratio: {effect}}}`");
@@ -109,7 +109,7 @@ fn check_estimates(layout: &Layout, se_from: &[Role], rows: &[Strength]) -> Resu
     Ok(())
 }
 
-fn check_scores(layout: &Layout, rows: &[Strength]) -> Result<()> {
+fn check_scores(layout: &Layout, rows: &[StatedStrength]) -> Result<()> {
     let (disagreeing, telling) = disagreement(rows);
     if !is_most((disagreeing, telling)) {
         return Ok(());
@@ -125,7 +125,7 @@ fn check_scores(layout: &Layout, rows: &[Strength]) -> Result<()> {
 }
 
 /// `BF` also stands for Bonferroni.
-fn check_factors(layout: &Layout, role: Role, rows: &[Strength]) -> Result<()> {
+fn check_factors(layout: &Layout, role: Role, rows: &[StatedStrength]) -> Result<()> {
     let mut pairs: Vec<(f64, f64)> =
         rows.iter().filter_map(|row| row.z.or(row.z_of_p).zip(row.factor)).collect();
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -14,7 +14,7 @@ use crate::genome::{Chromosome, Region};
 use crate::resource::{OpenFile, Resource};
 use crate::source::format::Layout;
 use crate::spec::Role;
-use crate::text::{BGZF_BLOCK_BYTES, Chunks, Members, Place, ends_like_bgzf};
+use crate::text::{BGZF_BLOCK_BYTES, BlockOffset, Chunks, Members, ends_like_bgzf};
 
 const END_BLOCK_BYTES: u64 = 28;
 
@@ -140,7 +140,7 @@ impl Index {
         Ok(Box::new(Spans {
             reader: open_blocks(data).map_err(|error| Diagnostic::io("read", data, &error))?,
             spans,
-            end: Place::default(),
+            end: BlockOffset::default(),
         }))
     }
 
@@ -163,8 +163,8 @@ fn reach<I: Offsets>(sequences: &[ReferenceSequence<I>]) -> [VirtualPosition; 2]
 }
 
 fn text_before(data: &Resource, start: VirtualPosition) -> io::Result<Vec<u8>> {
-    let spans = vec![[Place::default(), place(start)]];
-    let top = Spans { reader: open_blocks(data)?, spans, end: Place::default() };
+    let spans = vec![[BlockOffset::default(), place(start)]];
+    let top = Spans { reader: open_blocks(data)?, spans, end: BlockOffset::default() };
     let mut text = Vec::new();
     top.take(2 * MOST_PREAMBLE_BYTES as u64).read_to_end(&mut text)?;
     Ok(text)
@@ -180,7 +180,7 @@ fn covers_whole_file(data: &Resource, end: VirtualPosition) -> io::Result<bool> 
         return Ok(end.compressed() == length || end.compressed() + END_BLOCK_BYTES == length);
     }
     let mut reader = open_blocks(data)?;
-    reader.seek(Place { member: end.compressed(), offset: 0 })?;
+    reader.seek(BlockOffset { member: end.compressed(), offset: 0 })?;
     let mut rest = Vec::new();
     reader.take(1 << 18).read_to_end(&mut rest)?;
     Ok(rest
@@ -188,8 +188,8 @@ fn covers_whole_file(data: &Resource, end: VirtualPosition) -> io::Result<bool> 
         .is_some_and(|after| after.trim_ascii().is_empty()))
 }
 
-fn place(position: VirtualPosition) -> Place {
-    Place { member: position.compressed(), offset: position.uncompressed().into() }
+fn place(position: VirtualPosition) -> BlockOffset {
+    BlockOffset { member: position.compressed(), offset: position.uncompressed().into() }
 }
 
 type Blocks = Members<BufReader<OpenFile>>;
@@ -202,8 +202,8 @@ fn open_blocks(data: &Resource) -> io::Result<Blocks> {
 struct Spans {
     reader: Blocks,
     /// The last is read first.
-    spans: Vec<[Place; 2]>,
-    end: Place,
+    spans: Vec<[BlockOffset; 2]>,
+    end: BlockOffset,
 }
 
 impl Spans {

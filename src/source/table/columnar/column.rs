@@ -161,21 +161,21 @@ impl Column {
 }
 
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct BatchRow<'a> {
     pub columns: &'a [Column],
     pub row: usize,
     /// For numbers that are stored as text.
     pub decimal_mark: DecimalMark,
 }
 
-impl Row<'_> {
+impl BatchRow<'_> {
     #[inline(never)]
     fn parsed(&self, column: usize) -> Cell {
         self.decimal_mark.parse(self.text(column))
     }
 }
 
-impl Record for Row<'_> {
+impl Record for BatchRow<'_> {
     #[inline]
     fn text(&self, column: usize) -> &[u8] {
         self.columns[column].text(self.row)

@@ -15,7 +15,7 @@ use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::WriterProperties;
 use rayon::prelude::*;
 
-use super::column::{Column, Row};
+use super::column::{BatchRow, Column};
 use super::{Columnar, Stretch, Stretches, used_columns};
 use crate::diagnostic::Result;
 use crate::resource::{Resource, RowCounts, unwritable_extract};
@@ -82,7 +82,7 @@ fn select(stretch: Stretch, tasks: &[Task<'_>], any: Task<'_>) -> Result<(Vec<us
         let batch = batch?;
         let columns = Column::all(&batch, &used, header.names.len());
         for row in 0..batch.num_rows() {
-            let record = Row { columns: &columns, row, decimal_mark: header.decimal_mark };
+            let record = BatchRow { columns: &columns, row, decimal_mark: header.decimal_mark };
             if filter.locate(&record) {
                 filter.examine(&record);
             }

@@ -11,7 +11,7 @@ mod rows;
 use arrow_array::RecordBatch;
 
 use self::arrow::Arrow;
-use self::column::{Column, Row};
+use self::column::{BatchRow, Column};
 pub(super) use self::extract::write_extract;
 use self::parquet::Parquet;
 use super::{MOST_COLUMNS, magic};
@@ -131,7 +131,7 @@ impl Stretch {
             let batch = batch?;
             let columns = Column::all(&batch, &used, layout.header.names.len());
             let decimal_mark = layout.header.decimal_mark;
-            let first = Row { columns: &columns, row: 0, decimal_mark };
+            let first = BatchRow { columns: &columns, row: 0, decimal_mark };
             rows::read(&mut reader, layout, first, batch.num_rows()).map_err(|(row, bad)| {
                 bad.describe(layout, &columns[bad.column].shown(row))
                     .about(&format!("row {}", rows_before + row + 1))

@@ -23,7 +23,7 @@ pub(super) struct RowGroupFilter<'a> {
 }
 
 /// The least and the greatest value of a column in a row group.
-enum Values<'a> {
+enum ValueRange<'a> {
     Numbers(RangeInclusive<f64>),
     Text(RangeInclusive<&'a str>),
 }
@@ -63,7 +63,7 @@ impl<'a> RowGroupFilter<'a> {
 
     pub fn may_hold_rows(&self, group: &RowGroupMetaData) -> bool {
         let statistics = |column: Option<usize>| group.column(column?).statistics();
-        if let Some(Values::Text(ids)) = statistics(self.locator).and_then(Values::of) {
+        if let Some(ValueRange::Text(ids)) = statistics(self.locator).and_then(ValueRange::of) {
             return self.may_hold_ids(&ids).unwrap_or(true);
         }
         let columns = [self.chromosome, self.position].map(statistics);
@@ -71,10 +71,10 @@ impl<'a> RowGroupFilter<'a> {
         if columns.iter().flatten().any(|column| column.null_count_opt().is_some_and(|it| it > 0)) {
             return true;
         }
-        let [chromosomes, positions] = columns.map(|column| Values::of(column?));
+        let [chromosomes, positions] = columns.map(|column| ValueRange::of(column?));
         let positions = match positions {
-            Some(Values::Numbers(positions)) if *positions.start() < 1.0 => return true,
-            Some(Values::Numbers(positions)) => positions,
+            Some(ValueRange::Numbers(positions)) if *positions.start() < 1.0 => return true,
+            Some(ValueRange::Numbers(positions)) => positions,
             _ => 0.0..=f64::INFINITY,
         };
         let overlaps = |region: &Region| {
@@ -109,7 +109,7 @@ impl<'a> RowGroupFilter<'a> {
     }
 }
 
-impl<'a> Values<'a> {
+impl<'a> ValueRange<'a> {
     fn of(statistics: &'a Statistics) -> Option<Self> {
         let numbers = |least: f64, greatest: f64| {
             (least <= greatest).then_some(Self::Numbers(least..=greatest))

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::column::{Column, Row};
+use super::column::{BatchRow, Column};
 use crate::source::format::Layout;
 use crate::source::rows::{BadValue, KnownVariant, RowReader};
 use crate::spec::Role;
@@ -17,7 +17,7 @@ const WINDOW: usize = 128;
 pub fn read(
     reader: &mut RowReader<'_>,
     layout: &Layout,
-    first: Row<'_>,
+    first: BatchRow<'_>,
     count: usize,
 ) -> Result<(), (usize, BadValue)> {
     let columns = first.columns;
@@ -39,7 +39,7 @@ pub fn read(
             repeats.find(row..count.min(row + WINDOW), &mut known);
         }
         if known.is_empty() {
-            let record = Row { row, ..first };
+            let record = BatchRow { row, ..first };
             let is_wanted = reader.locate(&record);
             let keep = |is_wanted| if is_wanted { reader.keep(&record) } else { Ok(None) };
             let found = is_wanted.and_then(keep).map_err(|bad| (row, bad))?;
@@ -47,7 +47,7 @@ pub fn read(
             row += 1;
         } else {
             reader
-                .keep_known(|nth| Row { row: row + nth, ..first }, &known)
+                .keep_known(|nth| BatchRow { row: row + nth, ..first }, &known)
                 .map_err(|(nth, bad)| (row + nth, bad))?;
             row += known.len();
         }
