@@ -28,7 +28,7 @@ pub(super) fn undersampled_candidate(pair: &PairAtLocus, at: ProfilePair) -> Opt
     let lead_z = [z(&leads[0], Trait::One)?, z(&leads[1], Trait::Two)?];
     let is_candidate = |variant: &MatchedVariant<'_>| {
         let mut is_undersampled = false;
-        for side in [Trait::Two, Trait::One] {
+        for side in Trait::BOTH {
             let Some(z) = z(variant, side).filter(|&z| z >= LEAST_Z) else { return false };
             let mut share = variant.sample_relative_to(&leads[side], side);
             if share < WHOLE_SAMPLE {

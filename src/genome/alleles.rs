@@ -55,17 +55,13 @@ pub(super) enum Likeness {
 impl Alleles {
     /// Alleles in any letter case. A placeholder such as `?` becomes an empty allele.
     pub fn new(effect: &str, other: &str, reference: Option<Reference>) -> Self {
-        let upper = |allele: &str| {
-            let mut upper = CompactString::from(allele);
-            if !is_one_base(allele) {
-                upper.make_ascii_uppercase();
-            }
-            upper
-        };
-        let mut alleles = Self { effect: upper(effect), other: upper(other), reference };
-        if !(is_one_base(effect) && is_one_base(other)) {
-            alleles.tidy_codes();
+        if let (Some(effect), Some(other)) = (single_base(effect), single_base(other)) {
+            return Self { effect: effect.clone(), other: other.clone(), reference };
         }
+        let [effect, other] =
+            [effect, other].map(|it| CompactString::from(it).to_ascii_uppercase());
+        let mut alleles = Self { effect, other, reference };
+        alleles.tidy_codes();
         alleles
     }
 
@@ -95,7 +91,7 @@ impl Alleles {
     /// Several alleles joined by commas name no single allele either.
     pub(crate) fn is_placeholder(field: &str) -> bool {
         const WORDS: [&str; 9] = ["0", "?", "!", ".", "N", "--", "NR", "UNKNOWN", "<NON_REF>"];
-        !is_one_base(field)
+        single_base(field).is_none()
             && (field.contains(',') || WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)))
     }
 
@@ -111,7 +107,8 @@ impl Alleles {
 
     /// A/T and C/G read the same on both strands, so their orientation is only as written.
     pub fn is_palindromic(&self) -> bool {
-        self.is_complete() && self.is_bases() && reverse_complement(&self.effect) == self.other
+        let reversed = self.effect.chars().rev().map(complement);
+        self.is_complete() && self.is_bases() && reversed.eq(self.other.chars())
     }
 
     /// The same alleles as the other strand spells them.
@@ -210,18 +207,30 @@ pub(super) fn is_bases(allele: &str) -> bool {
     allele.bytes().all(|base| matches!(base, b'A' | b'C' | b'G' | b'T'))
 }
 
-fn is_one_base(allele: &str) -> bool {
-    allele.len() == 1 && is_bases(allele)
+/// Most alleles are one base, which is copied from a table faster than it is built.
+#[inline]
+fn single_base(allele: &str) -> Option<&'static CompactString> {
+    const fn base(letter: &'static str) -> CompactString {
+        CompactString::const_new(letter)
+    }
+    static BASES: [CompactString; 4] = [base("A"), base("C"), base("T"), base("G")];
+    let &[letter] = allele.as_bytes() else { return None };
+    // The second and third bits of these four letters count from 0 to 3.
+    let place = usize::from(letter >> 1 & 3);
+    (letter.to_ascii_uppercase() == b"ACTG"[place]).then_some(&BASES[place])
 }
 
-fn reverse_complement(allele: &str) -> CompactString {
-    let complement = |base| match base {
+fn complement(base: char) -> char {
+    match base {
         'A' => 'T',
         'C' => 'G',
         'G' => 'C',
         'T' => 'A',
         other => other,
-    };
+    }
+}
+
+fn reverse_complement(allele: &str) -> CompactString {
     allele.chars().rev().map(complement).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use super::gzip::{Members, Place};
+use super::gzip::{BlockOffset, Members};
 use super::stream::open;
 use crate::resource::Resource;
 
@@ -40,7 +40,7 @@ impl SeekableText {
             return Ok(Box::new(file.take(length)));
         };
         let mut text = Members::new(BufReader::with_capacity(64 << 10, file));
-        text.seek(Place {
+        text.seek(BlockOffset {
             member: block.start_in_file,
             offset: bytes.start - block.start_in_text,
         })?;

@@ -11,6 +11,7 @@ use crate::resource::Resource;
 const LONGEST_LINE: usize = 64 << 20;
 /// Small enough to be parsed while it is still in the processor's cache.
 const CHUNK_BYTES: usize = 256 << 10;
+const LARGE_CHUNK_BYTES: usize = 4 << 20;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
@@ -97,6 +98,9 @@ pub struct Chunks {
     path: PathBuf,
     unfinished_line: Vec<u8>,
     next_line: u64,
+    /// How much is read for the next chunk, which doubles up to `most_bytes`.
+    next_bytes: usize,
+    most_bytes: usize,
 }
 
 impl Chunks {
@@ -111,24 +115,34 @@ impl Chunks {
             path: path.to_owned(),
             unfinished_line: Vec::new(),
             next_line: 1,
+            next_bytes: CHUNK_BYTES,
+            most_bytes: CHUNK_BYTES,
         }
+    }
+
+    /// For work that costs much for each chunk.
+    pub fn large(self) -> Self {
+        Self { most_bytes: LARGE_CHUNK_BYTES, ..self }
     }
 
     fn read(&mut self, mut reader: Box<dyn Read + Send>) -> Result<Chunk> {
         let mut bytes = std::mem::take(&mut self.unfinished_line);
+        let wanted = self.next_bytes;
+        self.next_bytes = self.most_bytes.min(2 * wanted);
         loop {
             let start = bytes.len();
-            let added = append_up_to(CHUNK_BYTES, &mut reader, &mut bytes)
+            let added = append_up_to(wanted, &mut reader, &mut bytes)
                 .map_err(|error| Diagnostic::io("read", &self.path, &error))?;
             // Excel for Mac ends lines in a bare CR.
             if memchr::memchr(b'\n', &bytes[start..]).is_none() {
                 let last = bytes.len().saturating_sub(1);
-                bytes[start.saturating_sub(1)..last]
-                    .iter_mut()
-                    .filter(|byte| **byte == b'\r')
-                    .for_each(|byte| *byte = b'\n');
+                for byte in &mut bytes[start.saturating_sub(1)..last] {
+                    if *byte == b'\r' {
+                        *byte = b'\n';
+                    }
+                }
             }
-            if added < CHUNK_BYTES {
+            if added < wanted {
                 break;
             }
             if let Some(last) = memchr::memrchr(b'\n', &bytes[start..]) {

@@ -115,7 +115,7 @@ impl BatchBuilder {
     fn add_feature(&mut self, names: [&[u8]; 3], symbol: &[u8]) {
         let [name, tissue, fitted_region] = names.map(CompactString::from_utf8_lossy);
         let before = self.features.last();
-        let room = before.map_or(0, |rows| rows.variants.len()).max(FEWEST_ROWS_RESERVED);
+        let room = before.map_or(0, |rows| rows.variants.len().max(FEWEST_ROWS_RESERVED));
         self.features.push(FeatureRows {
             name,
             tissue,

@@ -1,6 +1,7 @@
 //! Learns a file's conventions from its first rows.
 
 use super::conventions::Conventions;
+use super::identity::place;
 use super::precision::Precision;
 use super::record::{Record, TextRecord};
 use super::values::Values;
@@ -77,6 +78,13 @@ pub(super) fn first_records(layout: &Layout) -> impl Iterator<Item = impl Record
         field: move |column: usize| header.sample.cell(row, column).as_bytes(),
         decimal_mark: header.decimal_mark,
     })
+}
+
+/// Whether the first rows often step back along the genome, as in a file sorted by id or by p-value.
+pub fn is_shuffled(layout: &Layout) -> bool {
+    let position = |record| place(&record, layout).ok()?.1;
+    let positions: Vec<u32> = first_records(layout).filter_map(position).collect();
+    8 * positions.windows(2).filter(|pair| pair[1] < pair[0]).count() > positions.len()
 }
 
 /// Whether every one of the first rows that has a test is significant.

@@ -21,7 +21,7 @@ mod written_variants;
 pub use batch::{Batch, FeatureRows, SharedLists};
 pub use conventions::Conventions;
 pub use filter::RowFilter;
-pub use first_rows::frequencies_and_ses;
+pub use first_rows::{frequencies_and_ses, is_shuffled};
 pub use plan::{Needs, Quantity, ReadPlan};
 pub use plausibility::check_plausibility;
 pub use reader::{KnownVariant, RowReader, RowsRead};

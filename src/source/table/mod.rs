@@ -19,7 +19,7 @@ use self::delimited::Delimited;
 pub(super) use self::index::Index;
 use self::text_extract::TextExtract;
 use super::format::{Layout, Route, is_column_name};
-use super::rows::{Extent, ReadPlan, RowsRead, Selection, Task, check_plausibility};
+use super::rows::{Extent, ReadPlan, RowsRead, Selection, Task, check_plausibility, is_shuffled};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome};
 use crate::parallel;
@@ -83,7 +83,9 @@ impl TextTable {
     fn scan(&self, path: &Resource, task: Task<'_>, sink: RowSink<'_>) -> Result<()> {
         let read = |lines, sink| in_parallel(lines, sink, |chunk| self.table.parse(&chunk, task));
         let Some((index, lines)) = self.index.as_ref().zip(self.indexed_lines(path, task)?) else {
-            return read(self.all_lines(path)?, sink);
+            // A small chunk of a shuffled file gives each locus a batch of only a few rows.
+            let lines = self.all_lines(path)?;
+            return read(if is_shuffled(task.layout) { lines.large() } else { lines }, sink);
         };
         let Err(error) = read(lines, sink) else { return Ok(()) };
         if path.is_online() {
