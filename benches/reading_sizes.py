@@ -227,7 +227,7 @@ def mistakes_in_spec(folder: Path, count: int) -> list[str]:
 
 
 def spec_bytes(folder: Path, size: int) -> list[str]:
-    entries = "".join(f"\n- region: 1:{i:07}-{i + 99:07}" for i in range(1, size // 28 - 20))
+    entries = "".join(f"\n- region: 1:{20 * i:07}k-{20 * i + 9:07}k" for i in range(size // 30 - 20))
     study(folder, 200, entries=entries)
     spec = folder / "analysis.yaml"
     spec.write_text(spec.read_text().ljust(size, "#"))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::{Cell, DecimalMark};
+use crate::text::{CellValue, DecimalMark};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PrintedCell {
@@ -37,9 +37,9 @@ impl PrintedCell {
         let digits = digits.trim_end_matches('%');
         let shift = if is_percent { 2 } else { 0 };
         let value = match DecimalMark::Point.parse(digits.as_bytes()) {
-            Cell::Number(number) => number / 10_f64.powi(shift),
-            Cell::Missing => return Some(Self::Empty),
-            Cell::NotANumber => return None,
+            CellValue::Number(number) => number / 10_f64.powi(shift),
+            CellValue::Missing => return Some(Self::Empty),
+            CellValue::NotANumber => return None,
         };
         // A sum of doubles can pass 1 by a hair.
         if !(0.0..=1.0 + 1e-9).contains(&value) {

@@ -8,7 +8,7 @@ use crate::sensitivity::{Hypothesis, PrintedPosteriors};
 use crate::spec::{Published, PublishedColumn, PublishedResult, PublishedTable};
 use crate::sums::Evidence;
 use crate::text::WholeTable;
-use crate::text::{Cell, DecimalMark};
+use crate::text::{CellValue, DecimalMark};
 
 /// Priors that agree this closely are one prior, spelled in two ways.
 const SAME_PRIOR: f64 = 1e-6;
@@ -93,8 +93,8 @@ impl<'a> RowResults<'a> {
         let mut ln_sums = [f64::NAN; 4];
         for (ln_sum, place) in ln_sums.iter_mut().zip(places) {
             match number(self.table, row, place) {
-                Cell::Number(ln) if ln < f64::INFINITY => *ln_sum = ln,
-                Cell::Missing => {}
+                CellValue::Number(ln) if ln < f64::INFINITY => *ln_sum = ln,
+                CellValue::Missing => {}
                 _ => {
                     let error = self.table.cell_error(row, place, "the logarithm of a sum");
                     return Err(error.remedy("use results.tsv as the build wrote it"));
@@ -155,7 +155,7 @@ impl<'a> RowResults<'a> {
 }
 
 /// A spreadsheet of another country writes 0,81.
-fn number(table: &WholeTable, row: usize, place: usize) -> Cell {
+fn number(table: &WholeTable, row: usize, place: usize) -> CellValue {
     let text = table.cell(row, place).unwrap_or_default();
     if text.contains(',') {
         return DecimalMark::Point.parse(text.replace(',', ".").as_bytes());
@@ -170,7 +170,7 @@ fn are_percentages(table: &WholeTable, places: [Option<usize>; 5]) -> bool {
     for row in 0..table.row_count() {
         let (mut count, mut sum, mut largest) = (0, 0.0, 0.0_f64);
         for place in places.into_iter().flatten() {
-            if let Cell::Number(value) = number(table, row, place) {
+            if let CellValue::Number(value) = number(table, row, place) {
                 (count, sum, largest) = (count + 1, sum + value, largest.max(value));
             }
         }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::{Chromosome, Region};
 use crate::resource::Resource;
 use crate::spec::Role;
-use crate::text::{Cell, DecimalMark, WholeTable};
+use crate::text::{CellValue, DecimalMark, WholeTable};
 
 /// Each locus with its name: the fourth column, or else the region.
 pub fn read_bed(path: &Resource) -> Result<Vec<(String, Region)>> {
@@ -46,7 +46,7 @@ fn region([chromosome, start, end]: [&str; 3]) -> Result<Region, String> {
         // Whichever mark is there groups thousands, since a position has no decimals.
         let mark = if field.contains(',') { DecimalMark::Point } else { DecimalMark::Comma };
         match mark.parse_count(field.as_bytes()) {
-            Cell::Number(number) if f64::from(number as u32) == number => Ok(number as u32),
+            CellValue::Number(number) if f64::from(number as u32) == number => Ok(number as u32),
             _ => Err(format!("the {what} `{field:.60}` is not a position")),
         }
     };

@@ -16,7 +16,7 @@ pub use fields::{Fields, Separator};
 pub use gzip::{BlockOffset, Members};
 pub use head::{Head, MOST_TITLE_LINES, is_blank, is_comment, too_many_columns};
 pub use in_parallel::parse_in_parallel;
-pub use number::{Cell, DecimalMark, is_missing};
+pub use number::{CellValue, DecimalMark, is_missing};
 pub use packed_rows::PackedRows;
 pub use seekable::SeekableText;
 pub use stream::{BGZF_BLOCK_BYTES, Chunk, Chunks, ends_like_bgzf, lines, open};

@@ -4,14 +4,14 @@ use std::f64::consts::LN_10;
 
 /// What a field holds where a number is expected.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cell {
+pub enum CellValue {
     /// Never NaN, but perhaps infinite.
     Number(f64),
     Missing,
     NotANumber,
 }
 
-impl From<f64> for Cell {
+impl From<f64> for CellValue {
     fn from(value: f64) -> Self {
         if value.is_nan() { Self::Missing } else { Self::Number(value) }
     }
@@ -56,7 +56,7 @@ impl DecimalMark {
         if fields.into_iter().map(vote).sum::<i64>() > 0 { Self::Comma } else { Self::Point }
     }
 
-    pub fn parse(self, field: &[u8]) -> Cell {
+    pub fn parse(self, field: &[u8]) -> CellValue {
         // No number that groups its thousands by points starts with a zero.
         let has_point =
             self == Self::Point || matches!(field, [b'0', b'.', ..] | [b'-', b'0', b'.', ..]);
@@ -67,22 +67,24 @@ impl DecimalMark {
     }
 
     /// As [`Self::parse`], for a position or a count, which pandas writes as `123.0` under any mark.
-    pub fn parse_count(self, field: &[u8]) -> Cell {
+    pub fn parse_count(self, field: &[u8]) -> CellValue {
         let mut readings =
             [self, Self::Point, Self::Comma].into_iter().map(|mark| mark.parse(field));
-        let is_whole = |cell: &Cell| matches!(cell, Cell::Number(number) if number.fract() == 0.0);
+        let is_whole =
+            |cell: &CellValue| matches!(cell, CellValue::Number(number) if number.fract() == 0.0);
         readings.find(is_whole).unwrap_or_else(|| self.parse(field))
     }
 
     #[cold]
-    fn parse_unusual(self, field: &[u8]) -> Cell {
+    fn parse_unusual(self, field: &[u8]) -> CellValue {
         if is_missing(field) || field == b"-" {
-            return Cell::Missing;
+            return CellValue::Missing;
         }
         let text = String::from_utf8_lossy(field);
         let (digits, scale) =
             text.strip_suffix('%').map_or((&*text, 1.0), |digits| (digits, 100.0));
-        self.tidied(digits).map_or(Cell::NotANumber, |(_, value)| Cell::from(value / scale))
+        self.tidied(digits)
+            .map_or(CellValue::NotANumber, |(_, value)| CellValue::from(value / scale))
     }
 
     /// The logarithm of a positive number, even of one such as `1e-400` that a double cannot hold.
@@ -162,7 +164,7 @@ fn lowered(printed: char) -> char {
 
 #[cfg(test)]
 mod tests {
-    use super::{Cell::*, DecimalMark::*, *};
+    use super::{CellValue::*, DecimalMark::*, *};
 
     #[test]
     fn spellings_of_numbers() {

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::{Cell, Chunk, Chunks, DecimalMark, Fields, Head, PackedRows, Separator};
+use super::{CellValue, Chunk, Chunks, DecimalMark, Fields, Head, PackedRows, Separator};
 use super::{is_blank, is_comment, is_missing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
@@ -157,7 +157,7 @@ impl WholeTable {
     }
 
     /// A cell as a number, in this file's style.
-    pub fn number(&self, row: usize, place: usize) -> Cell {
+    pub fn number(&self, row: usize, place: usize) -> CellValue {
         self.decimal_mark.parse(self.text(row, place).as_bytes())
     }
 

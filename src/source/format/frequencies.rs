@@ -3,7 +3,7 @@
 use super::assign::Assigner;
 use super::names;
 use crate::spec::Role::*;
-use crate::text::Cell;
+use crate::text::CellValue;
 
 /// A column from which the effect allele's frequency can be had.
 #[derive(Clone, Copy, Debug)]
@@ -15,11 +15,11 @@ pub struct EffectFrequency {
 impl EffectFrequency {
     /// NaN where the cell holds no number.
     #[inline]
-    pub fn of(self, cell: Cell) -> f32 {
+    pub fn of(self, cell: CellValue) -> f32 {
         match cell {
-            Cell::Number(frequency) if self.is_of_other_allele => 1.0 - frequency as f32,
-            Cell::Number(frequency) => frequency as f32,
-            Cell::Missing | Cell::NotANumber => f32::NAN,
+            CellValue::Number(frequency) if self.is_of_other_allele => 1.0 - frequency as f32,
+            CellValue::Number(frequency) => frequency as f32,
+            CellValue::Missing | CellValue::NotANumber => f32::NAN,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::names::normalised;
 use crate::genome::Build;
 use crate::spec::TraitType;
-use crate::text::{Cell, DecimalMark, PackedRows, is_missing};
+use crate::text::{CellValue, DecimalMark, PackedRows, is_missing};
 
 /// Fewer rows than this could show a pattern, such as one value throughout, by chance.
 pub const FEWEST_ROWS: usize = 10;
@@ -56,8 +56,8 @@ impl Header {
 
     pub(super) fn number(&self, value: &str) -> Option<f64> {
         match self.decimal_mark.parse(value.as_bytes()) {
-            Cell::Number(number) => Some(number),
-            Cell::Missing | Cell::NotANumber => None,
+            CellValue::Number(number) => Some(number),
+            CellValue::Missing | CellValue::NotANumber => None,
         }
     }
 

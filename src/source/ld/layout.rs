@@ -1,7 +1,7 @@
 //! How a text matrix is written: its separator, its header, and whether its rows have names.
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::{Cell, Chunk, DecimalMark, Separator, is_blank, is_missing};
+use crate::text::{CellValue, Chunk, DecimalMark, Separator, is_blank, is_missing};
 
 /// Lines among which the first row of numbers must be.
 pub(super) const TOP_LINES: usize = 12;
@@ -84,7 +84,7 @@ fn trimmed(mut fields: Vec<String>) -> Vec<String> {
 }
 
 fn is_value(field: &str, mark: DecimalMark) -> bool {
-    is_missing(field.as_bytes()) || mark.parse(field.as_bytes()) != Cell::NotANumber
+    is_missing(field.as_bytes()) || mark.parse(field.as_bytes()) != CellValue::NotANumber
 }
 
 /// Whether a line is mostly values, and not a header of positions or of pandas' 0, 1, 2.

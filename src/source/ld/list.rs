@@ -10,7 +10,7 @@ use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
 use crate::resource::Resource;
 use crate::source::format::role_of_name;
 use crate::spec::Role;
-use crate::text::{Cell, WholeTable};
+use crate::text::{CellValue, WholeTable};
 
 #[derive(Clone, Debug)]
 pub(super) struct VariantList {
@@ -114,7 +114,7 @@ impl ListColumns {
     /// One id a line, or a `.bim`.
     fn headerless(table: &WholeTable) -> Option<Self> {
         let width = if table.row_count() > 0 { table.width(0) } else { 0 };
-        let is_number = |column| matches!(table.number(0, column), Cell::Number(_));
+        let is_number = |column| matches!(table.number(0, column), CellValue::Number(_));
         match width {
             1 if !table.text(0, 0).contains([',', ';']) => {
                 Some(Self { ids: vec![0], ..Self::default() })
@@ -171,10 +171,12 @@ impl ListColumns {
             variant.add_id(text(Some(column)));
         }
         variant.chromosome = Chromosome::parse(text(self.chromosome)).or(variant.chromosome);
-        match self.position.map_or(Cell::Missing, |column| table.number(row, column)) {
-            Cell::Number(position) if position >= 1.0 => variant.position = Some(position as u32),
-            Cell::Number(_) | Cell::Missing => {}
-            Cell::NotANumber => {
+        match self.position.map_or(CellValue::Missing, |column| table.number(row, column)) {
+            CellValue::Number(position) if position >= 1.0 => {
+                variant.position = Some(position as u32)
+            }
+            CellValue::Number(_) | CellValue::Missing => {}
+            CellValue::NotANumber => {
                 let error = table.row_error(row, "the position is not a number");
                 return Err(error.remedy("give base pairs"));
             }

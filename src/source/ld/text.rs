@@ -7,7 +7,7 @@ use super::layout::{MatrixLayout, TOP_LINES};
 use super::list::VariantList;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::write_line;
-use crate::text::{Cell, Chunk, Chunks, Fields, is_blank, parse_in_parallel};
+use crate::text::{CellValue, Chunk, Chunks, Fields, is_blank, parse_in_parallel};
 
 pub(super) struct TextMatrix {
     pub layout: MatrixLayout,
@@ -52,8 +52,7 @@ impl TextMatrix {
     pub fn copy(self, size: usize, rows: &[usize], out: &mut dyn Write) -> Result<bool> {
         let Self { layout, chunks } = self;
         let (indent, mut count, mut has_negative) = (layout.indent(size), 0, false);
-        let is_negative =
-            |field: &&[u8]| matches!(layout.decimal_mark.parse(field), Cell::Number(r) if r < 0.0);
+        let is_negative = |field: &&[u8]| matches!(layout.decimal_mark.parse(field), CellValue::Number(r) if r < 0.0);
         for chunk in chunks {
             let chunk = chunk?;
             let mut fields = Fields::new(layout.separator, &chunk.bytes);
@@ -85,9 +84,9 @@ fn parse_row(text: &[u8], layout: &MatrixLayout, list: &VariantList) -> Result<V
     let mut values = Vec::with_capacity(size);
     for index in indent..indent + size {
         values.push(match layout.decimal_mark.parse(fields.get(index)) {
-            Cell::Number(value) => value,
-            Cell::Missing => f64::NAN,
-            Cell::NotANumber => {
+            CellValue::Number(value) => value,
+            CellValue::Missing => f64::NAN,
+            CellValue::NotANumber => {
                 return Err(Diagnostic::new(format!("field {} is not a number", index + 1))
                     .quoting(&String::from_utf8_lossy(fields.line()), fields.span(index))
                     .remedy("write a correlation, or NA where there is none"));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::join::JoinedTable;
 use super::levels::LevelCounts;
 use crate::diagnostic::{Diagnostic, Result, suggest};
-use crate::text::{Cell, WholeTable, is_missing};
+use crate::text::{CellValue, WholeTable, is_missing};
 
 /// PLINK's code for a missing value, and its relatives.
 const MISSING_CODES: [f64; 4] = [-9.0, -99.0, -999.0, -9999.0];
@@ -29,7 +29,7 @@ struct PhenotypeCell<'a> {
 }
 
 impl PhenotypeCell<'_> {
-    fn number(&self) -> Cell {
+    fn number(&self) -> CellValue {
         self.table.number(self.row, self.place)
     }
 
@@ -38,7 +38,7 @@ impl PhenotypeCell<'_> {
     }
 
     fn is_number(&self) -> bool {
-        matches!(self.number(), Cell::Number(_))
+        matches!(self.number(), CellValue::Number(_))
     }
 }
 
@@ -134,7 +134,7 @@ impl<'a> PhenotypeColumn<'a> {
     /// Numbers if most entries are, and otherwise categories.
     pub fn as_covariate(&self, is_factor: bool) -> Result<(Covariate, usize)> {
         let entries = self.entries.iter().flatten();
-        let words = entries.clone().filter(|entry| entry.number() == Cell::NotANumber).count();
+        let words = entries.clone().filter(|entry| entry.number() == CellValue::NotANumber).count();
         if is_factor || words > entries.filter(|entry| entry.is_number()).count() {
             let levels = self.categories();
             if !is_factor {
@@ -169,8 +169,8 @@ impl<'a> PhenotypeColumn<'a> {
 
     fn categories(&self) -> Vec<Option<String>> {
         let level = |entry: PhenotypeCell| match entry.number() {
-            Cell::Number(number) if MISSING_CODES.contains(&number) => None,
-            Cell::Number(number) => Some(number.to_string()),
+            CellValue::Number(number) if MISSING_CODES.contains(&number) => None,
+            CellValue::Number(number) => Some(number.to_string()),
             _ => Some(entry.text.to_lowercase()),
         };
         self.entries.iter().map(|entry| entry.and_then(level)).collect()
@@ -178,8 +178,8 @@ impl<'a> PhenotypeColumn<'a> {
 
     fn numbers(&self) -> Result<(Vec<f64>, usize)> {
         let number = |entry: PhenotypeCell| match entry.number() {
-            Cell::Number(value) if value.abs() < LARGEST_VALUE => Ok(value),
-            Cell::Missing => Ok(f64::NAN),
+            CellValue::Number(value) if value.abs() < LARGEST_VALUE => Ok(value),
+            CellValue::Missing => Ok(f64::NAN),
             _ => {
                 let cause = format!(
                     "`{}` is `{}`, which is not a finite number within the limit of {LARGEST_VALUE:e}",

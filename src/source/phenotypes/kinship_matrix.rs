@@ -4,7 +4,9 @@ use super::SampleIndex;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::resource::Resource;
 use crate::source::genotypes::Individual;
-use crate::text::{Cell, Chunks, DecimalMark, Fields, Separator, WholeTable, is_blank, is_comment};
+use crate::text::{
+    CellValue, Chunks, DecimalMark, Fields, Separator, WholeTable, is_blank, is_comment,
+};
 
 /// Of the largest entry. Programs round the two halves alike, so more is a different matrix.
 const ASYMMETRY: f64 = 1e-4;
@@ -120,7 +122,7 @@ fn read_text(path: &Resource) -> Result<(Option<Vec<Individual>>, KinshipRows)> 
             fields.split(line.trim_ascii_end(), usize::MAX);
             first_column.push(String::from_utf8_lossy(fields.get(0)).into_owned());
             let number =
-                |field| if let Cell::Number(own) = mark.parse(field) { own } else { f64::NAN };
+                |field| if let CellValue::Number(own) = mark.parse(field) { own } else { f64::NAN };
             rows.push(fields.iter().map(number).collect());
         }
     }

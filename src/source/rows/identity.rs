@@ -6,7 +6,7 @@ use super::record::{BadValue, Record};
 use crate::genome::{Alleles, Chromosome, Locator, Reference, Variant};
 use crate::source::format::{ALLELE_SEPARATORS, Layout};
 use crate::spec::Role;
-use crate::text::{Cell, is_missing};
+use crate::text::{CellValue, is_missing};
 
 /// The columns, besides the place, whose text makes one variant differ from another.
 /// The locator is last, where [`super::written_variants::NamingColumns`] expects it.
@@ -55,12 +55,12 @@ fn position(record: &impl Record, column: usize) -> Result<Option<u32>, BadValue
         return Ok(Some(position));
     }
     match record.whole_number(column) {
-        Cell::Number(number) if f64::from(number as u32) == number => {
+        CellValue::Number(number) if f64::from(number as u32) == number => {
             Ok(Some(number as u32).filter(|&position| position > 0))
         }
         // PLINK writes -9 or -1 for a marker that it cannot place.
-        Cell::Missing | Cell::Number(-9.0 | -1.0) => Ok(None),
-        Cell::Number(number) if number > f64::from(u32::MAX) => Err(BadValue {
+        CellValue::Missing | CellValue::Number(-9.0 | -1.0) => Ok(None),
+        CellValue::Number(number) if number > f64::from(u32::MAX) => Err(BadValue {
             column,
             which: "is over the limit of 4,294,967,295 for a position",
             remedy: "count each position from the start of its own chromosome",

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::numeric::{median, z_from_ln_p};
 use crate::source::format::{Layout, Route};
 use crate::spec::Role;
-use crate::text::Cell;
+use crate::text::CellValue;
 
 const FEWEST_ROWS: usize = 5;
 /// Without p-values, only this many effects crowded around 1 give odds ratios away.
@@ -42,8 +42,8 @@ pub fn check_plausibility(layout: &Layout) -> Result<()> {
 fn strength(layout: &Layout, record: &impl Record) -> StatedStrength {
     let values = Values { record, layout };
     let number = |role| match record.number(layout.columns.get(role)?) {
-        Cell::Number(number) => Some(number),
-        Cell::Missing | Cell::NotANumber => None,
+        CellValue::Number(number) => Some(number),
+        CellValue::Missing | CellValue::NotANumber => None,
     };
     let se_from =
         if let Route::Estimates { se_from } = &layout.route { &se_from[..] } else { &[Role::Se] };

@@ -2,13 +2,15 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::format::Layout;
-use crate::text::{Cell, DecimalMark, Fields, is_plain_fraction, plain_decimal, plain_integer};
+use crate::text::{
+    CellValue, DecimalMark, Fields, is_plain_fraction, plain_decimal, plain_integer,
+};
 
 pub trait Record {
     /// A field without padding or quotes. Out of range, it is empty.
     fn text(&self, column: usize) -> &[u8];
 
-    fn number(&self, column: usize) -> Cell {
+    fn number(&self, column: usize) -> CellValue {
         self.decimal_mark().parse(self.text(column))
     }
 
@@ -26,7 +28,7 @@ pub trait Record {
     }
 
     /// A position or a count, however it is written.
-    fn whole_number(&self, column: usize) -> Cell {
+    fn whole_number(&self, column: usize) -> CellValue {
         self.decimal_mark().parse_count(self.text(column))
     }
 
@@ -70,10 +72,10 @@ impl Record for LineRecord<'_> {
     }
 
     #[inline(always)]
-    fn number(&self, column: usize) -> Cell {
+    fn number(&self, column: usize) -> CellValue {
         let (text, length) = self.fields.onwards_from(column);
         match plain_decimal(text, length) {
-            Some(number) if self.decimal_mark == DecimalMark::Point => Cell::Number(number),
+            Some(number) if self.decimal_mark == DecimalMark::Point => CellValue::Number(number),
             _ => self.unusual_number(column),
         }
     }
@@ -93,7 +95,7 @@ impl Record for LineRecord<'_> {
 
 impl LineRecord<'_> {
     #[inline(never)]
-    fn unusual_number(&self, column: usize) -> Cell {
+    fn unusual_number(&self, column: usize) -> CellValue {
         self.decimal_mark.parse(self.text(column))
     }
 }

@@ -14,7 +14,7 @@ use crate::source::data::Unusable;
 use crate::source::format::{Layout, Route};
 use crate::source::quality::RowCheck;
 use crate::spec::Role;
-use crate::text::Cell;
+use crate::text::CellValue;
 
 /// Far past any real statistic, and small enough that its square is an ordinary number.
 const LARGEST_Z: f64 = 1e7;
@@ -145,9 +145,9 @@ impl<R: Record> Values<'_, R> {
     #[inline(always)]
     fn number_in(&self, column: usize) -> Found {
         match self.record.number(column) {
-            Cell::Number(number) => Ok(Some(number)),
-            Cell::Missing => Ok(None),
-            Cell::NotANumber => Err(BadValue::not_a_number(column)),
+            CellValue::Number(number) => Ok(Some(number)),
+            CellValue::Missing => Ok(None),
+            CellValue::NotANumber => Err(BadValue::not_a_number(column)),
         }
     }
 

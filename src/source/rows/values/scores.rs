@@ -8,7 +8,7 @@ use crate::source::format::Route;
 use crate::source::quality::{is_machine_floor, may_be_floor};
 use crate::source::rows::{BadValue, Record};
 use crate::spec::Role;
-use crate::text::Cell;
+use crate::text::CellValue;
 
 /// In the order in which they are trusted.
 pub(super) const TESTS: [Role; 4] = [Role::Z, Role::NegLog10P, Role::P, Role::ChiSquared];
@@ -129,9 +129,9 @@ impl<R: Record> Values<'_, R> {
             return Ok(self.record.text(column).starts_with(b"0.0000"));
         }
         match self.record.number(column) {
-            Cell::Number(p) if !(0.0..=1.0).contains(&p) => self.ln_p(Role::P).map(|_| false),
-            Cell::Number(p) => Ok(p < SMALL_P),
-            Cell::Missing | Cell::NotANumber => Ok(false),
+            CellValue::Number(p) if !(0.0..=1.0).contains(&p) => self.ln_p(Role::P).map(|_| false),
+            CellValue::Number(p) => Ok(p < SMALL_P),
+            CellValue::Missing | CellValue::NotANumber => Ok(false),
         }
     }
 

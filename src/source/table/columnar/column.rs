@@ -14,7 +14,7 @@ use arrow_array::{
 use arrow_schema::DataType;
 
 use crate::source::rows::Record;
-use crate::text::{Cell, DecimalMark};
+use crate::text::{CellValue, DecimalMark};
 
 pub enum Column {
     Text(StringViewArray),
@@ -170,7 +170,7 @@ pub struct BatchRow<'a> {
 
 impl BatchRow<'_> {
     #[inline(never)]
-    fn parsed(&self, column: usize) -> Cell {
+    fn parsed(&self, column: usize) -> CellValue {
         self.decimal_mark.parse(self.text(column))
     }
 }
@@ -182,7 +182,7 @@ impl Record for BatchRow<'_> {
     }
 
     #[inline(always)]
-    fn number(&self, column: usize) -> Cell {
+    fn number(&self, column: usize) -> CellValue {
         match &self.columns[column] {
             Column::Numbers(numbers, _) => numbers[self.row].into(),
             _ => self.parsed(column),
@@ -195,7 +195,7 @@ impl Record for BatchRow<'_> {
         Some(numbers[self.row] as u32).filter(|&whole| f64::from(whole) == numbers[self.row])
     }
 
-    fn whole_number(&self, column: usize) -> Cell {
+    fn whole_number(&self, column: usize) -> CellValue {
         self.number(column)
     }
 
