@@ -44,7 +44,7 @@ impl Rotation {
     /// `width` is the number of diagonals below the main one.
     pub fn with_width(mut reduced: LowerHalf, absorbed: MatRef<f64>, width: usize) -> Self {
         let (mean_diagonal, count) = (reduced.mean_diagonal(), absorbed.ncols());
-        let absorbed = (count > 0).then(|| absorbed.qr());
+        let absorbed = if count > 0 { Some(absorbed.qr()) } else { None };
         if let Some(qr) = &absorbed {
             let block = qr.Q_coeff().nrows();
             for first in (0..count).step_by(block) {
@@ -89,7 +89,10 @@ impl Rotation {
                 row[place] = (scale * band[(i, j)] - known) * other[width];
             }
             let pivot = scale * band[(i, i)] + shift - dot(&row[..width], &row[..width]);
-            row[width] = (pivot > 0.0).then(|| pivot.sqrt().recip())?;
+            if pivot.is_nan() || pivot <= 0.0 {
+                return None;
+            }
+            row[width] = pivot.sqrt().recip();
         }
         Some(BandFactor { rows, width, absorbed: first })
     }

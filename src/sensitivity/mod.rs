@@ -10,6 +10,8 @@ mod printed_posteriors;
 mod prior_box;
 mod rule;
 mod rule_parser;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod weight_ratio;
 mod window;

@@ -84,7 +84,9 @@ fn ridge_and_lasso_paths_match() {
     ] {
         for (row, slopes) in table.rows().zip(path) {
             let fit = [adjusted.fixed_effects(&slopes), slopes].concat();
-            data.terms.iter().zip(&fit).for_each(|(term, got)| row.expect(term, *got, 1e-7));
+            for (term, got) in data.terms.iter().zip(&fit) {
+                row.expect(term, *got, 1e-7);
+            }
             let rss: f64 = data.design.residuals(&fit).iter().map(|left| left * left).sum();
             let size: f64 = fit[1..].iter().map(|slope| slope.abs().powf(power) / power).sum();
             row.expect("objective", rss / 2820.0 + row.number("lambda") * size, 1e-8);
@@ -151,9 +153,9 @@ fn bases_and_cross_validation_match() {
     assert_eq!(errors.len(), 33);
     for (row, error) in expected("cross_validation").rows().zip(errors) {
         row.expect("mse_mean", error.mean, 1e-8);
-        (1..)
-            .zip(&error.by_fold)
-            .for_each(|(k, got)| row.expect(&format!("mse_fold{k}"), *got, 1e-8));
+        for (fold, got) in (1..).zip(&error.by_fold) {
+            row.expect(&format!("mse_fold{fold}"), *got, 1e-8);
+        }
     }
     assert_eq!(
         (cross_validation.ridge.best().penalty, cross_validation.lasso.best().penalty),

@@ -68,7 +68,9 @@ fn kinship_matches() {
     let kinship = MICE.total.kinship(None, &(0..1940).collect::<Vec<_>>()).unwrap().0;
     let expected = ReferenceTable::read("mouse/expected/kinship_first10.tsv");
     for (i, row) in expected.rows().enumerate() {
-        (0..=i).for_each(|j| row.expect(&expected.names()[j], kinship.matrix()[(i, j)], 1e-8));
+        for j in 0..=i {
+            row.expect(&expected.names()[j], kinship.matrix()[(i, j)], 1e-8);
+        }
     }
 }
 
