@@ -169,11 +169,11 @@ def text_cells(*texts: str) -> str:
     return "".join(f'<c t="inlineStr"><is><t>{text}</t></is></c>' for text in texts)
 
 
-def workbook(folder: Path, loci: int, note: str = "") -> list[str]:
+def workbook(folder: Path, loci: int, more_cells: str = "", more_columns: int = 0) -> list[str]:
     rows = trait(loci).select("pos", "beta").iter_rows()
-    rest = f"<c><v>0.02</v></c><c><v>1</v></c>{text_cells(note)}"
+    rest = f"<c><v>0.02</v></c><c><v>1</v></c>{more_cells}"
     cells = (f"<c><v>{pos}</v></c><c><v>{beta}</v></c>{rest}" for pos, beta in rows)
-    header = text_cells("pos", "beta", "se", "chr", "note")
+    header = text_cells("pos", "beta", "se", "chr", *(f"x{i}" for i in range(more_columns)))
     write_workbook(folder / "first.xlsx", itertools.chain([header], cells))
     return study(folder, loci, "file: first.xlsx")
 
@@ -307,7 +307,14 @@ def phenotype_columns(folder: Path, count: int) -> list[str]:
 
 def worksheet_bytes(folder: Path, size: int) -> list[str]:
     """A million rows, each with a long note."""
-    return workbook(folder, 1_000, "x" * (size // 1_000_000 - 28))
+    return workbook(folder, 1_000, text_cells("x" * (size // 1_000_000 - 28)), 1)
+
+
+def workbook_bytes(folder: Path, size: int) -> list[str]:
+    """A million rows, each with as many more numbers as make the sheet's XML this long."""
+    number = '<c s="1"><v>0.1234</v></c>'.ljust(40)
+    count = (size // 1_000_000 - 100) // len(number)
+    return workbook(folder, 1_000, number * count, count)
 
 
 def variants_in_locus(folder: Path, count: int) -> list[str]:
@@ -360,6 +367,7 @@ LIMITS: dict[Shape, tuple[int, int]] = {
     columns: (20_000, 20_001),
     phenotype_columns: (500_000, 500_001),
     worksheet_bytes: (512 * MIB, 520 * MIB),
+    workbook_bytes: (2_048 * MIB, 2_100 * MIB),
     variants_in_locus: (1_000_000, 1_000_001),
     variants_in_ld_file: (100_000, 100_001),
 }
