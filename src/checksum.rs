@@ -13,8 +13,22 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 /// The checksum and the length.
 pub fn sha256_of(bytes: impl Read) -> io::Result<(String, u64)> {
-    let mut hasher = Sha256::new();
-    let length = read_in_parts(bytes, |part| hasher.update(part))?;
+    sha256_while(bytes, &|| true)
+}
+
+/// As [`sha256_of`], but gives up with an error once the checksum is no longer wanted.
+pub fn sha256_while(bytes: impl Read, is_wanted: &dyn Fn() -> bool) -> io::Result<(String, u64)> {
+    let (mut hasher, mut length) = (Sha256::new(), 0);
+    let mut bytes = BufReader::with_capacity(256 << 10, bytes);
+    while let part @ [_, ..] = bytes.fill_buf()? {
+        if !is_wanted() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        let size = part.len();
+        hasher.update(part);
+        bytes.consume(size);
+        length += size as u64;
+    }
     Ok((hexadecimal(&hasher.finalize()), length))
 }
 
@@ -25,7 +39,7 @@ pub struct OutputChecksum(blake3::Hasher);
 impl OutputChecksum {
     pub fn of(bytes: impl Read) -> io::Result<String> {
         let mut checksum = Self::default();
-        read_in_parts(bytes, |part| checksum.add(part))?;
+        checksum.0.update_reader(bytes)?;
         Ok(checksum.finish())
     }
 
@@ -36,18 +50,6 @@ impl OutputChecksum {
     pub fn finish(&self) -> String {
         hexadecimal(self.0.finalize().as_bytes())
     }
-}
-
-/// Returns the length.
-fn read_in_parts(bytes: impl Read, mut visit: impl FnMut(&[u8])) -> io::Result<u64> {
-    let (mut bytes, mut length) = (BufReader::with_capacity(256 << 10, bytes), 0);
-    while let part @ [_, ..] = bytes.fill_buf()? {
-        let size = part.len();
-        visit(part);
-        bytes.consume(size);
-        length += size as u64;
-    }
-    Ok(length)
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {

@@ -20,7 +20,7 @@ mod sources;
 mod window;
 
 pub use analysis_plan::Plan;
-pub use checksums::checksums;
+pub use checksums::{checksums, with_checksums};
 pub use inputs::InputFile;
 pub use ld_files::LdFiles;
 pub use pair_groups::groups_to_load;

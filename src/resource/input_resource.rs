@@ -14,7 +14,7 @@ use super::recording::Recording;
 use super::stand_ins::{StandIns, resolve};
 use super::version::FileVersion;
 use super::versions::HeldVersions;
-use crate::checksum::{OutputChecksum, sha256_of};
+use crate::checksum::{OutputChecksum, sha256_while};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::parallel::{self, locked};
 use crate::remote::{Connection, RemoteFile, is_address};
@@ -274,6 +274,11 @@ impl Resource {
     /// The checksum and the length. Extracts give those of their original. A remote file that was
     /// read only in parts has no checksum, so that of its extract stands for it.
     pub fn sha256(&self) -> Result<(String, u64)> {
+        self.sha256_while(&|| true)
+    }
+
+    /// As [`Self::sha256`], but gives up with an error once the checksum is no longer wanted.
+    pub fn sha256_while(&self, is_wanted: &dyn Fn() -> bool) -> Result<(String, u64)> {
         if let Some(original) = self.original() {
             let of_extract = original.extracts.first().filter(|_| self.is_address());
             let recorded = original.sha256.as_ref().or(original.fetched_sha256.as_ref());
@@ -281,7 +286,8 @@ impl Resource {
                 return Ok((sha256, original.bytes));
             }
         }
-        self.open().and_then(sha256_of).map_err(|error| Diagnostic::io("read", self, &error))
+        let checksum = self.open().and_then(|file| sha256_while(file, is_wanted));
+        checksum.map_err(|error| Diagnostic::io("read", self, &error))
     }
 
     /// The checksum that the file was given when it was written as an output.

@@ -41,13 +41,9 @@ pub fn run<T: Send>(
     if let Some(published) = &plan.analysis.published {
         return run_published(plan, published, options, prepare, consume);
     }
-    let (read, inputs) = parallel::join(
-        || run_past_errors(plan, options, &|_, batch| prepare(batch), &mut |it| consume(it?)),
-        || plan::checksums(plan),
-    );
-    // A wrong checksum explains whatever else went wrong with its file.
-    let inputs = plan.versions.confirming(inputs)?;
-    Ok((read?, inputs))
+    plan::with_checksums(plan, || {
+        run_past_errors(plan, options, &|_, batch| prepare(batch), &mut |it| consume(it?))
+    })
 }
 
 type Prepare<'a, T> = &'a (dyn Fn(&PairAtLocus, ComparisonBatch) -> Result<T> + Sync);

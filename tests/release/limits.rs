@@ -86,3 +86,11 @@ fn a_workbook_too_long_stops_the_scan() {
     project.write("a.tsv", format!("feature\tid\tbeta\tse\n{}", rows.collect::<String>()));
     assert!(refusal_of(&project, "--format xlsx").contains("250,000"));
 }
+
+/// The file is sparse, so it takes no room, but hashing it would take many minutes.
+#[test]
+fn a_refusal_does_not_wait_for_the_checksum_of_a_huge_file() {
+    let project = with_table(", ld: {file: ld.npy}", "");
+    std::fs::File::create(project.path("ld.npy")).unwrap().set_len(200 << 30).unwrap();
+    assert!(refusal(&project).contains("neither text nor a .npy file"));
+}
