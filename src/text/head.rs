@@ -105,21 +105,27 @@ impl Head {
     /// Refuses a row that is wider or narrower than the header, since its values may have
     /// slid into other columns. Empty fields at the end of either do not count.
     pub fn check_width<'a>(&self, fields: impl Iterator<Item = &'a [u8]>) -> Result<()> {
-        let (count, used) = fields.fold((0, 0), |(count, used), field| {
-            (count + 1, if field.is_empty() { used } else { count + 1 })
-        });
+        let (mut count, mut used, mut has_lone_quote) = (0, 0, false);
+        for field in fields {
+            count += 1;
+            if !field.is_empty() {
+                used = count;
+            }
+            has_lone_quote |= field.starts_with(b"\"") != field.ends_with(b"\"");
+        }
         let named = filled(&self.names);
         if count >= named && used <= self.names.len() {
             return Ok(());
         }
-        Err(Diagnostic::new(format!(
-            "this row has {count} fields, but the header on line {} has {named}",
-            self.line
-        ))
-        .remedy(
+        let line = self.line;
+        let cause =
+            format!("this row has {count} fields, but the header on line {line} has {named}");
+        Err(Diagnostic::new(cause).remedy(if has_lone_quote {
+            "a quotation mark has no partner on this line; if a cell holds a line break, remove it"
+        } else {
             "write NA for a missing value and quote text that holds the separator; if this is the \
-             last line, the file may be truncated",
-        ))
+             last line, the file may be truncated"
+        }))
     }
 }
 
@@ -167,6 +173,13 @@ mod tests {
     #[test]
     fn a_header_of_tabs_over_rows_of_spaces() {
         assert_eq!(find("id\tbeta\tse\nrs1 0.5 0.25\n").separator, Separator::Whitespace);
+    }
+
+    #[test]
+    fn a_line_break_inside_a_cell_is_named() {
+        let head = find("id,beta,se\nrs1,0.5,0.25\n");
+        let error = head.check_width([&b"rs2"[..], b"\"see"].into_iter()).unwrap_err();
+        assert!(error.to_string().contains("line break"));
     }
 
     #[test]

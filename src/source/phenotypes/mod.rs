@@ -68,6 +68,13 @@ impl Phenotypes {
         for (name, is_factor) in request.covariates.iter().map(|typed| parse_factor(typed)) {
             let (covariate, codes) =
                 PhenotypeColumn::find(&tables, name)?.as_covariate(is_factor)?;
+            if !kept.is_empty() && kept.iter().all(|&i| covariate.lacks(i)) {
+                let cause =
+                    format!("the covariate `{name}` is missing for everyone who is analysed");
+                return Err(
+                    Diagnostic::new(cause).remedy("fill it in, or take it out of `covariates`")
+                );
+            }
             counts.missing_covariate += kept.extract_if(.., |i| covariate.lacks(*i)).count();
             counts.missing_codes += codes;
             covariates.push((name, covariate));

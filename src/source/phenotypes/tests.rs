@@ -83,6 +83,7 @@ fn mistakes_are_named() {
         ("id y x\na 5 1\nb 6 2kg\nc 7 1\n", "`2kg`", Some(3)),
         ("id y x\na 5 1\na 6 1\n", "another value of `y`", Some(3)),
         ("id y x\nA1 5 1\n", "has `A1` where the genotypes have `a`", None),
+        ("id y x\na 5 NA\nb 6 NA\nc 7 NA\n", "`x` is missing for everyone", None),
         ("id yy x\na 5 1\n", "no column `y`", None),
     ] {
         let error = read(&[table], &["x"], "a b c").unwrap_err();
