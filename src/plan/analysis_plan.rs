@@ -43,7 +43,9 @@ impl Plan<'_> {
             let mut sites = variants.iter().filter_map(Variant::site);
             if let Some((chromosome, position)) = sites.next() {
                 let mut span = Region::around(chromosome.clone(), position, 0);
-                sites.for_each(|(_, position)| span.extend_to(position));
+                for (_, position) in sites {
+                    span.extend_to(position);
+                }
                 regions.push(span);
             }
         }

@@ -53,7 +53,9 @@ pub fn data_files(analysis: &Analysis, loci: &[Locus]) -> Vec<InputFile> {
         match &source.data {
             Data::Inline(_) => {}
             Data::Table(table) => {
-                table.name_table.iter().for_each(|path| add(path, true));
+                if let Some(path) = &table.name_table {
+                    add(path, true);
+                }
                 let reads_all = searches_genome || source.liftover.is_some();
                 for (chromosome, path) in &table.files {
                     add(path, is_used && (reads_all || chromosome.as_ref().is_none_or(has_locus)));

@@ -6,6 +6,7 @@ use super::sources::Sources;
 use crate::diagnostic::Result;
 use crate::genome::{Region, Variant};
 use crate::ids::SourceId;
+use crate::numeric::falling_order;
 use crate::spec::{Analysis, Place};
 
 /// The variants of the `chosen` sources with a p-value under `p`, each with its ln p.
@@ -37,43 +38,51 @@ pub(super) fn loci_around(
     window: u32,
 ) -> Vec<(String, Region)> {
     candidates.sort_by(|a, b| a.1.identity().cmp(&b.1.identity()));
-    let mut loci: Vec<(String, Region)> = Vec::new();
-    for candidates in candidates.chunk_by(|a, b| a.1.chromosome == b.1.chromosome) {
-        let first_locus = loci.len();
-        let position = |index: usize| candidates[index].1.position.unwrap_or(0);
-        let mut by_strength: Vec<usize> = (0..candidates.len()).collect();
-        by_strength.sort_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0));
-        let mut locus_of: Vec<Option<usize>> = vec![None; candidates.len()];
-        for lead in by_strength {
-            let Some((chromosome, centre)) = candidates[lead].1.site() else { continue };
-            let holder =
-                (first_locus..loci.len()).find(|&locus| loci[locus].1.contains(chromosome, centre));
-            locus_of[lead] = holder.or_else(|| {
-                let region = Region::around(chromosome.clone(), centre, window);
-                let first = candidates
-                    .partition_point(|(_, variant)| variant.position < Some(region.start()));
-                let inside =
-                    (first..candidates.len()).take_while(|&index| position(index) <= region.end());
-                let strongest = inside
-                    .filter(|&index| candidates[index].0 < candidates[lead].0)
-                    .min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0));
-                let Some(locus) = strongest.and_then(|index| locus_of[index]) else {
-                    loci.push((candidates[lead].1.name(), region));
-                    return Some(loci.len() - 1);
-                };
-                [region.start(), region.end()]
-                    .into_iter()
-                    .for_each(|end| loci[locus].1.extend_to(end));
-                Some(locus)
-            });
-        }
+    let mut loci = Vec::new();
+    for on_chromosome in candidates.chunk_by(|a, b| a.1.chromosome == b.1.chromosome) {
+        loci.extend(loci_on_chromosome(on_chromosome, window));
     }
     loci.sort_by(|a, b| a.1.cmp(&b.1));
     // Leads share a name where a file has its own word for a missing id, or an id on both X and Y.
     let mut counts: HashMap<String, usize> = HashMap::default();
-    loci.iter().for_each(|(name, _)| *counts.entry(name.clone()).or_default() += 1);
+    for (name, _) in &loci {
+        *counts.entry(name.clone()).or_default() += 1;
+    }
     for (name, region) in loci.iter_mut().filter(|(name, _)| counts[name] > 1) {
         *name = format!("{name} {region}");
+    }
+    loci
+}
+
+/// The candidates are in the order of their positions.
+fn loci_on_chromosome(candidates: &[(f64, Variant)], window: u32) -> Vec<(String, Region)> {
+    let strengths: Vec<f64> = candidates.iter().map(|(ln_p, _)| -ln_p).collect();
+    let count_before =
+        |position: u32| candidates.partition_point(|(_, it)| it.position < Some(position));
+    let mut loci: Vec<(String, Region)> = Vec::new();
+    let mut locus_of: Vec<Option<usize>> = vec![None; candidates.len()];
+    for lead in falling_order(&strengths) {
+        let (_, variant) = &candidates[lead];
+        let Some((chromosome, centre)) = variant.site() else { continue };
+        locus_of[lead] = loci.iter().position(|(_, region)| region.contains(chromosome, centre));
+        if locus_of[lead].is_some() {
+            continue;
+        }
+        let region = Region::around(chromosome.clone(), centre, window);
+        let mut strongest = lead;
+        for inside in count_before(region.start())..count_before(region.end().saturating_add(1)) {
+            if strengths[inside] > strengths[strongest] {
+                strongest = inside;
+            }
+        }
+        if let Some(locus) = locus_of[strongest] {
+            loci[locus].1.extend_to(region.start());
+            loci[locus].1.extend_to(region.end());
+            locus_of[lead] = Some(locus);
+        } else {
+            locus_of[lead] = Some(loci.len());
+            loci.push((variant.name(), region));
+        }
     }
     loci
 }

@@ -1,9 +1,12 @@
 //! Gives each entry of `loci` its place on the genome.
 
+use indexmap::IndexSet;
+
 use super::leads;
 use super::sources::Sources;
 use crate::diagnostic::Result;
 use crate::genome::{Chromosome, Locator, Region, Variant};
+use crate::ids::SourceId;
 use crate::per_trait::Trait;
 use crate::results::Locus;
 use crate::source::{Extent, read_bed};
@@ -53,50 +56,43 @@ type Site = (Chromosome, u32);
 /// For each entry, where its `around` variant is. One pass a source serves all of them,
 /// and trait 1 is asked first, since loci are in its coordinates.
 fn find_centres(analysis: &Analysis, sources: &Sources<'_>) -> Result<Vec<Vec<Site>>> {
-    let entries = &analysis.loci;
-    let wanted = |entry: usize| {
-        if let LocusForm::Around { variant, .. } = &entries[entry].form {
-            Some(Variant::named(variant))
-        } else {
-            None
-        }
-    };
-    let typed_site = |entry| {
-        let name = wanted(entry)?.name();
-        Locator::parse(&name)
-            .and_then(|place| Some((Chromosome::parse(place.chromosome)?, place.position)))
-    };
-    let mut centres: Vec<Vec<Site>> =
-        (0..entries.len()).map(|entry| Vec::from_iter(typed_site(entry))).collect();
-    let mut asked = foldhash::HashSet::default();
-    let pairs = &analysis.pairs;
-    for (side, pair) in
-        Trait::BOTH.into_iter().flat_map(|side| pairs.iter().map(move |pair| (side, pair)))
-    {
-        let source = pair.sources[side];
-        let builds = pair.sources.map(|source| sources[source].description().build.as_ref());
-        let is_on_another_build = side == Trait::Two
-            && builds[0].zip(builds[1]).is_some_and(|(first, second)| first != second);
-        if is_on_another_build || !sources[source].description().has_sites || !asked.insert(source)
+    let mut centres = vec![Vec::new(); analysis.loci.len()];
+    let mut to_find = vec![Extent::Nothing; analysis.loci.len()];
+    for (entry, spec) in analysis.loci.iter().enumerate() {
+        let LocusForm::Around { variant, .. } = &spec.form else { continue };
+        let variant = Variant::named(variant);
+        if let Some(typed) = Locator::parse(&variant.name())
+            && let Some(chromosome) = Chromosome::parse(typed.chromosome)
         {
-            continue;
+            centres[entry].push((chromosome, typed.position));
+        } else {
+            to_find[entry] = Extent::Ids(variant.ids().map(Into::into).collect(), None);
         }
-        let extent = |entry: usize| {
-            wanted(entry).filter(|_| centres[entry].is_empty()).map_or(Extent::Nothing, |variant| {
-                Extent::Ids(variant.ids().map(Into::into).collect(), None)
-            })
-        };
-        let extents: Vec<Extent> = (0..entries.len()).map(extent).collect();
-        for (centre, found) in centres.iter_mut().zip(sources[source].variants_in(&extents)?) {
-            centre.extend(
-                found
-                    .iter()
-                    .filter_map(Variant::site)
-                    .map(|(chromosome, position)| (chromosome.clone(), position)),
-            );
+    }
+    for source in sources_on_the_build_of_loci(analysis, sources) {
+        for (entry, found) in sources[source].variants_in(&to_find)?.iter().enumerate() {
+            for (chromosome, position) in found.iter().filter_map(Variant::site) {
+                centres[entry].push((chromosome.clone(), position));
+                to_find[entry] = Extent::Nothing;
+            }
         }
     }
     Ok(centres)
+}
+
+/// Those with positions, unless they are known to be on another build than their trait 1.
+fn sources_on_the_build_of_loci(analysis: &Analysis, sources: &Sources<'_>) -> IndexSet<SourceId> {
+    let mut found = IndexSet::new();
+    for side in Trait::BOTH {
+        for pair in &analysis.pairs {
+            let [first, own] = [Trait::One, side].map(|it| sources[pair.sources[it]].description());
+            let differs = first.build.is_some() && own.build.is_some() && first.build != own.build;
+            if own.has_sites && !differs {
+                found.insert(pair.sources[side]);
+            }
+        }
+    }
+    found
 }
 
 fn only_site(id: &str, mut sites: Vec<Site>, place: &Place) -> Result<Site> {

@@ -144,8 +144,12 @@ fn feature(
         _ => Quality { lost, ..Quality::default() },
     };
     if let Some(factor) = plan.conventions.to_log_odds {
-        se.iter_mut().flatten().for_each(|se| *se *= factor);
-        quality.lost.iter_mut().for_each(|row| row.strength.scale_effect(factor));
+        for se in se.iter_mut().flatten() {
+            *se *= factor;
+        }
+        for row in &mut quality.lost {
+            row.strength.scale_effect(factor);
+        }
     }
     let statistics = match &layout.route {
         Route::Estimates { .. } => Statistics::Estimates { se: se.unwrap_or_default() },

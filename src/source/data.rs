@@ -157,7 +157,9 @@ impl Dropped {
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(own, more)| *own += more);
+        for (own, more) in self.0.iter_mut().zip(other.0) {
+            *own += more;
+        }
     }
 
     pub fn count(&self, reason: Unusable) -> usize {

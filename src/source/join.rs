@@ -29,7 +29,9 @@ impl Joined {
                 .any(|allele| matches!(allele.as_str(), "3" | "4"))
         };
         if variants.iter().any(codes_bases) {
-            variants.iter_mut().for_each(|variant| variant.alleles.decode_numbers());
+            for variant in &mut variants {
+                variant.alleles.decode_numbers();
+            }
         }
         let place =
             |indices: &Vec<u32>| indices.iter().map(|&index| placed[index as usize]).collect();
@@ -55,7 +57,9 @@ fn merge_copies(written: Vec<Variant>) -> (Vec<Variant>, Vec<Placement>) {
     let mut variants = Vec::with_capacity(written.len());
     for copies in sorted.chunk_by(|a, b| order(a.1, b.1).is_eq()) {
         let mut joined = copies[0].1.clone();
-        copies[1..].iter().flat_map(|(_, copy)| copy.ids()).for_each(|id| joined.add_id(id));
+        for id in copies[1..].iter().flat_map(|(_, copy)| copy.ids()) {
+            joined.add_id(id);
+        }
         for &(index, copy) in copies {
             placed[index] = (variants.len() as u32, copy.alleles.effect != joined.alleles.effect);
         }

@@ -122,7 +122,9 @@ fn prepare(
     let submatrix = Submatrix { whole: &ld.correlations, chosen: &rows };
     let agreement = |z: &[f64]| dot(z, &submatrix.times(z, 0.0));
     if ld.has_two_readings && agreement(&z) > agreement(&signed) {
-        aligned.iter_mut().for_each(|it| it.sign = 1.0);
+        for variant in &mut aligned {
+            variant.sign = 1.0;
+        }
         signed = z;
     }
 

@@ -26,7 +26,9 @@ pub(in crate::compare) fn remark_on(
     }
     for family in families.values() {
         if let Some((rows, note)) = disagreement(comparisons, family[0], &family[1..]) {
-            rows.into_iter().for_each(|row| comparisons[row].notes.push(note.clone()));
+            for row in rows {
+                comparisons[row].notes.push(note.clone());
+            }
         }
     }
 }

@@ -104,7 +104,9 @@ impl FittedFeature<'_> {
         }
         let (factors, aligned) = (&self.single.factors, &self.fit.aligned);
         let mut has_ld = vec![false; self.single.variants.len()];
-        aligned.iter().for_each(|it| has_ld[it.variant] = true);
+        for with_ld in aligned {
+            has_ld[with_ld.variant] = true;
+        }
         let lost = factors.strongest(|row| !has_ld[row])?;
         let ln_kept = ln_sum_exp(aligned.iter().map(|it| factors.ln()[it.variant]));
         Some(LdCoverage { kept: (ln_kept - factors.ln_sum()).exp(), lost: self.name(lost) })

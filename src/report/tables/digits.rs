@@ -1,35 +1,37 @@
 //! A row's numbers as text, formatted once for every format and kept while the next rows repeat them.
 
-use super::bytes::Padded;
 use super::row::NUMBERS;
 
 pub(super) struct Digits {
-    /// Each number, and its text.
-    pub columns: [(f64, Padded); NUMBERS],
+    numbers: [f64; NUMBERS],
+    pub texts: [String; NUMBERS],
     buffers: [zmij::Buffer; NUMBERS],
 }
 
 impl Digits {
     pub fn new() -> Self {
-        let zero = (0.0, Padded::new(format_number(0.0, &mut zmij::Buffer::new())));
-        Self { columns: [zero; NUMBERS], buffers: [(); NUMBERS].map(|()| zmij::Buffer::new()) }
+        Self {
+            numbers: [0.0; NUMBERS],
+            texts: [(); NUMBERS].map(|()| format_number(0.0, &mut zmij::Buffer::new()).into()),
+            buffers: [(); NUMBERS].map(|()| zmij::Buffer::new()),
+        }
     }
 
     #[inline]
     pub fn update(&mut self, numbers: &[f64; NUMBERS]) {
         // Digits that are read straight after they are written stall the processor, so format first.
-        let mut fresh = [(0, ""); NUMBERS];
-        let mut count = 0;
+        let mut fresh = [None; NUMBERS];
         for (nth, buffer) in self.buffers.iter_mut().enumerate() {
-            let held = &mut self.columns[nth].0;
-            if numbers[nth].to_bits() != held.to_bits() {
-                *held = numbers[nth];
-                fresh[count] = (nth, format_number(numbers[nth], buffer));
-                count += 1;
+            if numbers[nth].to_bits() != self.numbers[nth].to_bits() {
+                fresh[nth] = Some(format_number(numbers[nth], buffer));
             }
         }
-        for &(nth, digits) in &fresh[..count] {
-            self.columns[nth].1.set(digits);
+        self.numbers = *numbers;
+        for (text, fresh) in self.texts.iter_mut().zip(fresh) {
+            if let Some(digits) = fresh {
+                text.clear();
+                text.push_str(digits);
+            }
         }
     }
 }

@@ -4,89 +4,88 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use super::bytes::{Padded, RowWriter, is_plain};
 use super::digits::Digits;
-use super::row::{Cells, MIDDLE, NUMBERS, OPENING};
-use super::syntax::Syntax;
+use super::row::{Cells, MIDDLE, NUMBERS, OPENING, is_plain};
 use super::{COLUMNS, Cell};
 use crate::ids::PairId;
-use crate::report::Format;
 use crate::results::Results;
 use crate::spec::Analysis;
 
 /// Everything before the first comparison.
 pub fn json_opening(analysis: &Analysis) -> Vec<u8> {
-    let pair = |pair: PairId| json!({"traits": analysis.traits(pair).map(|source| &source.name), "priors": analysis.pairs[pair].choice.priors()});
-    let with_own_priors = PairId::all(analysis.pairs.len())
-        .filter(|&pair| analysis.pairs[pair].choice != analysis.choice);
+    let mut pair_priors = Vec::new();
+    for pair in PairId::all(analysis.pairs.len()) {
+        let choice = &analysis.pairs[pair].choice;
+        if *choice != analysis.choice {
+            let traits = analysis.traits(pair).map(|source| &source.name);
+            pair_priors.push(json!({"traits": traits, "priors": choice.priors()}));
+        }
+    }
     let opening = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "title": analysis.title,
         "rule": analysis.choice.rule().to_string(),
         "priors": analysis.choice.priors(),
-        "pair_priors": with_own_priors.map(pair).collect::<Vec<_>>(),
+        "pair_priors": pair_priors,
     });
     format!("{},\n  \"comparisons\": [", format!("{opening:#}").trim_end_matches(['}', '\n']))
         .into_bytes()
 }
 
 /// What stands before each value. A row starts with a comma, which the caller drops from the very first.
-static KEYS: LazyLock<[Padded; COLUMNS.len()]> = LazyLock::new(|| {
+static KEYS: LazyLock<[String; COLUMNS.len()]> = LazyLock::new(|| {
     let before = |name| if name == COLUMNS[0] { ",\n    {" } else { "," };
-    COLUMNS.map(|name| Padded::new(&format!("{}\"{name}\":", before(name))))
+    COLUMNS.map(|name| format!("{}\"{name}\":", before(name)))
 });
 
-pub(super) struct Json;
+pub(super) fn row_opening(cells: &[Cell<'_>]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(256);
+    write_names(&mut out, &KEYS[..OPENING], cells);
+    out
+}
 
-impl Syntax for Json {
-    const FORMAT: Format = Format::Json;
-    const ROW_BYTES: usize = 896;
-
-    fn opening(out: &mut RowWriter<'_>, cells: &[Cell<'_>; OPENING]) {
-        write_names(out, &KEYS[..OPENING], cells);
+/// `digits` has formatted these cells' numbers.
+#[inline]
+pub(super) fn finish_row(out: &mut Vec<u8>, cells: &Cells<'_>, digits: &Digits) {
+    let (of_middle, keys) = KEYS[OPENING..].split_at(MIDDLE);
+    let (of_numbers, of_closing) = keys.split_at(NUMBERS);
+    write_names(out, of_middle, &cells.middle);
+    for ((key, &number), text) in of_numbers.iter().zip(&cells.numbers).zip(&digits.texts) {
+        out.extend(key.as_bytes());
+        out.extend(if number.is_finite() { text } else { not_finite(number) }.as_bytes());
     }
-
-    #[inline(always)]
-    fn rest(out: &mut RowWriter<'_>, cells: &Cells<'_>, digits: &Digits) {
-        let (of_middle, keys) = KEYS[OPENING..].split_at(MIDDLE);
-        let (of_numbers, of_closing) = keys.split_at(NUMBERS);
-        write_names(out, of_middle, &cells.middle);
-        for (key, (number, text)) in of_numbers.iter().zip(&digits.columns) {
-            out.padded(key);
-            if number.is_finite() { out.padded(text) } else { out.text(not_finite(*number)) }
-        }
-        for (key, &cell) in of_closing.iter().zip(&cells.closing) {
-            out.padded(key);
-            write_value(out, cell);
-        }
-        out.byte(b'}');
+    for (key, &cell) in of_closing.iter().zip(&cells.closing) {
+        out.extend(key.as_bytes());
+        write_value(out, cell);
     }
+    out.push(b'}');
 }
 
 /// A feature or signal that does not apply is null.
-#[inline(always)]
-fn write_names(out: &mut RowWriter<'_>, keys: &[Padded], cells: &[Cell<'_>]) {
+fn write_names(out: &mut Vec<u8>, keys: &[String], cells: &[Cell<'_>]) {
     for (key, &cell) in keys.iter().zip(cells) {
-        out.padded(key);
+        out.extend(key.as_bytes());
         match cell {
-            Cell::Text("") => out.text("null"),
+            Cell::Text("") => out.extend(b"null"),
             cell => write_value(out, cell),
         }
     }
 }
 
 #[inline(always)]
-fn write_value(out: &mut RowWriter<'_>, cell: Cell<'_>) {
+fn write_value(out: &mut Vec<u8>, cell: Cell<'_>) {
     match cell {
         Cell::Text(words) if is_plain(words) => {
-            out.byte(b'"');
-            out.text(words);
-            out.byte(b'"');
+            out.push(b'"');
+            out.extend(words.as_bytes());
+            out.push(b'"');
         }
-        Cell::Text(words) => out.text(&json!(words).to_string()),
-        Cell::Count(count) => out.text(itoa::Buffer::new().format(count)),
-        Cell::Number(number) if number.is_finite() => out.text(zmij::Buffer::new().format(number)),
-        Cell::Number(number) => out.text(not_finite(number)),
+        Cell::Text(words) => out.extend(json!(words).to_string().as_bytes()),
+        Cell::Count(count) => out.extend(itoa::Buffer::new().format(count).as_bytes()),
+        Cell::Number(number) if number.is_finite() => {
+            out.extend(zmij::Buffer::new().format(number).as_bytes());
+        }
+        Cell::Number(number) => out.extend(not_finite(number).as_bytes()),
     }
 }
 
@@ -101,7 +100,12 @@ fn not_finite(number: f64) -> &'static str {
 
 /// Everything after the last comparison.
 pub fn json_closing(results: &Results) -> Vec<u8> {
-    let loci = results.loci.iter().map(|locus| json!({"name": locus.name, "region": locus.region.as_ref().map(ToString::to_string)}));
-    let closing = json!({"verdicts": results.tally.verdicts, "loci": loci.collect::<Vec<_>>(), "inputs": results.inputs});
+    let mut loci = Vec::new();
+    for locus in &results.loci {
+        let region = locus.region.as_ref().map(ToString::to_string);
+        loci.push(json!({"name": locus.name, "region": region}));
+    }
+    let closing =
+        json!({"verdicts": results.tally.verdicts, "loci": loci, "inputs": results.inputs});
     format!("\n  ],{}\n", format!("{closing:#}").trim_start_matches('{')).into_bytes()
 }

@@ -1,13 +1,11 @@
 //! `results.tsv` and `results.json`, which stream: batches are encoded in parallel and written in order.
 
 mod associations;
-mod bytes;
 mod digits;
 mod findings;
 mod json;
 mod row;
 mod stream;
-mod syntax;
 mod tsv;
 
 pub use associations::association_files;

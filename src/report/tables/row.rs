@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use super::bytes::Padded;
 use crate::results::{Comparison, Locus, Note, Outcome, Side};
 use crate::sensitivity::{Ranged, Sensitivity};
 use crate::spec::Analysis;
@@ -45,22 +44,7 @@ pub(super) fn open_alike(a: &Comparison, b: &Comparison) -> bool {
         && a.sides[0].feature == b.sides[0].feature
 }
 
-impl Cell<'_> {
-    /// Room for the cell in any format, with its name and punctuation. An escape takes up to six bytes.
-    #[inline]
-    pub(super) fn room(&self) -> usize {
-        2 * Padded::WIDTH + if let Self::Text(words) = self { 6 * words.len() } else { 0 }
-    }
-}
-
 impl<'a> Cells<'a> {
-    /// Room for all but the opening.
-    #[inline]
-    pub(super) fn room(&self) -> usize {
-        let others = self.middle.iter().chain(&self.closing).map(Cell::room).sum::<usize>();
-        others + NUMBERS * Cell::Number(0.0).room()
-    }
-
     pub fn all(self) -> impl Iterator<Item = Cell<'a>> {
         let numbers = self.numbers.map(Cell::Number);
         self.opening.into_iter().chain(self.middle).chain(numbers).chain(self.closing)
@@ -119,6 +103,14 @@ impl<'a> Row<'a> {
         };
         cells
     }
+}
+
+/// Whether a text has no control character, quote or backslash, and so needs no escape anywhere.
+#[inline(always)]
+pub(super) fn is_plain(text: &str) -> bool {
+    // Without a stop at the first odd byte, many bytes are tested at once.
+    let is_odd = |byte: u8| (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    !text.bytes().fold(false, |found, byte| found | is_odd(byte))
 }
 
 /// Replaces `text` by why a comparison is withheld, its notes, and `more` of them.

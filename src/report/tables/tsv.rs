@@ -1,11 +1,8 @@
 //! Tab-separated values that R, pandas and a spreadsheet all read as they were meant.
 
-use super::bytes::{RowBuffer, RowWriter, is_plain};
 use super::digits::{Digits, format_number};
-use super::row::{Cells, OPENING};
-use super::syntax::Syntax;
+use super::row::{Cells, is_plain};
 use super::{COLUMNS, Cell};
-use crate::report::Format;
 
 pub fn tsv_header() -> Vec<u8> {
     (COLUMNS.join("\t") + "\n").into_bytes()
@@ -13,53 +10,64 @@ pub fn tsv_header() -> Vec<u8> {
 
 /// A table that is written a row at a time.
 #[derive(Default)]
-pub struct Tsv(RowBuffer);
+pub struct Tsv(Vec<u8>);
 
 impl Tsv {
     pub fn push<'a>(&mut self, cells: impl Iterator<Item = Cell<'a>>) {
-        cells.for_each(|cell| self.0.write(cell.room(), |out| write_cell(out, cell)));
-        self.0.write(0, |out| out.replace_last(b'\n'));
+        for cell in cells {
+            write_cell(&mut self.0, cell);
+        }
+        end_line(&mut self.0);
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.0.into_bytes()
+        self.0
     }
 }
 
-impl Syntax for Tsv {
-    const FORMAT: Format = Format::Tsv;
-    const ROW_BYTES: usize = 512;
-
-    fn opening(out: &mut RowWriter<'_>, cells: &[Cell<'_>; OPENING]) {
-        cells.iter().for_each(|&cell| write_cell(out, cell));
+pub(super) fn row_opening(cells: &[Cell<'_>]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(128);
+    for &cell in cells {
+        write_cell(&mut out, cell);
     }
+    out
+}
 
-    #[inline(always)]
-    fn rest(out: &mut RowWriter<'_>, cells: &Cells<'_>, digits: &Digits) {
-        for &cell in &cells.middle {
-            write_cell(out, cell);
-        }
-        for (_, text) in &digits.columns {
-            out.padded_then(text, b'\t');
-        }
-        for &cell in &cells.closing {
-            write_cell(out, cell);
-        }
-        out.replace_last(b'\n');
+/// `digits` has formatted these cells' numbers.
+#[inline]
+pub(super) fn finish_row(out: &mut Vec<u8>, cells: &Cells<'_>, digits: &Digits) {
+    for &cell in &cells.middle {
+        write_cell(out, cell);
     }
+    for text in &digits.texts {
+        out.extend(text.as_bytes());
+        out.push(b'\t');
+    }
+    for &cell in &cells.closing {
+        write_cell(out, cell);
+    }
+    end_line(out);
+}
+
+/// Takes the place of the last field's tab.
+fn end_line(out: &mut Vec<u8>) {
+    out.pop();
+    out.push(b'\n');
 }
 
 /// One field and its tab. A user's text cannot break the table, or run as a spreadsheet's formula.
 #[inline(always)]
-fn write_cell(out: &mut RowWriter<'_>, cell: Cell<'_>) {
+fn write_cell(out: &mut Vec<u8>, cell: Cell<'_>) {
     match cell {
         Cell::Text("") => {}
-        Cell::Text(words) if is_plain(words) && !is_formula(words) => out.text(words),
-        Cell::Text(words) => out.text(&escaped(words)),
-        Cell::Count(count) => out.text(itoa::Buffer::new().format(count)),
-        Cell::Number(number) => out.text(format_number(number, &mut zmij::Buffer::new())),
+        Cell::Text(words) if is_plain(words) && !is_formula(words) => out.extend(words.as_bytes()),
+        Cell::Text(words) => out.extend(escaped(words).as_bytes()),
+        Cell::Count(count) => out.extend(itoa::Buffer::new().format(count).as_bytes()),
+        Cell::Number(number) => {
+            out.extend(format_number(number, &mut zmij::Buffer::new()).as_bytes())
+        }
     }
-    out.byte(b'\t');
+    out.push(b'\t');
 }
 
 #[inline]

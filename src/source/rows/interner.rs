@@ -102,14 +102,14 @@ impl Interner {
     fn look_up<'a>(&mut self, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> usize {
         let (new, keys) = (self.keys.len(), &mut self.keys);
         keys.starts.push((number, keys.text.len()));
-        fields.for_each(|field| {
+        for field in fields {
             keys.text.extend_from_slice(&(field.len() as u32).to_le_bytes());
             match *field {
                 [] => {}
                 [base] => keys.text.push(base),
                 _ => keys.text.extend_from_slice(field),
             }
-        });
+        }
         // In a sorted file, a new position is past all of the others.
         if number > self.highest_number {
             self.highest_number = number;

@@ -227,8 +227,14 @@ impl Delimited {
         }
         let fields = self.head.separator.split(line);
         let filled: Vec<&String> = fields.iter().filter(|field| !field.is_empty()).collect();
-        let is_prose = matches!(filled[..], [only] if only.contains(' ') && !only.starts_with(|c: char| c.is_ascii_digit()) && only.split(' ').count() != self.head.names.len());
-        is_prose || filled.into_iter().eq(self.head.names.iter().filter(|name| !name.is_empty()))
+        if let [only] = filled[..] {
+            let words = only.split(' ').count();
+            let is_sentence = words > 1 && !only.starts_with(|first: char| first.is_ascii_digit());
+            if is_sentence && words != self.head.names.len() {
+                return true;
+            }
+        }
+        filled.into_iter().eq(self.head.names.iter().filter(|name| !name.is_empty()))
     }
 }
 

@@ -27,10 +27,9 @@ impl Column {
     /// The batch's columns, each at its place in the whole file.
     pub fn all(batch: &RecordBatch, places: &[usize], width: usize) -> Vec<Self> {
         let mut columns: Vec<Self> = (0..width).map(|_| Self::Unused).collect();
-        places
-            .iter()
-            .zip(batch.columns())
-            .for_each(|(&place, array)| columns[place] = Self::new(array));
+        for (&place, array) in places.iter().zip(batch.columns()) {
+            columns[place] = Self::new(array);
+        }
         columns
     }
 

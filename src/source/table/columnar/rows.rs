@@ -40,10 +40,13 @@ pub fn read(
         }
         if known.is_empty() {
             let record = BatchRow { row, ..first };
-            let is_wanted = reader.locate(&record);
-            let keep = |is_wanted| if is_wanted { reader.keep(&record) } else { Ok(None) };
-            let found = is_wanted.and_then(keep).map_err(|bad| (row, bad))?;
-            repeats.iter_mut().for_each(|repeats| repeats.note(found));
+            let mut found = None;
+            if reader.locate(&record).map_err(|bad| (row, bad))? {
+                found = reader.keep(&record).map_err(|bad| (row, bad))?;
+            }
+            if let Some(repeats) = &mut repeats {
+                repeats.note(found);
+            }
             row += 1;
         } else {
             reader
