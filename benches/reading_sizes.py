@@ -90,6 +90,14 @@ def tissues_by_chromosome(folder: Path, count: int) -> list[str]:
     return study(folder, 1, "file: '{name}.chr{chr}.csv'")
 
 
+def listed_features(folder: Path, count: int) -> list[str]:
+    """The spec lists half of a file's genes."""
+    names = [f"ENSG{gene:011}" for gene in range(2 * count)]
+    study(folder, 1, f"file: qtl.tsv, features: [{', '.join(names[::2])}]")
+    save(pl.DataFrame({"gene_id": names}).join(trait(1, variants=200), how="cross"), folder / "qtl.tsv")
+    return BUILD
+
+
 def around_rsids(folder: Path, loci: int) -> list[str]:
     middles = (i * LOCUS_LENGTH + LOCUS_LENGTH // 2 for i in range(loci))
     entries = ", ".join(f"{{around: rs{middle}, window: 40kb}}" for middle in middles)
@@ -343,6 +351,7 @@ GROWTH: dict[Shape, tuple[int, int]] = {
     liftover: (100, 1_000),
     files: (200, 2_000),
     tissues_by_chromosome: (50, 500),
+    listed_features: (300, 3_000),
     around_rsids: (100, 1_000),
     rsids_only: (100, 1_000),
     leads: (100, 1_000),
