@@ -94,7 +94,10 @@ def listed_features(folder: Path, count: int) -> list[str]:
     """The spec lists half of a file's genes."""
     names = [f"ENSG{gene:011}" for gene in range(2 * count)]
     study(folder, 1, f"file: qtl.tsv, features: [{', '.join(names[::2])}]")
-    save(pl.DataFrame({"gene_id": names}).join(trait(1, variants=200), how="cross"), folder / "qtl.tsv")
+    save(
+        pl.DataFrame({"gene_id": names}).join(trait(1, variants=200), how="cross"),
+        folder / "qtl.tsv",
+    )
     return BUILD
 
 
@@ -235,7 +238,9 @@ def mistakes_in_spec(folder: Path, count: int) -> list[str]:
 
 
 def spec_bytes(folder: Path, size: int) -> list[str]:
-    entries = "".join(f"\n- region: 1:{20 * i:07}k-{20 * i + 9:07}k" for i in range(size // 30 - 20))
+    entries = "".join(
+        f"\n- region: 1:{20 * i:07}k-{20 * i + 9:07}k" for i in range(size // 30 - 20)
+    )
     study(folder, 200, entries=entries)
     spec = folder / "analysis.yaml"
     spec.write_text(spec.read_text().ljust(size, "#"))

@@ -206,7 +206,7 @@ fn table_settings(
         ("file", sorted(files.iter().map(|(_, file)| shown(file)))),
         ("columns", sorted(columns.iter().map(|(role, name)| format!("{role} = {name}")))),
         ("sheet", sheet.clone()),
-        ("features", sorted(features)),
+        ("features", sorted(&features.names)),
         ("sha256", sha256.clone()),
     ]
 }

@@ -61,9 +61,10 @@ impl SourcesRead {
             self.seen.insert((spec.key.clone(), String::new()));
         }
         let Data::Table(table) = &spec.data else { return };
-        for wanted in &table.features {
-            if data.features.iter().any(|it| it.is_picked_by(wanted)) {
-                self.seen.insert((spec.key.clone(), wanted.clone()));
+        for feature in &data.features {
+            let symbol = feature.symbol.as_deref().unwrap_or_default();
+            for name in table.features.names_for(feature.id().as_bytes(), symbol.as_bytes()) {
+                self.seen.insert((spec.key.clone(), String::from_utf8_lossy(name).into_owned()));
             }
         }
     }
@@ -110,9 +111,10 @@ impl SourcesRead {
             let is_seen =
                 |feature: &str| self.seen.contains(&(source.key.clone(), feature.to_owned()));
             if let Data::Table(table) = &source.data
-                && let Some(index) = table.features.iter().position(|feature| !is_seen(feature))
+                && let Some(index) =
+                    table.features.names.iter().position(|feature| !is_seen(feature))
             {
-                let (feature, file) = (&table.features[index], &table.files[0].1.shown);
+                let (feature, file) = (&table.features.names[index], &table.files[0].1.shown);
                 return Err(source
                     .place
                     .at("features")

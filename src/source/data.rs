@@ -97,11 +97,6 @@ impl Feature {
     pub fn id(&self) -> &str {
         &self.name[..self.own_name_length]
     }
-
-    /// Whether a name under `features` picks this one.
-    pub fn is_picked_by(&self, wanted: &str) -> bool {
-        is_wanted_feature(wanted, self.id().as_bytes()) || self.symbol.as_deref() == Some(wanted)
-    }
 }
 
 /// What the Bayes factors come from.
@@ -179,13 +174,4 @@ impl Dropped {
         ];
         reasons.into_iter().zip(self.0)
     }
-}
-
-/// Whether a name under `features` picks this one. An Ensembl id needs no version.
-pub fn is_wanted_feature(wanted: &str, name: &[u8]) -> bool {
-    let is_version = |rest: &[u8]| {
-        wanted.starts_with("ENS")
-            && rest.strip_prefix(b".").is_some_and(|digits| digits.iter().all(u8::is_ascii_digit))
-    };
-    name.strip_prefix(wanted.as_bytes()).is_some_and(|rest| rest.is_empty() || is_version(rest))
 }

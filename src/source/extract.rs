@@ -36,7 +36,7 @@ impl TableExtracts<'_> {
             table.columns.iter().map(|(role, name)| (format!("columns.{role}"), name.clone()));
         Purpose::Rows {
             settings: given.chain(columns).collect(),
-            features: table.features.iter().cloned().collect(),
+            features: table.features.names.iter().cloned().collect(),
         }
     }
 

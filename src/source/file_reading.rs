@@ -114,7 +114,7 @@ impl Reading for FileReading<'_> {
         let (source, layout) = (self.source, self.source.layout());
         let batches = self.batches(extent)?;
         let region = self.extents[extent].region();
-        let may_be_annotation = layout.may_be_annotation && source.table.features.is_empty();
+        let may_be_annotation = layout.may_be_annotation && source.table.features.names.is_empty();
         let joined = Joined::new(&batches, source.chain.as_ref());
         let data = assemble(&batches, joined, layout, &self.plan, region, may_be_annotation)
             .map_err(|error| error.in_file(source.files[0].path()))?;

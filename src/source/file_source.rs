@@ -51,7 +51,7 @@ impl<'a> FileSource<'a> {
                 .error(format!("`{}` has no chromosome and position to lift", spec.name))
                 .remedy("remove `liftover`; variants will pair by id"));
         }
-        if !table.features.is_empty() && !files[0].layout.columns.has(Role::Feature) {
+        if !table.features.names.is_empty() && !files[0].layout.columns.has(Role::Feature) {
             return Err(spec
                 .place
                 .at("features")

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod details;
+mod feature_list;
 mod listed_files;
 mod loci;
 mod name_table;
@@ -29,6 +30,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use addresses::without_secrets;
 pub use details::{MOST_DETAILS, Selector};
+pub use feature_list::FeatureList;
 pub use loci::{GENOME_WIDE_SIGNIFICANCE, LocusEntry, LocusForm};
 pub use pairs::Pair;
 pub use paths::{InputPath, files_matching};

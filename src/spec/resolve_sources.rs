@@ -1,5 +1,7 @@
 //! Checks `sources`.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 use super::listed_files::{autosomes, files_of};
@@ -8,7 +10,7 @@ use super::raw::{RawLd, RawSource};
 use super::shapes::Number;
 use super::source::{CohortSpec, Data, Inline, Ld, LdSample, SourceSpec, TableSpec, TraitType};
 use super::source_keys::{check_keys_fit, check_study};
-use super::{Place, first_repeat, resolve_priors};
+use super::{FeatureList, Place, first_repeat, resolve_priors};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::genome::Build;
 use crate::prior::Prior;
@@ -116,6 +118,8 @@ fn tables(
             .error("`features` is empty")
             .remedy("list some, or remove the key to use them all"));
     }
+    let features = raw.features.as_ref().map(|features| features.0.clone()).unwrap_or_default();
+    let features = Arc::new(FeatureList::new(features));
     let sources = matches.chunk_by(|a, b| a.name == b.name).map(|files| {
         let table = TableSpec {
             files: files
@@ -124,7 +128,7 @@ fn tables(
                 .collect(),
             columns: raw.columns.clone().unwrap_or_default(),
             sheet: raw.sheet.clone(),
-            features: raw.features.as_ref().map(|features| features.0.clone()).unwrap_or_default(),
+            features: features.clone(),
             sha256: sha256.clone(),
             name_table: name_table.clone(),
         };

@@ -1,12 +1,14 @@
 //! A checked source: where one trait's Bayes factors come from.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::shapes::{TextRefusal, TextVisitor};
-use super::{InputPath, Place, Role};
+use super::{FeatureList, InputPath, Place, Role};
 use crate::genome::{Build, Chromosome};
 use crate::prior::Prior;
 
@@ -95,8 +97,7 @@ pub struct TableSpec {
     pub files: Vec<(Option<Chromosome>, InputPath)>,
     pub columns: IndexMap<Role, String>,
     pub sheet: Option<String>,
-    /// Empty for all of them.
-    pub features: Vec<String>,
+    pub features: Arc<FeatureList>,
     /// In lower case.
     pub sha256: Option<String>,
     /// The table that its name and path were taken from.

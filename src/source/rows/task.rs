@@ -7,11 +7,11 @@ use super::selection::Selection;
 use super::values::{Rejection, RowValues, Values};
 use crate::genome::{Chromosome, Region};
 use crate::results::Loss;
-use crate::source::data::{Unusable, is_wanted_feature};
+use crate::source::data::Unusable;
 use crate::source::format::Layout;
 use crate::source::liftover::Chain;
 use crate::source::quality::LostRow;
-use crate::spec::Role;
+use crate::spec::{FeatureList, Role};
 use crate::text::is_missing;
 
 #[derive(Clone, Copy)]
@@ -20,8 +20,7 @@ pub struct Task<'a> {
     pub selection: &'a Selection,
     pub plan: &'a ReadPlan,
     pub chain: Option<&'a Chain>,
-    /// Empty for all of them.
-    pub features: &'a [String],
+    pub features: &'a FeatureList,
     /// The chromosome that a `{chr}` path gives to a file with no column for it.
     pub chromosome: Option<&'a Chromosome>,
 }
@@ -61,10 +60,7 @@ impl Task<'_> {
     pub(super) fn wanted_feature<'r>(&self, record: &'r impl Record) -> Option<[&'r [u8]; 3]> {
         let field = |role| field(record, self.layout, role);
         let name = field(Role::Feature);
-        let picks = |wanted: &String| {
-            is_wanted_feature(wanted, name) || wanted.as_bytes() == field(Role::Symbol)
-        };
-        let is_wanted = self.features.is_empty() || self.features.iter().any(picks);
+        let is_wanted = self.features.wants(name, || field(Role::Symbol));
         is_wanted.then(|| [name, field(Role::Tissue), field(Role::FittedRegion)])
     }
 

@@ -24,7 +24,7 @@ use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::genome::{Build, Chromosome};
 use crate::parallel;
 use crate::resource::{Extract, Resource, RowCounts};
-use crate::spec::{Role, SourceSpec, TableSpec};
+use crate::spec::{FeatureList, Role, SourceSpec, TableSpec};
 use crate::text::{Chunks, WholeTable};
 
 /// A worksheet may have 16,384.
@@ -163,7 +163,8 @@ impl TableFile {
         sink: RowSink<'_>,
     ) -> Result<()> {
         let (layout, selection) = (&self.layout, &Selection::new(&[extent]));
-        self.scan(Task { layout, selection, plan, chain: None, features: &[], chromosome }, sink)
+        let features = &FeatureList::default();
+        self.scan(Task { layout, selection, plan, chain: None, features, chromosome }, sink)
     }
 
     /// How the name of this file's extract ends.
