@@ -11,11 +11,6 @@ use crate::sums::{EvidenceSurface, FactorCurves, NodeSpacing};
 /// About the most that a tile has of nodes, and of Bayes factors at those nodes.
 const NODES_A_TILE: usize = 256;
 const FACTORS_A_TILE: usize = 500_000;
-/// The widest gap between two nodes, in ln `effect_sd`. A Bayes factor's peak is about 1 wide.
-const NODE_GAP: f64 = 0.3;
-/// A few comparisons can afford a finer grid, which also shows the slightest of peaks.
-const NODE_GAP_OF_FEW: f64 = 0.1;
-const FEW_COMPARISONS: usize = 16;
 
 /// How one trait's Bayes factors are to be worked out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,8 +28,7 @@ pub fn resum<T: Send>(
     visit: &(dyn Fn(&EvidenceSurface<'_>) -> T + Sync),
 ) -> Vec<Option<T>> {
     let [height, width] = profiles.map(<[_]>::len);
-    let gap = if height * width <= FEW_COMPARISONS { NODE_GAP_OF_FEW } else { NODE_GAP };
-    let spacings = settings.map(|it| NodeSpacing::new(it.effect_sds, gap));
+    let spacings = settings.map(|it| NodeSpacing::new(it.effect_sds));
     let [row_tiles, column_tiles] = Trait::BOTH.map(|side| {
         let most_nodes = |variants: usize| NODES_A_TILE.min(FACTORS_A_TILE / variants.max(1));
         Tile::all(profiles[side], &|variants| most_nodes(variants) / spacings[side].count())

@@ -52,7 +52,13 @@ fn inverse_series(x: f64, divisors: &[f64]) -> f64 {
 /// The largest of the values that are numbers, or −∞.
 #[inline(always)]
 pub fn largest(values: &[f64]) -> f64 {
-    values.iter().fold(f64::NEG_INFINITY, |top, &value| top.max(value))
+    let higher = |top: f64, &value: &f64| if value > top { value } else { top };
+    let (blocks, rest) = values.as_chunks::<8>();
+    let mut lanes = [f64::NEG_INFINITY; 8];
+    for block in blocks {
+        lanes = std::array::from_fn(|lane| higher(lanes[lane], &block[lane]));
+    }
+    lanes.iter().chain(rest).fold(f64::NEG_INFINITY, higher)
 }
 
 #[cfg(test)]

@@ -25,6 +25,8 @@ pub(super) fn climb(
     objective: &dyn Fn(SurfacePoint) -> Derivatives,
 ) -> f64 {
     let (mut here, mut reach) = (objective(point), LONGEST_STEP);
+    // The function at the point tried last, and how far away that is.
+    let mut nearby: Option<(Derivatives, f64)> = None;
     for _ in 0..MOST_STEPS {
         let room = Trait::BOTH.map(|side| {
             let [low, high] = bounds[side].map(|end| (end - point[side]).clamp(-reach, reach));
@@ -42,8 +44,11 @@ pub(super) fn climb(
         if here.value + OPTIMISM * gain < give_up_below {
             break;
         }
-        // A short last step need not be taken, since its gain is known this well.
-        let doubt = gain * (length + gain.sqrt());
+        // A short last step need not be taken, if the curvature changes too slowly to alter its gain.
+        let doubt = nearby.map_or(gain, |(there, distance)| {
+            let change = Derivatives { slopes: [0.0; 2], ..there - here };
+            gain * (length + gain.sqrt()) + expected_gain(&change, step).abs() * length / distance
+        });
         if length < SHORT_STEP.min(reach) && doubt < TOLERANCE {
             return here.value + gain;
         }
@@ -59,9 +64,10 @@ pub(super) fn climb(
         });
         let there = objective(next);
         if there.value > here.value {
+            nearby = Some((here, length));
             (point, here, reach) = (next, there, (2.0 * length).clamp(reach, LONGEST_STEP));
         } else {
-            reach = length / 3.0;
+            (nearby, reach) = (Some((there, length)), length / 3.0);
         }
     }
     here.value

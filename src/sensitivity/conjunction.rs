@@ -12,6 +12,7 @@ use crate::numeric::minimise;
 use crate::per_trait::Trait;
 use crate::sums::{Derivatives, Evidence, EvidenceSurface, SurfacePoint};
 
+const MOST_PEAKS: usize = 8;
 /// How far from a peak of the grid the search goes, in ln `effect_sd`.
 const REACH: f64 = 0.5;
 /// A rough search is usually enough to show that the rule is out of reach, so these go in turn.
@@ -37,13 +38,12 @@ pub(super) fn are_ever_true_together(
         is_found = is_ever_true(&evidence);
         -nearness_to_truth(&evidence, priors, rule)
     };
-    for peak in grid_peaks(&heights, surface.columns()).iter().filter(|it| it.ceiling > 0.0) {
+    for peak in grid_peaks(&heights, surface.columns(), 0.0).iter().take(MOST_PEAKS) {
         let (start, bounds) = (surface.point_of_node(peak.node), surface.bounds());
         let [first, second] = Trait::BOTH.map(|side| {
             bounds[side].map(|end| end.clamp(start[side] - REACH, start[side] + REACH))
         });
-        // The grid's nodes are about a quarter of a unit apart.
-        let steepest = 4.0 * (peak.ceiling - peak.height);
+        let steepest = (peak.ceiling - peak.height) / surface.gap_beside(peak.node);
         for tolerance in TOLERANCES {
             let least_along = |a| minimise(|b| depth([a, b]), second, tolerance).value;
             if minimise(least_along, first, tolerance).value > steepest * tolerance {

@@ -12,10 +12,13 @@ use super::posterior::from_logit;
 use super::prior_box::PriorBox;
 use super::weight_ratio::WeightRatio;
 use super::{Rule, Verdict, verdict};
+use crate::numeric::simd;
 use crate::sums::{Derivatives, EvidenceSurface, SurfacePoint};
 
 /// A ln ratio nearer to 0 than this is a tie, however it was rounded.
 const TIE: f64 = 1e-12;
+/// A peak that can add no more than this to a ln ratio is not climbed. Level ground has many.
+const SLIGHT_GAIN: f64 = 1e-8;
 
 /// The least and the most that any `effect_sd` and any priors in their ranges give.
 #[derive(Clone, Copy, Debug)]
@@ -78,25 +81,29 @@ impl<'a> EffectSearch<'a> {
 
     /// The largest ln of the ratio.
     fn highest(&self, ratio: WeightRatio) -> f64 {
-        let peaks = self.peaks(&ratio);
-        peaks.iter().fold(f64::NEG_INFINITY, |best, peak| best.max(self.climb(&ratio, peak, best)))
+        let heights = ratio.ln_on_grid(self.surface.on_grid());
+        let mut best = simd::largest(&heights);
+        for peak in grid_peaks(&heights, self.surface.columns(), best + SLIGHT_GAIN) {
+            best = best.max(self.climb(&ratio, &peak, best + SLIGHT_GAIN));
+        }
+        best
     }
 
     /// At any priors and any `effect_sd`.
     fn ever_exceeds_1(&self, ratio: WeightRatio) -> bool {
         for corner in self.priors.corners() {
             let ratio = ratio.at(corner);
-            for peak in self.peaks(&ratio) {
-                if peak.height > TIE || self.climb(&ratio, &peak, TIE) > TIE {
+            let heights = ratio.ln_on_grid(self.surface.on_grid());
+            if simd::largest(&heights) > TIE {
+                return true;
+            }
+            for peak in grid_peaks(&heights, self.surface.columns(), TIE) {
+                if self.climb(&ratio, &peak, TIE) > TIE {
                     return true;
                 }
             }
         }
         false
-    }
-
-    fn peaks(&self, ratio: &WeightRatio) -> Vec<GridPeak> {
-        grid_peaks(&ratio.ln_on_grid(self.surface.on_grid()), self.surface.columns())
     }
 
     /// The climb may stop short if it cannot pass the height `to_beat`.

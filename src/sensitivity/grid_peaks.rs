@@ -1,6 +1,5 @@
 //! Where on a grid to start climbing.
 
-const MOST_PEAKS: usize = 8;
 /// With one neighbour, the heights do not show how sharp a peak is.
 const GAIN_AT_AN_EDGE: f64 = 1.0;
 /// A slope has levelled off when it is at most this share of the slope before.
@@ -17,49 +16,102 @@ pub(super) struct GridPeak {
     pub is_shoulder: bool,
 }
 
-/// How a node stands to its two neighbours in a row, or in a column.
-struct Prospect {
-    most_gain: f64,
-    is_shoulder: bool,
-}
-
-/// The highest few, highest first, and shoulders last. `heights` are logs, row by row.
-pub(super) fn grid_peaks(heights: &[f64], columns: usize) -> Vec<GridPeak> {
+/// The peaks whose ceiling is above `to_beat`: the highest first, and shoulders last.
+/// `heights` are logs, row by row.
+pub(super) fn grid_peaks(heights: &[f64], columns: usize, to_beat: f64) -> Vec<GridPeak> {
     let mut peaks = Vec::new();
     for (row, in_row) in heights.chunks_exact(columns).enumerate() {
         for (column, &height) in in_row.iter().enumerate() {
             let node = row * columns + column;
-            if let Some(across) = prospect(in_row, column, 1)
-                && let Some(down) = prospect(heights, node, columns)
-            {
-                let ceiling = height + across.most_gain + down.most_gain;
-                let is_shoulder = across.is_shoulder || down.is_shoulder;
+            let ceiling = height + most_gain(in_row, column, 1) + most_gain(heights, node, columns);
+            if ceiling <= to_beat {
+                continue;
+            }
+            let across = Neighbours::of(in_row, column, 1);
+            let down = Neighbours::of(heights, node, columns);
+            let shapes = match (across.shape(), down.shape()) {
+                (Shape::Peak, Shape::Slope) => {
+                    [Shape::Peak, down.on_crest(across, heights, node).shape()]
+                }
+                (Shape::Slope, Shape::Peak) => {
+                    [across.on_crest(down, heights, node).shape(), Shape::Peak]
+                }
+                (across, down) => [across, down],
+            };
+            if !shapes.contains(&Shape::Slope) {
+                let is_shoulder = shapes.contains(&Shape::Shoulder);
                 peaks.push(GridPeak { node, height, ceiling, is_shoulder });
             }
         }
     }
     peaks.sort_by(|a, b| a.is_shoulder.cmp(&b.is_shoulder).then(b.height.total_cmp(&a.height)));
-    peaks.truncate(MOST_PEAKS);
     peaks
 }
 
-/// The neighbours are `stride` away. On level ground, only the first node is a peak.
+/// A smooth function rises less between the nodes than it falls to the next ones, `stride` away.
 #[inline]
-fn prospect(heights: &[f64], at: usize, stride: usize) -> Option<Prospect> {
-    let height = heights[at];
-    // Past an edge of the grid, an index finds nothing.
-    let [before, after] = [at.wrapping_sub(stride), at + stride].map(|it| heights.get(it));
-    let is_peak = before.is_none_or(|&it| it < height) && after.is_none_or(|&it| it <= height);
-    let (Some(before), Some(after)) = (before, after) else {
-        return is_peak.then_some(Prospect { most_gain: GAIN_AT_AN_EDGE, is_shoulder: false });
-    };
-    // A smooth function rises less between the nodes than it falls to the next ones.
-    let (rise, fall) = (height - before, height - after);
-    if is_peak {
-        Some(Prospect { most_gain: rise.max(fall), is_shoulder: false })
-    } else if rise > -LEVELLED_OFF * fall && fall > -LEVELLED_OFF * rise {
-        Some(Prospect { most_gain: LEVELLED_OFF * rise.max(fall), is_shoulder: true })
-    } else {
-        None
+fn most_gain(heights: &[f64], at: usize, stride: usize) -> f64 {
+    if at < stride || at + stride >= heights.len() {
+        return GAIN_AT_AN_EDGE;
+    }
+    // This is quicker than `f64::min`, which looks out for NaN.
+    let lower = |a: f64, b: f64| if a < b { a } else { b };
+    heights[at] - lower(lower(heights[at - stride], heights[at + stride]), heights[at])
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Peak,
+    Shoulder,
+    Slope,
+}
+
+/// How a node stands to its two neighbours in a row, or in a column. An edge has only one.
+#[derive(Clone, Copy)]
+struct Neighbours {
+    /// How far away they are among the heights.
+    stride: usize,
+    /// From the neighbour before to the node.
+    rise: Option<f64>,
+    /// From the node to the neighbour after.
+    fall: Option<f64>,
+}
+
+impl Neighbours {
+    #[inline]
+    fn of(heights: &[f64], at: usize, stride: usize) -> Self {
+        // Past an edge of the grid, an index finds nothing.
+        let above = |other: usize| heights.get(other).map(|height| heights[at] - height);
+        Self { stride, rise: above(at.wrapping_sub(stride)), fall: above(at + stride) }
+    }
+
+    /// On level ground, only the first node is a peak.
+    fn shape(self) -> Shape {
+        if self.rise.is_none_or(|it| it > 0.0) && self.fall.is_none_or(|it| it >= 0.0) {
+            Shape::Peak
+        } else if let (Some(rise), Some(fall)) = (self.rise, self.fall)
+            && rise > -LEVELLED_OFF * fall
+            && fall > -LEVELLED_OFF * rise
+        {
+            Shape::Shoulder
+        } else {
+            Shape::Slope
+        }
+    }
+
+    /// The crest of a ridge runs between the nodes, and may have a peak where the nodes beside it
+    /// have none. So the rise and fall along the ridge are taken at its crest, which is the top of
+    /// a parabola through the node and its neighbours `over` the ridge.
+    fn on_crest(self, over: Self, heights: &[f64], node: usize) -> Self {
+        let (Some(rise), Some(fall)) = (over.rise, over.fall) else { return self };
+        let offset = 0.5 * (rise - fall) / (rise + fall);
+        let beside = |node: usize| {
+            let [before, height, after] =
+                [node - over.stride, node, node + over.stride].map(|it| heights[it]);
+            height + 0.5 * offset * (after - before + offset * (before + after - 2.0 * height))
+        };
+        let rise = self.rise.map(|_| beside(node) - beside(node - self.stride));
+        let fall = self.fall.map(|_| beside(node) - beside(node + self.stride));
+        Self { rise, fall, ..self }
     }
 }

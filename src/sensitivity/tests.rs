@@ -1,4 +1,4 @@
-//! The search over `effect_sd` on a scan's coarse grid, against a grid of 1,000 steps.
+//! The search over `effect_sd`, against a grid of 1,000 steps.
 
 use super::{Choice, Rule};
 use crate::bayes::EffectModel;
@@ -31,7 +31,7 @@ fn shortfall(seed: u64) -> f64 {
     }
 
     let [first, second] = [(first, 0.5), (second, 0.05)].map(|(model, top)| {
-        let spacing = NodeSpacing::new([0.05, top], 0.3);
+        let spacing = NodeSpacing::new([0.05, top]);
         [FactorCurves::new(spacing, Box::new(move |effect_sd| model.with_derivatives(effect_sd)))]
     });
     let mut found = [f64::NAN; 2];

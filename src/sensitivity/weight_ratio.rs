@@ -1,6 +1,6 @@
 use super::posterior::{LnPriors, ln_prior_weights};
 use crate::numeric::simd;
-use crate::sums::Derivatives;
+use crate::sums::{Derivatives, LANES, LnSums};
 
 /// Σ aₖ·Lₖ over Σ bₖ·Lₖ, for the five hypotheses, with L0 = 1. It holds the logs of a and b.
 #[derive(Clone, Copy)]
@@ -45,40 +45,49 @@ impl WeightRatio {
     }
 
     /// As [`Self::ln`], at every node of a grid and without the derivatives.
-    pub fn ln_on_grid(&self, ln_sums: &[Vec<f64>; 4]) -> Vec<f64> {
-        let [above, below] = [self.above, self.below].map(|side| ln_side_on_grid(side, ln_sums));
-        above.iter().zip(below).map(|(above, below)| above - below).collect()
+    pub fn ln_on_grid(&self, ln_sums: &LnSums) -> Vec<f64> {
+        let mut heights = Vec::with_capacity(ln_sums.blocks().len() * LANES);
+        simd::vectorised(
+            #[inline(always)]
+            || {
+                for block in ln_sums.blocks() {
+                    let above = ln_side_in_lanes(&self.above, block);
+                    let below = ln_side_in_lanes(&self.below, block);
+                    let ratios: [f64; LANES] =
+                        std::array::from_fn(|lane| above[lane] - below[lane]);
+                    heights.extend_from_slice(&ratios);
+                }
+            },
+        );
+        heights.truncate(ln_sums.count());
+        heights
     }
 }
 
-fn ln_side_on_grid([first, rest @ ..]: [f64; 5], ln_sums: &[Vec<f64>; 4]) -> Vec<f64> {
-    let terms =
-        || rest.iter().zip(ln_sums).filter(|(ln_coefficient, _)| ln_coefficient.is_finite());
-    let mut tops = vec![first; ln_sums[0].len()];
-    let mut totals = tops.clone();
-    simd::vectorised(
-        #[inline(always)]
-        || {
-            for (ln_coefficient, ln_sums) in terms() {
-                for (top, ln_sum) in tops.iter_mut().zip(ln_sums) {
-                    *top = top.max(ln_coefficient + ln_sum);
-                }
+#[inline(always)]
+fn ln_side_in_lanes(ln_coefficients: &[f64; 5], ln_sums: &[[f64; LANES]; 4]) -> [f64; LANES] {
+    let (mut terms, mut count) = ([[0.0; LANES]; 5], 0);
+    let mut tops = [f64::NEG_INFINITY; LANES];
+    for (k, ln_coefficient) in ln_coefficients.iter().enumerate() {
+        if ln_coefficient.is_finite() {
+            let ln_sums = if k == 0 { &[0.0; LANES] } else { &ln_sums[k - 1] };
+            for lane in 0..LANES {
+                terms[count][lane] = ln_coefficient + ln_sums[lane];
+                tops[lane] = tops[lane].max(terms[count][lane]);
             }
-            if terms().count() + usize::from(first.is_finite()) == 1 {
-                return;
+            count += 1;
+        }
+    }
+    if count > 1 {
+        let mut totals = [0.0; LANES];
+        for term in &terms[..count] {
+            for lane in 0..LANES {
+                totals[lane] += simd::exp((term[lane] - tops[lane]).max(-700.0));
             }
-            for (total, top) in totals.iter_mut().zip(&tops) {
-                *total = simd::exp((first - top).max(-700.0));
-            }
-            for (ln_coefficient, ln_sums) in terms() {
-                for ((total, top), ln_sum) in totals.iter_mut().zip(&tops).zip(ln_sums) {
-                    *total += simd::exp((ln_coefficient + ln_sum - top).max(-700.0));
-                }
-            }
-            for (top, total) in tops.iter_mut().zip(&totals) {
-                *top += simd::ln(*total);
-            }
-        },
-    );
+        }
+        for lane in 0..LANES {
+            tops[lane] += simd::ln(totals[lane]);
+        }
+    }
     tops
 }

@@ -6,15 +6,20 @@ use std::rc::Rc;
 use crate::bayes::LnFactors;
 use crate::numeric::{dot, simd, sum};
 
+/// Between two nodes, in ln `effect_sd`. A Bayes factor's peak is about 1 wide.
+const WIDEST_GAP: f64 = 0.3;
+/// An end of the range has no node beyond it to hint at a peak, so its gap is narrower.
+const WIDEST_GAP_AT_AN_END: f64 = 0.1;
+const NARROWEST_GAP: f64 = 0.01;
 /// Between the nodes of a range, before any gap is halved.
 const FEWEST_GAPS: f64 = 3.0;
 const MOST_GAPS: f64 = 100.0;
-/// Two nodes are alike if their factors, as vectors, have at least this cosine.
-const LEAST_COSINE: f64 = 0.96;
-/// In ln `effect_sd`.
-const NARROWEST_GAP: f64 = 0.01;
+/// From one node to the next, no variant's factor changes more than this many times, when taken
+/// as a share of the lead's. A change under [`NEGLIGIBLE_SHARE`] does not count.
+const MOST_CHANGE: f64 = 3.5;
+const NEGLIGIBLE_SHARE: f64 = 1e-6;
 /// How many points' factors are kept for other searches, which often pass the same points.
-const MOST_REMEMBERED: usize = 16;
+const MOST_REMEMBERED: usize = 40;
 /// The largest factor is scaled to e to this. A product of two, with their derivatives, still fits.
 const LN_PEAK: f64 = 280.0;
 /// Smaller factors become 0, so that no product is subnormal and slow. The products that are lost
@@ -43,11 +48,15 @@ impl NodeSpacing {
     pub const ONE_NODE: Self = Self { first: 0.0, gap: 0.0, count: 1 };
 
     /// `range` has the lowest and the highest `effect_sd`, which may be the same.
-    pub fn new(range: [f64; 2], widest_gap: f64) -> Self {
+    pub fn new(range: [f64; 2]) -> Self {
         let [first, last] = range.map(f64::ln);
-        let gaps = ((last - first) / widest_gap).ceil().clamp(FEWEST_GAPS, MOST_GAPS);
+        let gaps = ((last - first) / WIDEST_GAP).ceil().clamp(FEWEST_GAPS, MOST_GAPS);
         let count = if first == last { 1 } else { gaps as usize + 1 };
         Self { first, gap: (last - first) / gaps, count }
+    }
+
+    fn at(self, nth: usize) -> f64 {
+        self.first + self.gap * nth as f64
     }
 
     pub fn count(self) -> usize {
@@ -61,8 +70,6 @@ pub(super) struct Node {
     pub ln_scale: f64,
     pub ln_sum: f64,
     pub values: FactorRow,
-    /// Of `values`, as a vector.
-    length: f64,
 }
 
 /// The factors at any point, and their derivatives. Each is to be multiplied by e to `ln_scale`.
@@ -87,27 +94,25 @@ impl FactorCurves {
     pub fn new(spacing: NodeSpacing, ln_factors: Box<dyn Fn(f64) -> LnFactors>) -> Self {
         let mut curves = Self { ln_factors, nodes: Vec::new(), remembered: RefCell::default() };
         for nth in 0..spacing.count {
-            curves.add_nodes_up_to(curves.node(spacing.first + spacing.gap * nth as f64));
+            let next = curves.node(spacing.at(nth));
+            curves.add_nodes_up_to(next, [0, spacing.count - 1].map(|end| spacing.at(end)));
         }
         curves
     }
 
     fn node(&self, ln_effect_sd: f64) -> Node {
         let FactorsAt { ln_scale, values, .. } = self.work_out(ln_effect_sd);
-        let length = values.dot(&values).sqrt();
-        Node { ln_effect_sd, ln_scale, ln_sum: ln_scale + values.sum().ln(), length, values }
+        Node { ln_effect_sd, ln_scale, ln_sum: ln_scale + values.sum().ln(), values }
     }
 
-    /// Where one variant overtakes another, a posterior can have a narrow peak. So a gap is halved
-    /// until the variants have similar shares of the evidence at its two ends.
-    fn add_nodes_up_to(&mut self, next: Node) {
+    /// Adds nodes by halving the gap before `next`, and then `next` itself.
+    fn add_nodes_up_to(&mut self, next: Node, ends: [f64; 2]) {
         if let Some(last) = self.nodes.last()
-            && next.ln_effect_sd - last.ln_effect_sd > NARROWEST_GAP
-            && last.values.dot(&next.values) < LEAST_COSINE * last.length * next.length
+            && last.is_too_far_from(&next, ends)
         {
             let middle = self.node(f64::midpoint(last.ln_effect_sd, next.ln_effect_sd));
-            self.add_nodes_up_to(middle);
-            self.add_nodes_up_to(next);
+            self.add_nodes_up_to(middle, ends);
+            self.add_nodes_up_to(next, ends);
         } else {
             self.nodes.push(next);
         }
@@ -157,6 +162,17 @@ impl FactorCurves {
     }
 }
 
+impl Node {
+    /// A posterior can have a narrow peak wherever a variant quickly gains on the lead or falls
+    /// behind it. Even a weak variant counts, since it may be the other trait's lead.
+    fn is_too_far_from(&self, next: &Self, ends: [f64; 2]) -> bool {
+        let gap = next.ln_effect_sd - self.ln_effect_sd;
+        let is_at_an_end = self.ln_effect_sd == ends[0] || next.ln_effect_sd == ends[1];
+        (is_at_an_end && gap > WIDEST_GAP_AT_AN_END)
+            || (gap > NARROWEST_GAP && self.values.differs_much_from(&next.values))
+    }
+}
+
 impl FactorRow {
     #[inline(always)]
     fn new(mut others: Vec<f64>, lead: usize) -> Self {
@@ -168,8 +184,16 @@ impl FactorRow {
         self.of_lead + self.of_others
     }
 
-    fn dot(&self, second: &Self) -> f64 {
-        self.l3_and_l4(second)[1]
+    fn of(&self, variant: usize) -> f64 {
+        if variant == self.lead { self.of_lead } else { self.others[variant] }
+    }
+
+    /// Both rows have their lead scaled to the same size.
+    fn differs_much_from(&self, second: &Self) -> bool {
+        (0..self.others.len()).any(|variant| {
+            let (a, b) = (self.of(variant), second.of(variant));
+            a.max(b) > MOST_CHANGE * a.min(b) + NEGLIGIBLE_SHARE * self.of_lead
+        })
     }
 
     pub fn l3_and_l4(&self, second: &Self) -> [f64; 2] {

@@ -2,6 +2,7 @@
 
 mod derivatives;
 mod factor_curves;
+mod ln_sums;
 mod scaled;
 mod surface;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use derivatives::Derivatives;
 pub use factor_curves::{FactorCurves, NodeSpacing};
+pub use ln_sums::{LANES, LnSums};
 pub use scaled::{Scaled, ln_l3_and_l4, sums_of_one_pair};
 pub use surface::{EvidenceSurface, SurfacePoint};
 

@@ -1,7 +1,7 @@
 //! L1 to L4 as functions of the two traits' `effect_sd`.
 
 use super::factor_curves::{FactorCurves, FactorRow, FactorsAt, LEAST_EXACT_SUM};
-use super::{Derivatives, Evidence};
+use super::{Derivatives, Evidence, LnSums};
 use crate::bayes::LnFactors;
 use crate::numeric::{dot_products, simd};
 use crate::per_trait::{PerTrait, Trait};
@@ -13,8 +13,8 @@ pub type SurfacePoint = PerTrait<f64>;
 /// They can also be worked out at any point in between.
 pub struct EvidenceSurface<'a> {
     curves: PerTrait<&'a FactorCurves>,
-    /// ln L1 to ln L4, each row by row.
-    on_grid: [Vec<f64>; 4],
+    /// Row by row.
+    on_grid: LnSums,
 }
 
 impl<'a> EvidenceSurface<'a> {
@@ -44,9 +44,7 @@ impl<'a> EvidenceSurface<'a> {
     }
 
     fn fill_grid(&mut self, rows_of_products: std::slice::Chunks<'_, f64>) {
-        for sums in &mut self.on_grid {
-            sums.clear();
-        }
+        self.on_grid.clear();
         let [first, second] = self.curves;
         for (a, products) in first.nodes.iter().zip(rows_of_products) {
             for (b, &product) in second.nodes.iter().zip(products) {
@@ -57,20 +55,18 @@ impl<'a> EvidenceSurface<'a> {
                 } else {
                     self.summed_in_logs([a.ln_effect_sd, b.ln_effect_sd]).map(|sum| sum.value)
                 };
-                for (sums, ln_sum) in self.on_grid.iter_mut().zip(ln_sums) {
-                    sums.push(ln_sum);
-                }
+                self.on_grid.push(ln_sums);
             }
         }
     }
 
-    /// ln L1 to ln L4, each row by row.
-    pub fn on_grid(&self) -> &[Vec<f64>; 4] {
+    /// Row by row.
+    pub fn on_grid(&self) -> &LnSums {
         &self.on_grid
     }
 
     pub fn node_count(&self) -> usize {
-        self.on_grid[0].len()
+        self.on_grid.count()
     }
 
     pub fn columns(&self) -> usize {
@@ -82,13 +78,24 @@ impl<'a> EvidenceSurface<'a> {
         Trait::BOTH.map(|side| self.curves[side].nodes[places[side]].ln_effect_sd)
     }
 
+    /// The distance to the nearest other node, in ln `effect_sd`.
+    pub fn gap_beside(&self, node: usize) -> f64 {
+        let mut nearest = f64::INFINITY;
+        for (curves, own) in self.curves.iter().zip(self.point_of_node(node)) {
+            for other in curves.nodes.iter().filter(|other| other.ln_effect_sd != own) {
+                nearest = nearest.min((other.ln_effect_sd - own).abs());
+            }
+        }
+        nearest
+    }
+
     /// Each trait's lowest and highest ln `effect_sd`.
     pub fn bounds(&self) -> PerTrait<[f64; 2]> {
         self.curves.map(|it| [0, it.nodes.len() - 1].map(|end| it.nodes[end].ln_effect_sd))
     }
 
     pub fn evidence_at_node(&self, node: usize) -> Evidence {
-        self.evidence(self.on_grid.each_ref().map(|sums| sums[node]))
+        self.evidence(self.on_grid.at(node))
     }
 
     pub fn evidence_at(&self, point: SurfacePoint) -> Evidence {

@@ -46,6 +46,45 @@ fn ranges_on_both_traits_are_searched_together() {
     assert!((-1e-12..1e-4).contains(&(number(row, "H4_max") - highest)), "{highest} in {row:?}");
 }
 
+/// The result for two traits of four variants, each given by its z and its standard error.
+fn extremes_of(traits: [[(f64, f64); 4]; 2]) -> Row {
+    let keys = "type: case-control, effect_sd: {value: 0.2, range: [0.05, 0.5], justification: A guess at the size.}";
+    let project = Project::with_spec(&format!(
+        "sources:\n  a: {{file: a.tsv, {keys}}}\n  b: {{file: b.tsv, {keys}}}\nloci: [{{name: all}}]{PRIORS}"
+    ));
+    for (name, rows) in ["a.tsv", "b.tsv"].iter().zip(traits) {
+        let mut table = String::from("id\tbeta\tse\n");
+        for (variant, (z, se)) in rows.iter().enumerate() {
+            table += &format!("rs1{variant}\t{}\t{se}\n", z * se);
+        }
+        project.write(name, table);
+    }
+    project.results().remove(0)
+}
+
+/// The expected values are from NumPy: the best of 1,001 × 1,001 points, zoomed in on twice.
+#[test]
+fn peaks_that_a_coarse_grid_hides_are_found() {
+    // Beside an end of the range.
+    let row = extremes_of([
+        [(13.33, 0.05), (17.85, 0.135), (18.31, 0.1619), (17.69, 0.0654)],
+        [(5.96, 0.1402), (7.58, 0.1371), (8.99, 0.1179), (8.41, 0.1089)],
+    ]);
+    assert!((number(&row, "log10_odds_max") - 3.961359279).abs() < 4e-7, "{row:?}");
+    // Narrow, where weak variants overtake each other.
+    let row = extremes_of([
+        [(18.54, 0.108), (19.96, 0.1769), (16.32, 0.0642), (14.49, 0.0817)],
+        [(14.38, 0.1101), (19.86, 0.1171), (20.17, 0.1205), (17.46, 0.1276)],
+    ]);
+    assert!((number(&row, "log10_odds_min") + 5.947442451).abs() < 4e-7, "{row:?}");
+    // Inside both ranges.
+    let row = extremes_of([
+        [(5.72, 0.075), (5.04, 0.0501), (5.78, 0.1179), (3.79, 0.078)],
+        [(6.02, 0.3584), (6.56, 0.1865), (6.62, 0.1773), (6.59, 0.3092)],
+    ]);
+    assert!((number(&row, "log10_odds_min") - 0.956119401).abs() < 4e-7, "{row:?}");
+}
+
 /// Features from no signal to a very strong one. Some lack a few variants, and all have weights.
 fn features(seed: u64, count: usize, se: f64) -> Vec<String> {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -78,7 +117,6 @@ fn scan(effect_sd: &str, rule: &str) -> (Project, [Vec<String>; 2]) {
     (project, all)
 }
 
-/// A few comparisons are searched on a finer grid, which the test above checks.
 #[test]
 fn a_scan_has_the_extremes_of_its_comparisons_one_by_one() {
     for (range, rule) in [("[0.05, 0.5]", "H4 > 0.8"), ("[0.02, 1]", "H3+H4 > 0.5 and H4/H3 < 3")] {
@@ -92,7 +130,7 @@ fn a_scan_has_the_extremes_of_its_comparisons_one_by_one() {
                 assert_eq!(got["verdict"], exact["verdict"], "{got:?}");
                 for column in ["H4_min", "H4_max", "log10_odds_min", "log10_odds_max"] {
                     if got["verdict"] != "withheld" {
-                        assert_close(number(got, column), number(&exact, column), 1e-6);
+                        assert_close(number(got, column), number(&exact, column), 1e-9);
                     }
                 }
             }
