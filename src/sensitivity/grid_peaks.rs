@@ -4,6 +4,8 @@
 const GAIN_AT_AN_EDGE: f64 = 1.0;
 /// A slope has levelled off when it is at most this share of the slope before.
 const LEVELLED_OFF: f64 = 0.1;
+/// How far a parabola may misplace the crest of a ridge, in gaps between nodes.
+const CREST_DOUBT: f64 = 0.25;
 
 /// A node near which a function may have a peak.
 pub(super) struct GridPeak {
@@ -104,14 +106,20 @@ impl Neighbours {
     /// a parabola through the node and its neighbours `over` the ridge.
     fn on_crest(self, over: Self, heights: &[f64], node: usize) -> Self {
         let (Some(rise), Some(fall)) = (over.rise, over.fall) else { return self };
-        let offset = 0.5 * (rise - fall) / (rise + fall);
-        let beside = |node: usize| {
+        let crest = 0.5 * (rise - fall) / (rise + fall);
+        let beside = |node: usize, offset: f64| {
             let [before, height, after] =
                 [node - over.stride, node, node + over.stride].map(|it| heights[it]);
             height + 0.5 * offset * (after - before + offset * (before + after - 2.0 * height))
         };
-        let rise = self.rise.map(|_| beside(node) - beside(node - self.stride));
-        let fall = self.fall.map(|_| beside(node) - beside(node + self.stride));
+        // The crest's place is only roughly known, so a doubtful peak counts as a peak.
+        let most_above = |neighbour: usize| {
+            let [a, b] = [crest - CREST_DOUBT, crest + CREST_DOUBT]
+                .map(|offset| beside(node, offset) - beside(neighbour, offset));
+            a.max(b)
+        };
+        let rise = self.rise.map(|_| most_above(node - self.stride));
+        let fall = self.fall.map(|_| most_above(node + self.stride));
         Self { rise, fall, ..self }
     }
 }
