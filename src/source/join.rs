@@ -19,8 +19,8 @@ pub(super) struct Joined {
 
 impl Joined {
     pub fn new(batches: &[Arc<Batch>], chain: Option<&Chain>) -> Self {
-        let lists = batches.iter().map(|batch| &batch.variants);
-        let (written, indices) = WrittenVariants::distinct_variants(lists, chain);
+        let lists = Vec::from_iter(batches.iter().map(|batch| &batch.variants));
+        let (written, indices) = WrittenVariants::of_all(&lists, chain);
         let (mut variants, placed) = merge_copies(written);
         // With only 1 and 2, the codes mean minor and major, and say nothing of the bases.
         let codes_bases = |variant: &Variant| {
@@ -53,6 +53,8 @@ fn merge_copies(written: Vec<Variant>) -> (Vec<Variant>, Vec<Placement>) {
         return (written, placed);
     }
     let mut sorted: Vec<(usize, &Variant)> = written.iter().enumerate().collect();
+    // Positions alone are quick to compare, and leave little for the second sort to do.
+    sorted.sort_by_cached_key(|(_, variant)| variant.position);
     sorted.sort_by(|a, b| order(a.1, b.1));
     let mut variants = Vec::with_capacity(written.len());
     for copies in sorted.chunk_by(|a, b| order(a.1, b.1).is_eq()) {

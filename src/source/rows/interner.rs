@@ -32,6 +32,20 @@ impl Keys {
         (number, &self.text[start..end])
     }
 
+    #[inline]
+    pub fn push<'a>(&mut self, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> usize {
+        self.starts.push((number, self.text.len()));
+        for field in fields {
+            self.text.extend_from_slice(&(field.len() as u32).to_le_bytes());
+            match *field {
+                [] => {}
+                [base] => self.text.push(base),
+                _ => self.text.extend_from_slice(field),
+            }
+        }
+        self.starts.len() - 1
+    }
+
     #[inline(always)]
     fn starts_with<'a>(
         &self,
@@ -65,7 +79,7 @@ pub(super) fn unpack<'a>(packed: &mut &'a [u8]) -> Option<&'a [u8]> {
 /// a key is nearly always the last one or the one after it, which needs no hashing.
 #[derive(Default)]
 pub(super) struct Interner {
-    keys: Keys,
+    pub keys: Keys,
     /// The keys before `hashed`. The others are hashed only once a key has to be looked up.
     by_hash: HashMap<u64, usize>,
     hashed: usize,
@@ -100,16 +114,8 @@ impl Interner {
 
     #[inline(never)]
     fn look_up<'a>(&mut self, number: u64, fields: impl Iterator<Item = &'a [u8]>) -> usize {
-        let (new, keys) = (self.keys.len(), &mut self.keys);
-        keys.starts.push((number, keys.text.len()));
-        for field in fields {
-            keys.text.extend_from_slice(&(field.len() as u32).to_le_bytes());
-            match *field {
-                [] => {}
-                [base] => keys.text.push(base),
-                _ => keys.text.extend_from_slice(field),
-            }
-        }
+        let keys = &mut self.keys;
+        let new = keys.push(number, fields);
         // In a sorted file, a new position is past all of the others.
         if number > self.highest_number {
             self.highest_number = number;

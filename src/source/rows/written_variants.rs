@@ -20,6 +20,8 @@ pub struct WrittenVariants {
     keys: Keys,
     /// For each key, the effect allele's frequency or NaN. Empty if the file does not give it.
     frequencies: Vec<f32>,
+    /// As in [`NamingColumns`].
+    has_repeats: bool,
 }
 
 /// What many keys have in common.
@@ -56,32 +58,36 @@ impl WrittenVariants {
         (0..self.keys.len()).map(|index| self.variant(index, chain)).collect()
     }
 
-    /// A variant for each way of writing one in any of the lists, and each list's indices of them.
-    pub fn distinct_variants<'a>(
-        lists: impl Iterator<Item = &'a Self>,
-        chain: Option<&Chain>,
-    ) -> (Vec<Variant>, Vec<Vec<u32>>) {
+    /// The variants of all the lists, and each list's indices of them. Where repeats are usual, a
+    /// variant is built only once for each way of writing it.
+    pub fn of_all(lists: &[&Self], chain: Option<&Chain>) -> (Vec<Variant>, Vec<Vec<u32>>) {
         let (mut contexts, mut known) = (Vec::<&Context>::new(), Interner::default());
-        let mut firsts = Vec::new();
-        let indices_of = |list: &'a Self| {
-            let joined = Vec::from_iter(list.contexts.iter().map(|own| {
-                contexts.iter().rposition(|other| own.is_same(other)).unwrap_or_else(|| {
+        let (mut firsts, mut indices) = (Vec::new(), Vec::new());
+        let has_repeats = lists.iter().any(|list| list.has_repeats);
+        for &list in lists {
+            let mut joined = Vec::new();
+            for own in &list.contexts {
+                let place = contexts.iter().rposition(|other| own.is_same(other));
+                joined.push(place.unwrap_or(contexts.len()));
+                if place.is_none() {
                     contexts.push(own);
-                    contexts.len() - 1
-                })
-            }));
-            let index_of = |index: usize| {
-                let (own, fields) = list.keys.get(index);
-                let number = number(joined[(own >> 32) as usize], own as u32);
-                let found = known.index_of(number, std::iter::once(fields), []);
+                }
+            }
+            let mut of_list = Vec::with_capacity(list.keys.len());
+            for index in 0..list.keys.len() {
+                let mut found = firsts.len();
+                if has_repeats {
+                    let (own, fields) = list.keys.get(index);
+                    let number = number(joined[(own >> 32) as usize], own as u32);
+                    found = known.index_of(number, std::iter::once(fields), []);
+                }
                 if found == firsts.len() {
                     firsts.push((list, index));
                 }
-                found as u32
-            };
-            (0..list.keys.len()).map(index_of).collect()
-        };
-        let indices = lists.map(indices_of).collect();
+                of_list.push(found as u32);
+            }
+            indices.push(of_list);
+        }
         (firsts.iter().map(|(list, index)| list.variant(*index, chain)).collect(), indices)
     }
 
@@ -111,6 +117,9 @@ pub(super) struct NamingColumns {
     /// Beside columns of alleles, a locator only fills their gaps and need not be compared.
     compared: usize,
     frequency: Option<EffectFrequency>,
+    /// Whether the file has features, each of which names the variants again. Elsewhere a repeat
+    /// is too rare to be worth looking for at each row.
+    has_repeats: bool,
 }
 
 impl NamingColumns {
@@ -118,12 +127,14 @@ impl NamingColumns {
         let roles = NAMING_ROLES.map(|role| columns.has(role));
         let has_spare_locator = columns.has(Role::Locator)
             && columns.has_any(&[Role::AlternativeAllele, Role::OtherAllele]);
+        let has_repeats = columns.has_any(&[Role::Feature, Role::Tissue, Role::FittedRegion]);
         let columns = Vec::from_iter(NAMING_ROLES.iter().filter_map(|&role| columns.get(role)));
         Self {
             roles,
             compared: columns.len() - usize::from(has_spare_locator),
             columns,
             frequency: *effect_frequency,
+            has_repeats,
         }
     }
 }
@@ -135,6 +146,7 @@ pub(super) struct WrittenVariantsBuilder {
     run: Option<u32>,
     known: Interner,
     frequencies: Vec<f32>,
+    has_repeats: bool,
 }
 
 impl WrittenVariantsBuilder {
@@ -147,13 +159,17 @@ impl WrittenVariantsBuilder {
         record: &impl Record,
     ) -> u32 {
         if self.run != Some(place.chromosome_run) {
-            self.run = Some(place.chromosome_run);
+            (self.run, self.has_repeats) = (Some(place.chromosome_run), naming.has_repeats);
             self.enter(Context { chromosome: place.chromosome.clone(), roles: naming.roles });
         }
         let number = number(self.contexts.len() - 1, place.position.unwrap_or(0));
         let (compared, extra) = naming.columns.split_at(naming.compared);
         let text = |&column: &usize| record.text(column);
-        let index = self.known.index_of(number, compared.iter().map(text), extra.iter().map(text));
+        let index = if naming.has_repeats {
+            self.known.index_of(number, compared.iter().map(text), extra.iter().map(text))
+        } else {
+            self.known.keys.push(number, naming.columns.iter().map(text))
+        };
         if let Some(frequency) = naming.frequency.filter(|_| index == self.frequencies.len()) {
             self.frequencies.push(frequency.of(record.number(frequency.column)));
         }
@@ -171,6 +187,7 @@ impl WrittenVariantsBuilder {
             contexts: self.contexts,
             keys: self.known.into_keys(),
             frequencies: self.frequencies,
+            has_repeats: self.has_repeats,
         }
     }
 }
