@@ -1,6 +1,6 @@
 //! What two sources hold just past one edge of a locus.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -16,8 +16,9 @@ pub(super) struct LocusMargin {
     pub data: PerTrait<Arc<LocusData>>,
     /// By a feature's id and tissue: its place in `data`, and its largest score there.
     features: PerTrait<HashMap<FeatureKey, (usize, f64)>>,
-    /// For each variant of each trait, its link to the other trait's.
-    links: PerTrait<Vec<Option<Link>>>,
+    matched_by: MatchBy,
+    /// For each variant of each trait, its link to the other trait's. Only a peak here needs them.
+    links: OnceLock<PerTrait<Vec<Option<Link>>>>,
 }
 
 /// A feature's name may differ between a locus and its margin, but these do not.
@@ -26,22 +27,25 @@ type FeatureKey = (CompactString, Option<CompactString>);
 impl LocusMargin {
     pub fn new(edge: Edge, data: PerTrait<Arc<LocusData>>, matched_by: MatchedBy) -> Self {
         let by = if matched_by == MatchedBy::Position { MatchBy::Position } else { MatchBy::Id };
-        let mut links = data.each_ref().map(|data| vec![None; data.variants.len()]);
-        for link in Pairing::new(data.each_ref().map(|data| &data.variants[..]), by).links {
-            for side in Trait::BOTH {
-                links[side][link.indices[side] as usize] = Some(link);
-            }
-        }
         let index = |data: &Arc<LocusData>| {
             let features = data.features.iter().enumerate();
             features.map(|(place, it)| (key(it), (place, strongest_score(it)))).collect()
         };
-        Self { edge, features: data.each_ref().map(index), links, data }
+        Self {
+            edge,
+            features: data.each_ref().map(index),
+            matched_by: by,
+            links: OnceLock::new(),
+            data,
+        }
     }
 
     /// The rows here of a feature of the locus, and their largest score.
     pub fn rows_of(&self, side: Trait, feature: &Feature) -> Option<(&Feature, f64)> {
         let features = &self.data[side].features;
+        if features.is_empty() {
+            return None;
+        }
         let &(place, strongest) = match self.features[side].get(&key(feature)) {
             Some(found) => found,
             // One trait's rows may be named after the one gene that they lie in.
@@ -58,7 +62,18 @@ impl LocusMargin {
     }
 
     pub fn link(&self, side: Trait, index: u32) -> Option<&Link> {
-        self.links[side][index as usize].as_ref()
+        self.links.get_or_init(|| self.pair_variants())[side][index as usize].as_ref()
+    }
+
+    fn pair_variants(&self) -> PerTrait<Vec<Option<Link>>> {
+        let lists = self.data.each_ref().map(|data| &data.variants[..]);
+        let mut links = lists.map(|variants| vec![None; variants.len()]);
+        for link in Pairing::new(lists, self.matched_by).links {
+            for side in Trait::BOTH {
+                links[side][link.indices[side] as usize] = Some(link);
+            }
+        }
+        links
     }
 }
 

@@ -5,6 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
+use super::digits::plain_decimal;
+use super::number::{CellValue, DecimalMark};
+
 /// What stands between two fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {
@@ -201,6 +204,21 @@ impl<'a> Fields<'a> {
     pub fn onwards_from(&self, index: usize) -> (&'a [u8], usize) {
         let span = self.span(index);
         (&self.text[span.start..], span.len())
+    }
+
+    /// A field as a number, which is read the fast way if it is a plain one.
+    #[inline(always)]
+    pub fn number(&self, index: usize, mark: DecimalMark) -> CellValue {
+        let (text, length) = self.onwards_from(index);
+        match plain_decimal(text, length) {
+            Some(number) if mark == DecimalMark::Point => CellValue::Number(number),
+            _ => self.unusual_number(index, mark),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_number(&self, index: usize, mark: DecimalMark) -> CellValue {
+        mark.parse(self.get(index))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'a [u8]> {

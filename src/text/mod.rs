@@ -11,7 +11,7 @@ mod seekable;
 mod stream;
 mod whole_table;
 
-pub use digits::{is_plain_fraction, plain_decimal, plain_integer};
+pub use digits::{is_plain_fraction, plain_integer};
 pub use fields::{Fields, Separator};
 pub use gzip::{BlockOffset, Members};
 pub use head::{Head, MOST_TITLE_LINES, is_blank, is_comment, too_many_columns};

@@ -44,6 +44,10 @@ pub enum DecimalMark {
 impl DecimalMark {
     /// The mark that most of these fields prove: `0,25` does, and `1,234` does not.
     pub fn of<'a>(fields: impl IntoIterator<Item = &'a str>) -> Self {
+        let fields = Vec::from_iter(fields);
+        if !fields.iter().any(|field| field.contains(',')) {
+            return Self::Point;
+        }
         let proves = |mark: Self, rival: Self, field: &str| {
             field.contains(mark.characters().0)
                 && mark.tidied(field).is_some()

@@ -2,17 +2,22 @@
 
 use super::row::NUMBERS;
 
+/// The most characters that a double takes.
+const LONGEST: usize = 24;
+
 pub(super) struct Digits {
     numbers: [f64; NUMBERS],
-    pub texts: [String; NUMBERS],
+    pub texts: [NumberText; NUMBERS],
     buffers: [zmij::Buffer; NUMBERS],
 }
 
 impl Digits {
     pub fn new() -> Self {
+        let mut zero = NumberText { bytes: [0; LONGEST], length: 0 };
+        zero.set(format_number(0.0, &mut zmij::Buffer::new()));
         Self {
             numbers: [0.0; NUMBERS],
-            texts: [(); NUMBERS].map(|()| format_number(0.0, &mut zmij::Buffer::new()).into()),
+            texts: [zero; NUMBERS],
             buffers: [(); NUMBERS].map(|()| zmij::Buffer::new()),
         }
     }
@@ -29,10 +34,37 @@ impl Digits {
         self.numbers = *numbers;
         for (text, fresh) in self.texts.iter_mut().zip(fresh) {
             if let Some(digits) = fresh {
-                text.clear();
-                text.push_str(digits);
+                text.set(digits);
             }
         }
+    }
+}
+
+/// Is copied in pieces of a fixed size, since a call to `memcpy` costs more than the copy itself.
+#[derive(Clone, Copy)]
+pub(super) struct NumberText {
+    bytes: [u8; LONGEST],
+    length: usize,
+}
+
+impl NumberText {
+    #[inline(always)]
+    fn set(&mut self, text: &str) {
+        let (text, length) = (text.as_bytes(), text.len());
+        if length >= 16 {
+            self.bytes[..16].copy_from_slice(&text[..16]);
+            self.bytes[length - 8..length].copy_from_slice(&text[length - 8..]);
+        } else {
+            self.bytes[..length].copy_from_slice(text);
+        }
+        self.length = length;
+    }
+
+    #[inline(always)]
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.length;
+        out.extend_from_slice(&self.bytes);
+        out.truncate(end);
     }
 }
 

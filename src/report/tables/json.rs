@@ -52,7 +52,11 @@ pub(super) fn finish_row(out: &mut Vec<u8>, cells: &Cells<'_>, digits: &Digits) 
     write_names(out, of_middle, &cells.middle);
     for ((key, &number), text) in of_numbers.iter().zip(&cells.numbers).zip(&digits.texts) {
         out.extend(key.as_bytes());
-        out.extend(if number.is_finite() { text } else { not_finite(number) }.as_bytes());
+        if number.is_finite() {
+            text.append_to(out)
+        } else {
+            out.extend(not_finite(number).as_bytes())
+        }
     }
     for (key, &cell) in of_closing.iter().zip(&cells.closing) {
         out.extend(key.as_bytes());

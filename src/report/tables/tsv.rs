@@ -40,7 +40,7 @@ pub(super) fn finish_row(out: &mut Vec<u8>, cells: &Cells<'_>, digits: &Digits) 
         write_cell(out, cell);
     }
     for text in &digits.texts {
-        out.extend(text.as_bytes());
+        text.append_to(out);
         out.push(b'\t');
     }
     for &cell in &cells.closing {

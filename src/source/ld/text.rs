@@ -83,7 +83,7 @@ fn parse_row(text: &[u8], layout: &MatrixLayout, list: &VariantList) -> Result<V
     }
     let mut values = Vec::with_capacity(size);
     for index in indent..indent + size {
-        values.push(match layout.decimal_mark.parse(fields.get(index)) {
+        values.push(match fields.number(index, layout.decimal_mark) {
             CellValue::Number(value) => value,
             CellValue::Missing => f64::NAN,
             CellValue::NotANumber => {

@@ -85,6 +85,8 @@ pub(super) struct Interner {
     hashed: usize,
     highest_number: u64,
     last: usize,
+    /// Whether the key after the last is the better guess.
+    is_advancing: bool,
 }
 
 impl Interner {
@@ -96,13 +98,20 @@ impl Interner {
         fields: impl Iterator<Item = &'a [u8]> + Clone,
         extra: impl IntoIterator<Item = &'a [u8]>,
     ) -> usize {
-        if self.keys.starts_with(self.last, number, fields.clone()) {
-            return self.last;
+        let next = if self.last + 1 < self.keys.len() { self.last + 1 } else { 0 };
+        // Features take turns in a file sorted by position, and variants in one sorted by feature.
+        let mut guesses = [self.last, next];
+        if self.is_advancing {
+            guesses.reverse();
         }
-        self.last = if self.last + 1 < self.keys.len() { self.last + 1 } else { 0 };
-        if !self.keys.starts_with(self.last, number, fields.clone()) {
-            self.last = self.look_up(number, fields.chain(extra));
-        }
+        self.last = if self.keys.starts_with(guesses[0], number, fields.clone()) {
+            guesses[0]
+        } else if self.keys.starts_with(guesses[1], number, fields.clone()) {
+            self.is_advancing = !self.is_advancing;
+            guesses[1]
+        } else {
+            self.look_up(number, fields.chain(extra))
+        };
         self.last
     }
 

@@ -2,9 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::format::Layout;
-use crate::text::{
-    CellValue, DecimalMark, Fields, is_plain_fraction, plain_decimal, plain_integer,
-};
+use crate::text::{CellValue, DecimalMark, Fields, is_plain_fraction, plain_integer};
 
 pub trait Record {
     /// A field without padding or quotes. Out of range, it is empty.
@@ -73,11 +71,7 @@ impl Record for LineRecord<'_> {
 
     #[inline(always)]
     fn number(&self, column: usize) -> CellValue {
-        let (text, length) = self.fields.onwards_from(column);
-        match plain_decimal(text, length) {
-            Some(number) if self.decimal_mark == DecimalMark::Point => CellValue::Number(number),
-            _ => self.unusual_number(column),
-        }
+        self.fields.number(column, self.decimal_mark)
     }
 
     #[inline(always)]
@@ -90,13 +84,6 @@ impl Record for LineRecord<'_> {
     fn is_plain_fraction(&self, column: usize) -> bool {
         let (text, length) = self.fields.onwards_from(column);
         is_plain_fraction(text, length)
-    }
-}
-
-impl LineRecord<'_> {
-    #[inline(never)]
-    fn unusual_number(&self, column: usize) -> CellValue {
-        self.decimal_mark.parse(self.text(column))
     }
 }
 
