@@ -1,6 +1,6 @@
 //! Splitting a line into fields. This is the innermost loop of every text format.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
@@ -197,6 +197,12 @@ impl<'a> Fields<'a> {
             return field;
         }
         unwrapped(field)
+    }
+
+    /// Neighbouring fields, with their separators, padding and quotes.
+    #[inline(always)]
+    pub fn as_written(&self, indices: &RangeInclusive<usize>) -> &'a [u8] {
+        &self.line[self.span(*indices.start()).start..self.span(*indices.end()).end]
     }
 
     /// The text from the start of a field onwards, and the field's length with any padding.

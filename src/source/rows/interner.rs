@@ -58,8 +58,9 @@ impl Keys {
         };
         let mut rest = &self.text[start..];
         for field in fields {
-            if !unpack(&mut rest).is_some_and(|own| same_bytes(own, field)) {
-                return false;
+            match unpack(&mut rest) {
+                Some(own) if same_bytes(own, field) => {}
+                _ => return false,
             }
         }
         true

@@ -89,6 +89,14 @@ impl<'a> RowPlacer<'a> {
         Ok(!self.extents.is_empty() || self.lack_of_place.is_some())
     }
 
+    /// Takes a row with the same place and ids as the last. False if it must be located all the same.
+    #[inline(always)]
+    pub fn stay(&mut self) -> bool {
+        let stays = !self.unchanged_over.is_empty();
+        self.unplaced.count += usize::from(stays);
+        stays
+    }
+
     /// Counts rows that are known to belong to these extents without being located.
     pub fn pass_over(&mut self, extents: &[usize], rows: usize) {
         self.unplaced.count_rows_in(extents, rows);

@@ -78,9 +78,20 @@ impl<'a> RowReader<'a> {
         self.placer.locate(record)
     }
 
-    /// Keeps the row that [`Self::locate`] last accepted.
+    /// In place of [`Self::locate`], for a row that equals the last in [`Self::identifying_columns`].
+    /// False if the row must be located all the same.
+    #[inline(always)]
+    pub fn stay(&mut self) -> bool {
+        self.placer.stay()
+    }
+
+    /// Keeps the row that was last located. Its variant is looked up unless it is `known`.
     #[inline]
-    pub fn keep(&mut self, record: &impl Record) -> Result<Option<KnownVariant>, BadValue> {
+    pub fn keep(
+        &mut self,
+        record: &impl Record,
+        known: Option<KnownVariant>,
+    ) -> Result<Option<KnownVariant>, BadValue> {
         let Some(feature) = self.task.wanted_feature(record) else { return Ok(None) };
         if self.placer.lack_of_place.is_some() {
             self.note_if_strong(record, feature);
@@ -102,7 +113,10 @@ impl<'a> RowReader<'a> {
             builder.feature(feature, symbol).drop_row(reason, lost);
             return Ok(None);
         }
-        let variant = builder.variants.index_of(&self.placer, &self.naming, record);
+        let variant = match known {
+            Some(known) => known.variant,
+            None => builder.variants.index_of(&self.placer, &self.naming, record),
+        };
         builder.feature(feature, symbol).push(variant, &self.values);
         // Under a chain or a threshold, each later row of this variant must be looked at again.
         let is_settled = self.task.chain.is_none() && self.task.plan.ln_p_threshold.is_none();

@@ -5,6 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::MOST_COLUMNS;
+use super::repeated_variant::RepeatedVariant;
 use super::vcf::Vcf;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::format::{Header, Layout, is_column_name, normalised};
@@ -94,6 +95,7 @@ impl Delimited {
     pub fn parse(&self, chunk: &Chunk, task: Task<'_>) -> Result<RowsRead> {
         let mut reader = RowReader::new(task);
         let mut row = self.record_for(chunk);
+        let mut repeated = RepeatedVariant::new(reader.identifying_columns());
         // An index numbers lines from wherever it starts reading.
         let first_row = if chunk.first_line > 1 || chunk.bytes.starts_with(&self.opening) {
             self.head.line + 1
@@ -118,7 +120,7 @@ impl Delimited {
                 continue;
             }
             (last_line, last_row) = (number, line);
-            match self.parse_row(&mut row, wanted, &mut reader, task.layout) {
+            match self.parse_row(&mut row, wanted, &mut repeated, &mut reader, task.layout) {
                 // Wanted rows come in runs, and splitting one twice would be a waste.
                 Ok(is_wanted) => wanted = if is_wanted { usize::MAX } else { to_locate },
                 Err(_) if self.is_aside(line) => last_line = 0,
@@ -173,14 +175,18 @@ impl Delimited {
 
     /// Whether the row is wanted. Its first `split` fields have been found.
     #[inline(always)]
-    fn parse_row(
+    fn parse_row<'a>(
         &self,
-        row: &mut LineRecord<'_>,
+        row: &mut LineRecord<'a>,
         split: usize,
+        repeated: &mut RepeatedVariant<'a>,
         reader: &mut RowReader<'_>,
         layout: &Layout,
     ) -> Result<bool> {
-        if !reader.locate(row).map_err(|bad| point_at(bad, &row.fields, layout))? {
+        let known = repeated.find(&row.fields).filter(|_| reader.stay());
+        if known.is_none()
+            && !reader.locate(row).map_err(|bad| point_at(bad, &row.fields, layout))?
+        {
             return Ok(false);
         }
         if split != usize::MAX {
@@ -190,9 +196,11 @@ impl Delimited {
             self.head.check_width(row.fields.iter())?;
         }
         if let Some(vcf) = &self.vcf {
-            self.keep_records_of(vcf, &row.fields, reader, layout)?;
-        } else if let Err(bad) = reader.keep(row) {
-            return Err(point_at(bad, &row.fields, layout));
+            return self.keep_records_of(vcf, &row.fields, reader, layout).map(|()| true);
+        }
+        let found = reader.keep(row, known).map_err(|bad| point_at(bad, &row.fields, layout))?;
+        if known.is_none() {
+            repeated.note(&row.fields, found);
         }
         Ok(true)
     }
@@ -207,7 +215,7 @@ impl Delimited {
     ) -> Result<()> {
         vcf.for_each_record(
             |column| fields.get(column),
-            |values| match reader.keep(&self.record_of(values)) {
+            |values| match reader.keep(&self.record_of(values), None) {
                 Ok(_) => Ok(()),
                 Err(bad) => Err(bad.describe(layout, &String::from_utf8_lossy(values[bad.column]))),
             },

@@ -4,6 +4,7 @@ mod columnar;
 mod delimited;
 mod guard;
 mod index;
+mod repeated_variant;
 mod text_extract;
 mod vcf;
 mod workbook;

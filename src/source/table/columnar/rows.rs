@@ -42,7 +42,7 @@ pub fn read(
             let record = BatchRow { row, ..first };
             let mut found = None;
             if reader.locate(&record).map_err(|bad| (row, bad))? {
-                found = reader.keep(&record).map_err(|bad| (row, bad))?;
+                found = reader.keep(&record, None).map_err(|bad| (row, bad))?;
             }
             if let Some(repeats) = &mut repeats {
                 repeats.note(found);
