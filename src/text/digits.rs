@@ -27,8 +27,8 @@ pub fn plain_decimal(text: &[u8], length: usize) -> Option<f64> {
     let decimals = length.checked_sub(2 + usize::from(is_negative))?;
     let power = *POWERS.get(decimals)?;
     let fraction = value_of(digits(rest, decimals)?) as i64 as f64;
-    let magnitude = (f64::from(whole - b'0') * power + fraction) / power;
-    Some(f64::from_bits(magnitude.to_bits() | u64::from(is_negative) << 63))
+    let divisor = f64::from_bits(power.to_bits() | u64::from(is_negative) << 63);
+    Some((f64::from(whole - b'0') * power + fraction) / divisor)
 }
 
 /// Whether a field is `0.` and then digits, which takes no arithmetic to tell.

@@ -26,24 +26,27 @@ impl<R: Record> Values<'_, R> {
         is_weak.then_some((z, se))
     }
 
-    /// The estimate of any other row, with the row's other statistics if it is strong or incomplete.
+    /// z and se of any other row. If it is strong or incomplete, `check` gets its other statistics.
     #[inline(never)]
     pub(super) fn checked_estimate(
         &self,
         se_from: &[Role],
         has_small_p: bool,
         conventions: &Conventions,
-    ) -> Result<(Estimate, Option<RowCheck>), Rejection> {
+        check: &mut Option<RowCheck>,
+    ) -> Result<(f64, f64), Rejection> {
         let estimate = match self.estimate(se_from) {
             Err(unusable @ Rejection::Unusable(_)) => {
-                let (estimate, check) = self.recover(conventions).ok_or(unusable)?;
-                return Ok((estimate, Some(check)));
+                let (estimate, own) = self.recover(conventions).ok_or(unusable)?;
+                *check = Some(own);
+                return Ok((estimate.z, estimate.se));
             }
             estimate => estimate?,
         };
-        let is_strong = has_small_p || estimate.z.abs() > conventions.least_checked_z;
-        let check = is_strong.then(|| self.check(Some(&estimate), conventions));
-        Ok((estimate, check))
+        if has_small_p || estimate.z.abs() > conventions.least_checked_z {
+            *check = Some(self.check(Some(&estimate), conventions));
+        }
+        Ok((estimate.z, estimate.se))
     }
 
     /// The standard error comes from the first of these columns that has a value.

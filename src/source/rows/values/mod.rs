@@ -63,15 +63,12 @@ impl<R: Record> Values<'_, R> {
             (_, None | Some(Quantity::LnP)) => {}
             (Route::Estimates { se_from }, _) => {
                 let has_small_p = self.has_small_p()?;
-                match self.weak_estimate(conventions) {
-                    Some((z, se)) if !has_small_p => out.extend([z, se]),
-                    _ => {
-                        let estimate;
-                        (estimate, *check) =
-                            self.checked_estimate(se_from, has_small_p, conventions)?;
-                        out.extend([estimate.z, estimate.se]);
-                    }
-                }
+                let (z, se) = match self.weak_estimate(conventions) {
+                    Some(weak) if !has_small_p => weak,
+                    _ => self.checked_estimate(se_from, has_small_p, conventions, check)?,
+                };
+                out.push(z);
+                out.push(se);
             }
             (Route::Scores, _) => {
                 let mut z = self.score()?.ok_or(MISSING)?;
