@@ -13,11 +13,11 @@ use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::WriterProperties;
-use rayon::prelude::*;
 
 use super::column::{BatchRow, Column};
 use super::{Columnar, Stretch, Stretches, used_columns};
 use crate::diagnostic::Result;
+use crate::parallel;
 use crate::resource::{Resource, RowCounts, unwritable_extract};
 use crate::source::rows::{RowFilter, Task};
 
@@ -33,14 +33,12 @@ pub(in crate::source::table) fn write_extract(
 ) -> Result<RowCounts> {
     let (mut rows, mut counts) = (Vec::from_iter(0..first_rows), RowCounts::default());
     if let Some(&widest) = tasks.last() {
-        let select = |stretch: Result<Stretch>| select(stretch?, tasks, widest);
-        let selected: Vec<_> =
-            table.stretches_for(from, widest)?.par_bridge().map(select).collect();
-        for stretch in selected {
-            let (own, more) = stretch?;
+        let work = |stretch: Result<Stretch>| select(stretch?, tasks, widest);
+        parallel::in_order(table.stretches_for(from, widest)?, work, |(own, more)| {
             rows.extend(own);
             counts += more;
-        }
+            Ok(())
+        })?;
     }
     rows.sort_unstable();
     rows.dedup();
