@@ -47,9 +47,9 @@ fn study(people: usize, markers: usize, levels: usize, keys: &str) -> TempDir {
     };
     let spec = format!(
         "sources:\n{}{}loci: [{{name: first, region: \"1:1-300000\"}}]\npriors:
-  p1: {{value: 1e-4, justification: The usual weight, for timing.}}
-  p2: {{value: 1e-4, justification: The usual weight, for timing.}}
-  p12: {{value: 1e-5, range: [1e-6, 1e-4], justification: The usual range, for timing.}}\n",
+  p1: {{value: 1e-4, justification: For timing.}}
+  p2: {{value: 1e-4, justification: For timing.}}
+  p12: {{value: 1e-5, range: [1e-6, 1e-4], justification: For timing.}}\n",
         source("a"),
         source("b")
     );

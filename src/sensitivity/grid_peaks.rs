@@ -1,5 +1,7 @@
 //! Where on a grid to start climbing.
 
+use crate::numeric::simd;
+
 /// With one neighbour, the heights do not show how sharp a peak is.
 const GAIN_AT_AN_EDGE: f64 = 1.0;
 /// A slope has levelled off when it is at most this share of the slope before.
@@ -22,43 +24,62 @@ pub(super) struct GridPeak {
 /// `heights` are logs, row by row.
 pub(super) fn grid_peaks(heights: &[f64], columns: usize, to_beat: f64) -> Vec<GridPeak> {
     let mut peaks = Vec::new();
-    for (row, in_row) in heights.chunks_exact(columns).enumerate() {
-        for (column, &height) in in_row.iter().enumerate() {
-            let node = row * columns + column;
-            let ceiling = height + most_gain(in_row, column, 1) + most_gain(heights, node, columns);
-            if ceiling <= to_beat {
-                continue;
+    for (node, ceiling) in ceilings(heights, columns).into_iter().enumerate() {
+        if ceiling <= to_beat {
+            continue;
+        }
+        let (height, column) = (heights[node], node % columns);
+        let across = Neighbours::of(&heights[node - column..][..columns], column, 1);
+        let down = Neighbours::of(heights, node, columns);
+        let shapes = match (across.shape(), down.shape()) {
+            (Shape::Peak, Shape::Slope) => {
+                [Shape::Peak, down.on_crest(across, heights, node).shape()]
             }
-            let across = Neighbours::of(in_row, column, 1);
-            let down = Neighbours::of(heights, node, columns);
-            let shapes = match (across.shape(), down.shape()) {
-                (Shape::Peak, Shape::Slope) => {
-                    [Shape::Peak, down.on_crest(across, heights, node).shape()]
-                }
-                (Shape::Slope, Shape::Peak) => {
-                    [across.on_crest(down, heights, node).shape(), Shape::Peak]
-                }
-                (across, down) => [across, down],
-            };
-            if !shapes.contains(&Shape::Slope) {
-                let is_shoulder = shapes.contains(&Shape::Shoulder);
-                peaks.push(GridPeak { node, height, ceiling, is_shoulder });
+            (Shape::Slope, Shape::Peak) => {
+                [across.on_crest(down, heights, node).shape(), Shape::Peak]
             }
+            (across, down) => [across, down],
+        };
+        if !shapes.contains(&Shape::Slope) {
+            let is_shoulder = shapes.contains(&Shape::Shoulder);
+            peaks.push(GridPeak { node, height, ceiling, is_shoulder });
         }
     }
     peaks.sort_by(|a, b| a.is_shoulder.cmp(&b.is_shoulder).then(b.height.total_cmp(&a.height)));
     peaks
 }
 
-/// A smooth function rises less between the nodes than it falls to the next ones, `stride` away.
-#[inline]
-fn most_gain(heights: &[f64], at: usize, stride: usize) -> f64 {
-    if at < stride || at + stride >= heights.len() {
-        return GAIN_AT_AN_EDGE;
+/// For each node, more than the function reaches around it.
+fn ceilings(heights: &[f64], columns: usize) -> Vec<f64> {
+    let (mut ceilings, count) = (heights.to_vec(), heights.len());
+    add_most_gains(&mut ceilings, heights, 1);
+    for first in (0..count).step_by(columns) {
+        for end in [first, first + columns - 1] {
+            ceilings[end] = heights[end] + GAIN_AT_AN_EDGE;
+        }
     }
+    add_most_gains(&mut ceilings, heights, columns);
+    for in_first_or_last_row in (0..columns).chain(columns.max(count - columns)..count) {
+        ceilings[in_first_or_last_row] += GAIN_AT_AN_EDGE;
+    }
+    ceilings
+}
+
+/// A smooth function rises less between the nodes than it falls to the next ones, `stride` away.
+/// This adds that fall at each node that has a neighbour on both sides.
+fn add_most_gains(ceilings: &mut [f64], heights: &[f64], stride: usize) {
+    let Some(after) = heights.get(2 * stride..) else { return };
     // This is quicker than `f64::min`, which looks out for NaN.
     let lower = |a: f64, b: f64| if a < b { a } else { b };
-    heights[at] - lower(lower(heights[at - stride], heights[at + stride]), heights[at])
+    let nodes = ceilings[stride..].iter_mut().zip(&heights[stride..]);
+    simd::vectorised(
+        #[inline(always)]
+        || {
+            for ((ceiling, &height), (&before, &after)) in nodes.zip(heights.iter().zip(after)) {
+                *ceiling += height - lower(lower(before, after), height);
+            }
+        },
+    );
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -162,8 +162,12 @@ fn explain(message: &str) -> Diagnostic {
         if let Some((path, rest)) = message.split_once(opening)
             && let [typed, known @ ..] = &quoted(rest)[..]
         {
-            return Diagnostic::new(format!("{path}unknown {noun} `{typed}`"))
-                .remedy(suggest(typed, known));
+            let error = Diagnostic::new(format!("{path}unknown {noun} `{typed}`"));
+            // Between braces, YAML takes whatever follows a comma for the next key.
+            if noun == "key" && (typed.ends_with('.') || typed.split(' ').count() > 2) {
+                return error.remedy("between braces, put quotes around text that holds a comma");
+            }
+            return error.remedy(suggest(typed, known));
         }
     }
     if let Some(error) = wrong_kind_of_value(message) {

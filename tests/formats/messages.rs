@@ -137,3 +137,10 @@ fn a_value_of_the_wrong_kind_is_explained_without_a_programmers_words() {
         assert!(message.contains(explained), "{message}");
     }
 }
+
+#[test]
+fn a_comma_in_text_between_braces_is_named() {
+    let project = spec_with("justification: ", "justification: Few variants, as in a past study. ");
+    let message = project.refuse("build analysis.yaml");
+    assert!(message.contains("put quotes around text that holds a comma"), "{message}");
+}
