@@ -12,18 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from narratives import PRIORS
 from numpy.typing import NDArray
 
 Genotypes = NDArray[np.uint8]
 
 FOUNDERS = 60
 STUDY_SIZE = 50_000
-PRIORS = """\
-priors:
-  p1: {value: 1e-4, justification: For timing.}
-  p2: {value: 1e-4, justification: For timing.}
-  p12: {value: 5e-6, range: [1e-6, 1e-5], justification: For timing.}
-"""
 
 
 @dataclass

@@ -18,16 +18,11 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from narratives import PRIORS
 
 MIB = 1 << 20
 VARIANTS_A_LOCUS = 1_000
 LOCUS_LENGTH = 100 * VARIANTS_A_LOCUS
-PRIORS = """\
-priors:
-  p1: {value: 1e-4, justification: For timing.}
-  p2: {value: 1e-4, justification: For timing.}
-  p12: {value: 5e-6, range: [1e-6, 1e-5], justification: For timing.}
-"""
 BUILD = ["build", "analysis.yaml", "--format", "tsv"]
 
 # A shape writes a study of a given size into a folder, and returns the command's arguments.

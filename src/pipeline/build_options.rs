@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use crate::audit::Trail;
 use crate::diagnostic::Diagnostic;
+use crate::output::Staging;
 use crate::report::{FigureFormat, Format};
 use crate::results::{Conclusion, Counts};
-use crate::run::Progress;
+use crate::run::{Progress, RunOptions};
 
 /// Where a build writes, and what.
 #[derive(Clone)]
@@ -35,6 +37,23 @@ impl BuildOptions<'_> {
     pub(super) fn has_report(&self) -> bool {
         !self.figures.is_empty()
             || self.formats.iter().any(|format| ![Format::Tsv, Format::Json].contains(format))
+    }
+
+    /// How a whole build or a shard runs. Findings and details are made only `for_report`.
+    pub(super) fn run_options<'a>(
+        &'a self,
+        trail: &'a Trail,
+        staging: &Staging,
+        for_report: bool,
+    ) -> RunOptions<'a> {
+        RunOptions {
+            makes_details: for_report,
+            makes_findings: for_report,
+            earlier: &trail.earlier.assumptions,
+            scratch: staging.scratch().to_owned(),
+            progress: self.progress,
+            ..RunOptions::default()
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use crate::report::tables::{
 };
 use crate::report::{self, Format};
 use crate::results::{KeptRows, Results};
-use crate::run::{ComparisonBatch, Digest, Fold, RunOptions, run};
+use crate::run::{ComparisonBatch, Digest, Fold, run};
 use crate::spec::Analysis;
 
 pub(super) enum BuildKind<'a> {
@@ -91,14 +91,7 @@ pub(super) fn scan(
         }
         Ok(())
     };
-    let run_options = RunOptions {
-        makes_details: has_report,
-        makes_findings: has_report,
-        earlier: &trail.earlier.assumptions,
-        scratch: staging.scratch().to_owned(),
-        progress: options.progress,
-        ..RunOptions::default()
-    };
+    let run_options = options.run_options(trail, staging, has_report);
     let (sources_read, inputs) = match kind {
         BuildKind::Merge(shards) => shards.replay(plan, &run_options, encode, write)?,
         BuildKind::Single | BuildKind::Watched => run(plan, &run_options, encode, write)?,

@@ -13,7 +13,7 @@ use crate::audit::{self, Ledger};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Staging;
 use crate::plan;
-use crate::run::{RunOptions, Shard};
+use crate::run::Shard;
 use crate::spec::Analysis;
 
 /// Computes one part of an analysis, for [`merge`] to join. It writes no ledger entry, so it shows no
@@ -26,14 +26,8 @@ pub fn build_shard(analysis: &Analysis, shard: Shard, options: &BuildOptions<'_>
     let ledger = audit::ledger_path(&analysis.path, options.ledger.as_deref());
     let trail = checked_trail(&plan, Ledger::read(&ledger)?)?;
     let mut staging = Staging::begin(&out, &protected(&plan, &ledger))?;
-    let run_options = RunOptions {
-        makes_details: true,
-        makes_findings: true,
-        earlier: &trail.earlier.assumptions,
-        scratch: staging.scratch().to_owned(),
-        progress: options.progress,
-        ..RunOptions::default()
-    };
+    // The merge may be asked for a report.
+    let run_options = options.run_options(&trail, &staging, true);
     shard_files::write(&plan, shard, run_options, &mut staging)?;
     let (files, _) = staging.commit(None, &|| Ok(()))?;
     Ok(Built { files, out, ..Built::default() })

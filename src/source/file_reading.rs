@@ -115,7 +115,7 @@ impl Reading for FileReading<'_> {
         let batches = self.batches(extent)?;
         let region = self.extents[extent].region();
         let may_be_annotation = layout.may_be_annotation && source.table.features.names.is_empty();
-        let joined = Joined::new(&batches, source.chain.as_ref());
+        let joined = Joined::new(&batches, layout, source.chain.as_ref());
         let data = assemble(&batches, joined, layout, &self.plan, region, may_be_annotation)
             .map_err(|error| error.in_file(source.files[0].path()))?;
         let n = source.spec.n.or(layout.header.n);

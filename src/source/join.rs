@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::format::Layout;
 use super::liftover::Chain;
 use super::rows::{Batch, WrittenVariants};
 use crate::genome::Variant;
@@ -18,9 +19,9 @@ pub(super) struct Joined {
 }
 
 impl Joined {
-    pub fn new(batches: &[Arc<Batch>], chain: Option<&Chain>) -> Self {
+    pub fn new(batches: &[Arc<Batch>], layout: &Layout, chain: Option<&Chain>) -> Self {
         let lists = Vec::from_iter(batches.iter().map(|batch| &batch.variants));
-        let (written, indices) = WrittenVariants::of_all(&lists, chain);
+        let (written, indices) = WrittenVariants::of_all(&lists, layout, chain);
         let (mut variants, placed) = merge_copies(written);
         // With only 1 and 2, the codes mean minor and major, and say nothing of the bases.
         let codes_bases = |variant: &Variant| {

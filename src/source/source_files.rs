@@ -63,8 +63,7 @@ impl<'a> SourceFiles<'a> {
                     pass.batches[extent].push(batch.clone());
                 }
             }
-            pass.counts.unplaced += counts.unplaced;
-            pass.counts.unlifted += counts.unlifted;
+            pass.counts += counts;
         }
         Ok(pass)
     }

@@ -20,8 +20,6 @@ pub struct WrittenVariants {
     keys: Keys,
     /// For each key, the effect allele's frequency or NaN. Empty if the file does not give it.
     frequencies: Vec<f32>,
-    /// As in [`NamingColumns`].
-    has_repeats: bool,
 }
 
 /// What many keys have in common.
@@ -60,10 +58,14 @@ impl WrittenVariants {
 
     /// The variants of all the lists, and each list's indices of them. Where repeats are usual, a
     /// variant is built only once for each way of writing it.
-    pub fn of_all(lists: &[&Self], chain: Option<&Chain>) -> (Vec<Variant>, Vec<Vec<u32>>) {
+    pub fn of_all(
+        lists: &[&Self],
+        layout: &Layout,
+        chain: Option<&Chain>,
+    ) -> (Vec<Variant>, Vec<Vec<u32>>) {
         let (mut contexts, mut known) = (Vec::<&Context>::new(), Interner::default());
         let (mut firsts, mut indices) = (Vec::new(), Vec::new());
-        let has_repeats = lists.iter().any(|list| list.has_repeats);
+        let has_repeats = repeats_variants(layout);
         for &list in lists {
             let mut joined = Vec::new();
             for own in &list.contexts {
@@ -110,6 +112,12 @@ impl WrittenVariants {
     }
 }
 
+/// Whether the file has features, each of which names the variants again. Elsewhere a repeat is too
+/// rare to be worth looking for at each row.
+fn repeats_variants(layout: &Layout) -> bool {
+    layout.columns.has_any(&[Role::Feature, Role::Tissue, Role::FittedRegion])
+}
+
 /// The columns of one file that name a variant, besides its place.
 pub(super) struct NamingColumns {
     roles: [bool; NAMING_ROLES.len()],
@@ -117,24 +125,22 @@ pub(super) struct NamingColumns {
     /// Beside columns of alleles, a locator only fills their gaps and need not be compared.
     compared: usize,
     frequency: Option<EffectFrequency>,
-    /// Whether the file has features, each of which names the variants again. Elsewhere a repeat
-    /// is too rare to be worth looking for at each row.
     has_repeats: bool,
 }
 
 impl NamingColumns {
-    pub fn of(Layout { columns, effect_frequency, .. }: &Layout) -> Self {
+    pub fn of(layout: &Layout) -> Self {
+        let columns = &layout.columns;
         let roles = NAMING_ROLES.map(|role| columns.has(role));
         let has_spare_locator = columns.has(Role::Locator)
             && columns.has_any(&[Role::AlternativeAllele, Role::OtherAllele]);
-        let has_repeats = columns.has_any(&[Role::Feature, Role::Tissue, Role::FittedRegion]);
         let columns = Vec::from_iter(NAMING_ROLES.iter().filter_map(|&role| columns.get(role)));
         Self {
             roles,
             compared: columns.len() - usize::from(has_spare_locator),
             columns,
-            frequency: *effect_frequency,
-            has_repeats,
+            frequency: layout.effect_frequency,
+            has_repeats: repeats_variants(layout),
         }
     }
 }
@@ -146,7 +152,6 @@ pub(super) struct WrittenVariantsBuilder {
     run: Option<u32>,
     known: Interner,
     frequencies: Vec<f32>,
-    has_repeats: bool,
 }
 
 impl WrittenVariantsBuilder {
@@ -159,7 +164,7 @@ impl WrittenVariantsBuilder {
         record: &impl Record,
     ) -> u32 {
         if self.run != Some(place.chromosome_run) {
-            (self.run, self.has_repeats) = (Some(place.chromosome_run), naming.has_repeats);
+            self.run = Some(place.chromosome_run);
             self.enter(Context { chromosome: place.chromosome.clone(), roles: naming.roles });
         }
         let number = number(self.contexts.len() - 1, place.position.unwrap_or(0));
@@ -187,7 +192,6 @@ impl WrittenVariantsBuilder {
             contexts: self.contexts,
             keys: self.known.into_keys(),
             frequencies: self.frequencies,
-            has_repeats: self.has_repeats,
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Lets the Parquet library read a [`Resource`].
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{ChunkReader, Length};
 
+use crate::parallel::locked;
 use crate::resource::{OpenFile, Resource};
 
 /// One open file that is read at many places, from `position` onwards.
@@ -30,7 +31,7 @@ impl ParquetBytes {
 
 impl Read for ParquetBytes {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = locked(&self.file);
         file.seek(SeekFrom::Start(self.position))?;
         let count = file.read(buffer)?;
         self.position += count as u64;
